@@ -1,0 +1,3 @@
+//! newsecho measures how a news article echoes on social media. `docs/architecture.md` is the map.
+
+pub mod records;

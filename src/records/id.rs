@@ -1,0 +1,78 @@
+//! Ids, checked once where they enter.
+
+use std::fmt;
+
+use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Room for a post's or an article's address as its id, and well inside a Postgres index entry.
+pub const MAX_ID_BYTES: usize = 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("an id is 1 to {MAX_ID_BYTES} bytes of text without control characters")]
+pub struct InvalidId;
+
+fn check(id: &str) -> Result<(), InvalidId> {
+    let valid = (1..=MAX_ID_BYTES).contains(&id.len()) && !id.chars().any(char::is_control);
+    valid.then_some(()).ok_or(InvalidId)
+}
+
+struct TextOrDigits;
+
+impl Visitor<'_> for TextOrDigits {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an id: a string, or a whole number of up to 19 digits")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<String, E> {
+        Ok(text.to_owned())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<String, E> {
+        Ok(number.to_string())
+    }
+}
+
+macro_rules! id_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
+        pub struct $name(String);
+
+        impl $name {
+            pub fn new(id: impl Into<String>) -> Result<Self, InvalidId> {
+                let id = id.into();
+                check(&id).map(|()| Self(id))
+            }
+
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str(&self.0)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Self::new(deserializer.deserialize_any(TextOrDigits)?).map_err(de::Error::custom)
+            }
+        }
+    };
+}
+
+id_type! {
+    /// A tweet's number, or the `uri` of a Bluesky or Mastodon post.
+    TweetId
+}
+
+id_type! {
+    /// The id that an article was registered with, or one made from its address.
+    ArticleId
+}
