@@ -1,3 +1,4 @@
 //! newsecho measures how a news article echoes on social media. `docs/architecture.md` is the map.
 
 pub mod records;
+pub mod text;

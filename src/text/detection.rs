@@ -1,0 +1,79 @@
+//! Tells the language by naive Bayes over words. Diacritics are folded, so Turkish typed without them reads
+//! as Turkish, and names have little say.
+
+use super::cache::{self, Question};
+use super::lexicon::{self, Rarity};
+use super::scanner::Scanner;
+use super::word::{LONGEST_WORD_BYTES, Word};
+use super::{Language, Origin, hashtag};
+
+/// How much each of [`Language::ALL`] is doubted, in centibels.
+type Doubt = [Rarity; 3];
+
+const PRIOR: [i32; 3] = [0, 30, 200];
+/// No single word settles it: texts quote other languages.
+const MOST_DOUBT: Rarity = 300;
+/// With this lead the rest of the text is not read.
+const DECISIVE_LEAD: i32 = 1200;
+const MOST_WORDS: usize = 400;
+/// A word missing from a list is at least as rare as the list's end.
+const UNLISTED: Doubt = [730, 650, 500];
+const ENGLISH_ENDINGS: [&str; 6] = ["s", "re", "ve", "ll", "d", "m"];
+
+pub fn detect(text: &str) -> Language {
+    let mut doubts = PRIOR;
+    for (span, origin) in Scanner::new(text).take(MOST_WORDS) {
+        let joined = &text[span];
+        if matches!(origin, Origin::Mention | Origin::Cashtag) || joined.len() > LONGEST_WORD_BYTES {
+            continue;
+        }
+        for part in hashtag::parts(joined, origin) {
+            let written = &joined[part];
+            let packed = cache::remember(Question::Evidence, written, || {
+                let [english, turkish, other] = doubt(&Word::new(written));
+                bytemuck::cast([english, turkish, other, 0])
+            });
+            let word: [Rarity; 4] = bytemuck::cast(packed);
+            doubts.iter_mut().zip(word).for_each(|(sum, doubt)| *sum += i32::from(doubt));
+        }
+        let least = doubts[0].min(doubts[1]).min(doubts[2]);
+        if doubts.iter().filter(|&&doubt| doubt < least + DECISIVE_LEAD).count() == 1 {
+            break;
+        }
+    }
+    Language::ALL.into_iter().min_by_key(|&language| doubts[language as usize]).unwrap_or(Language::English)
+}
+
+fn doubt(word: &Word) -> Doubt {
+    if word.folded.chars().any(|letter| letter >= '\u{370}') {
+        return [MOST_DOUBT, MOST_DOUBT, 0];
+    }
+    let mut doubt =
+        if word.is_number() || word.folded.len() < 2 || word.folded == "rt" { [0; 3] } else { of_base(word) };
+    if word.base.starts_with(char::is_uppercase) {
+        doubt = doubt.map(|doubt| doubt / 2);
+    }
+    let of_ending = match word.ending.as_str() {
+        "" => [0; 3],
+        ending if ENGLISH_ENDINGS.contains(&ending) => [0, 200, 150],
+        _ => [200, 0, 100],
+    };
+    std::array::from_fn(|at| doubt[at] + of_ending[at])
+}
+
+fn of_base(word: &Word) -> Doubt {
+    let entry = lexicon::look_up(&word.folded);
+    let mut doubt = match entry.least_rarity() {
+        Some(least) => Language::ALL.map(|language| {
+            entry.rarity(language).unwrap_or(UNLISTED[language as usize].max(least + 100)) - least
+        }),
+        // The English list misses the fewest words.
+        None => [60, 30, 0],
+    };
+    if word.base.contains(['ı', 'İ', 'ğ', 'Ğ', 'ş', 'Ş']) {
+        doubt = [MOST_DOUBT, 0, MOST_DOUBT];
+    } else if !word.base.is_ascii() {
+        doubt[Language::English as usize] += 150;
+    }
+    doubt.map(|doubt| doubt.min(MOST_DOUBT))
+}

@@ -1,0 +1,104 @@
+//! Splits words that were written as one: `#BostonStrong`, `#prayforboston`.
+
+use std::ops::Range;
+
+use super::cache::{self, Question};
+use super::characters::is_apostrophe;
+use super::lexicon::{self, Rarity};
+use super::{Language, Origin, fold};
+
+/// A bit for each byte at which a word starts. Longer tags stay whole.
+type Cuts = u64;
+
+/// `#WhatsApp` stays whole, being at least a twentieth as common as the rarer of its parts.
+const WHOLE_WORD_ALLOWANCE: Rarity = 130;
+/// The price of leaving letters unexplained, as a name might be: a base, and so much a letter.
+const UNKNOWN_WORD: i32 = 500;
+const UNKNOWN_LETTER: i32 = 65;
+/// Rare short entries are abbreviations, with which any name can be spelt. By length, the rarest to use.
+const RAREST_PART: [Rarity; 5] = [0, 200, 370, 480, 570];
+
+/// The byte ranges of the words in a hashtag or handle.
+pub fn parts(joined: &str, origin: Origin) -> impl Iterator<Item = Range<usize>> {
+    let mut cuts = match origin {
+        _ if joined.len() > Cuts::BITS as usize => 0,
+        Origin::Hashtag => cache::remember(Question::HashtagCuts, joined, || cuts(joined, true)),
+        Origin::Mention => cache::remember(Question::HandleCuts, joined, || cuts(joined, false)),
+        Origin::Word | Origin::Cashtag => 0,
+    };
+    let (mut start, length) = (0, joined.len());
+    std::iter::from_fn(move || {
+        let end = if cuts == 0 { length } else { cuts.trailing_zeros() as usize };
+        cuts &= cuts.wrapping_sub(1);
+        (start < end).then(|| std::mem::replace(&mut start, end)..end)
+    })
+}
+
+fn cuts(joined: &str, by_frequency: bool) -> Cuts {
+    let tag = joined.split(is_apostrophe).next().unwrap_or_default();
+    if tag.contains(|found: char| found.is_ascii() && !found.is_ascii_alphabetic()) {
+        return 0;
+    }
+    let mut starts = case_changes(tag);
+    if starts.is_empty() && by_frequency {
+        starts = likeliest_words(tag);
+    } else if is_one_word(tag, &starts) {
+        starts.clear();
+    }
+    starts.into_iter().fold(0, |cuts, start| cuts | 1 << start)
+}
+
+/// Before each capital that follows a small letter, or that opens a word after capitals: `BBC|News`.
+fn case_changes(tag: &str) -> Vec<usize> {
+    let letters: Vec<(usize, char)> = tag.char_indices().filter(|(_, found)| found.is_alphabetic()).collect();
+    let is_small = |at: usize| letters.get(at).is_some_and(|(_, letter)| letter.is_lowercase());
+    // A last small letter is a plural, as in `#UFOs`.
+    let opens_word = |at: usize| is_small(at - 1) || is_small(at + 1) && at + 2 < letters.len();
+    (1..letters.len())
+        .filter(|&at| letters[at].1.is_uppercase() && opens_word(at))
+        .map(|at| letters[at].0)
+        .collect()
+}
+
+fn is_one_word(tag: &str, starts: &[usize]) -> bool {
+    let rarity = |word: &str| lexicon::look_up(&fold(word)).least_rarity();
+    let bounds = [&[0], starts, &[tag.len()]].concat();
+    rarity(tag).is_some_and(|whole| {
+        let mut parts = bounds.windows(2).map(|part| rarity(&tag[part[0]..part[1]]));
+        parts.any(|part| part.is_none_or(|part| whole <= part + WHOLE_WORD_ALLOWANCE))
+    })
+}
+
+/// The likeliest reading as words of one language (Viterbi over word frequencies), unless a name is likelier.
+fn likeliest_words(tag: &str) -> Vec<usize> {
+    let (mut folded, mut bounds) = (String::new(), Vec::new());
+    for (at, letter) in tag.char_indices() {
+        let plain = fold(&tag[at..at + letter.len_utf8()]);
+        if !plain.is_empty() {
+            bounds.push((at, folded.len()));
+            folded += &plain;
+        }
+    }
+    let letters = bounds.len();
+    bounds.push((tag.len(), folded.len()));
+    let unknown = UNKNOWN_WORD + UNKNOWN_LETTER * letters as i32;
+    let whole = lexicon::look_up(&folded).least_rarity().map_or(unknown, i32::from);
+
+    let readings = [Language::English, Language::Turkish].into_iter().filter_map(|language| {
+        // For each number of letters, the least cost of reading them, and where the last word starts.
+        let mut best: Vec<Option<(i32, usize)>> = vec![Some((0, 0))];
+        for end in 1..=letters {
+            let ways = (0..end).filter_map(|start| {
+                let (before, _) = best[start]?;
+                let rarity = lexicon::look_up(&folded[bounds[start].1..bounds[end].1]).rarity(language)?;
+                let usable = RAREST_PART.get(end - start).is_none_or(|&rarest| rarity <= rarest);
+                usable.then_some((before + i32::from(rarity), start))
+            });
+            best.push(ways.min());
+        }
+        let (cost, last) = best[letters]?;
+        let starts = std::iter::successors(Some(last), |&end| best[end].map(|(_, start)| start));
+        Some((cost, starts.take_while(|&start| start > 0).map(|start| bounds[start].0).collect::<Vec<_>>()))
+    });
+    readings.min().filter(|(cost, _)| *cost < whole).map(|(_, starts)| starts).unwrap_or_default()
+}

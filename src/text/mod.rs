@@ -1,0 +1,30 @@
+//! Words: from a text to the terms that matchers see. `docs/text.md` gives the rules and the reasons.
+//!
+//! `scanner` finds the words, `hashtag` splits the joined ones, and `word` gives each its term and lemma.
+
+mod analyzer;
+mod cache;
+mod casing;
+mod characters;
+mod detection;
+mod frequencies;
+mod hashtag;
+mod language;
+mod lexicon;
+mod number;
+mod scanner;
+mod sentence;
+mod stopwords;
+mod term;
+mod word;
+
+pub use analyzer::{Token, hashtag_words, terms, tokens};
+pub use casing::{fold, lowercase};
+pub use frequencies::frequency;
+pub use language::Language;
+pub use scanner::Origin;
+pub use sentence::sentences;
+pub use term::Term;
+
+/// Raised whenever some text would get other terms, so that what was fitted on the old ones is fitted again.
+pub const ANALYZER_VERSION: u32 = 1;

@@ -1,0 +1,17 @@
+//! What matchers see of a word.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The hash of a term's string: the same on every machine and in every release, so it needs no dictionary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+pub struct Term(pub u64);
+
+impl Term {
+    /// Hashes a string that is a term already, as in [`Token::term`](super::Token::term).
+    pub fn of(term: &str) -> Self {
+        Self(xxh3_64(term.as_bytes()))
+    }
+}
