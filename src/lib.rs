@@ -1,4 +1,5 @@
 //! newsecho measures how a news article echoes on social media. `docs/architecture.md` is the map.
 
+pub mod learn;
 pub mod records;
 pub mod text;

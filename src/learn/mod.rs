@@ -1,0 +1,39 @@
+//! General classifiers and the measures that judge them. Nothing here knows about text.
+//!
+//! The learners are our own because a row of words is almost all zeros, and linfa and smartcore store every
+//! one: 4,000 tweets over 20,000 terms are 60,000 numbers here and 80 million there.
+//! Each is seeded, so the same data gives the same model.
+
+mod boosting;
+mod confusion;
+mod dataset;
+mod folds;
+mod forest;
+mod kernel_svm;
+mod lbfgs;
+mod linear;
+mod linear_svm;
+mod logistic;
+mod model;
+mod naive_bayes;
+mod neighbours;
+mod perceptron;
+pub mod ranking;
+mod row;
+mod split;
+mod tree;
+pub mod vector;
+
+pub use confusion::{ClassScores, Confusion};
+pub use dataset::Dataset;
+pub use folds::{Fold, stratified_folds};
+pub use linear::Linear;
+pub use model::{Learner, Model};
+pub use row::Row;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus as Random;
+
+fn seeded() -> Random {
+    Random::seed_from_u64(0)
+}
