@@ -1,9 +1,14 @@
-//! An article as a user sends it.
+//! An article as a user sends it, and as it is kept.
 
-use serde::Deserialize;
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ArticleId, Time};
+use super::{ArticleId, MatcherId, Period, Time};
+
+/// Talk of a story starts before it is written up, and is mostly over in a week.
+const WINDOW_BEFORE: TimeDelta = TimeDelta::days(1);
+const WINDOW_AFTER: TimeDelta = TimeDelta::days(7);
 
 /// A new article needs its `url`. In an update, a field that is left out keeps its value.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
@@ -26,4 +31,68 @@ pub struct ArticleRecord {
     pub published_at: Option<Time>,
     #[schema(value_type = Option<String>, format = DateTime)]
     pub updated_at: Option<Time>,
+    /// When a tweet's text can count. An end that is left out is the default one: a day before
+    /// `published_at`, and seven days after the later of `published_at` and `updated_at`.
+    pub window: Option<Period>,
+}
+
+/// The database's name for an article. Unlike an id, it is never used again after a deletion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ArticleKey(pub i64);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Article {
+    pub key: ArticleKey,
+    pub id: ArticleId,
+    pub url: String,
+    pub aliases: Vec<String>,
+    pub domain: String,
+    pub title: Option<String>,
+    pub body: Option<String>,
+    /// As given, not as detected.
+    pub language: Option<String>,
+    pub published_at: Option<Time>,
+    pub updated_at: Option<Time>,
+    /// The ends that the user set.
+    pub chosen_window: Period,
+    pub text_state: TextState,
+    pub text_problem: Option<String>,
+    pub active_matcher: MatcherId,
+}
+
+impl Article {
+    pub fn window(&self) -> Period {
+        let opens = self.published_at.map(|time| time - WINDOW_BEFORE);
+        let closes = self.published_at.max(self.updated_at).map(|time| time + WINDOW_AFTER);
+        Period { from: self.chosen_window.from.or(opens), to: self.chosen_window.to.or(closes) }
+    }
+
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or_default()
+    }
+
+    pub fn body(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+
+    pub fn has_text(&self) -> bool {
+        !(self.title().is_empty() && self.body().is_empty())
+    }
+
+    /// Can tweets count for their text? The built-in matcher needs a text to compare them with.
+    pub fn is_matched(&self) -> bool {
+        self.has_text() || self.active_matcher != MatcherId::BuiltIn
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum TextState {
+    /// The article has a title or a body.
+    Present,
+    /// Its page is waiting to be fetched.
+    Pending,
+    /// It has none, for the reason in `text_problem`.
+    Missing,
 }

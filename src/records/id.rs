@@ -36,6 +36,11 @@ impl Visitor<'_> for TextOrDigits {
     }
 }
 
+/// Reads a string, or a JSON number digit for digit.
+pub fn text_or_digits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    deserializer.deserialize_any(TextOrDigits)
+}
+
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -61,7 +66,7 @@ macro_rules! id_type {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::new(deserializer.deserialize_any(TextOrDigits)?).map_err(de::Error::custom)
+                Self::new(text_or_digits(deserializer)?).map_err(de::Error::custom)
             }
         }
     };

@@ -7,6 +7,7 @@ use super::Time;
 
 /// From `from`, included, to `to`, excluded. A missing end is open.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Period {
     #[schema(value_type = Option<String>, format = DateTime)]
     pub from: Option<Time>,
@@ -19,6 +20,16 @@ impl Period {
 
     pub fn between(from: Time, to: Time) -> Self {
         Self { from: Some(from), to: Some(to) }
+    }
+
+    /// The part of this period that lies in `other`.
+    pub fn within(self, other: Self) -> Self {
+        Self { from: self.from.max(other.from), to: self.to.into_iter().chain(other.to).min() }
+    }
+
+    /// As a request's `from` and `to` select: a record with no time only if there is neither.
+    pub fn selects(&self, time: Option<Time>) -> bool {
+        *self == Self::ALWAYS || time.is_some_and(|time| self.contains(time))
     }
 
     pub fn contains(&self, time: Time) -> bool {

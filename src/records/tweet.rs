@@ -72,6 +72,63 @@ impl Tweet {
         }
     }
 
+    /// This tweet after a later upload of it: fields that were left out are kept, and so is the whole text.
+    pub fn updated_by(&self, later: &Self) -> Self {
+        fn either<T: Clone>(first: &Option<T>, second: &Option<T>) -> Option<T> {
+            first.as_ref().or(second.as_ref()).cloned()
+        }
+        let listed =
+            |first: &[String], second: &[String]| if first.is_empty() { second } else { first }.to_vec();
+        let (whole, other) = if later.is_cut_from(self) { (self, later) } else { (later, self) };
+        let (new, old) = (later.engagement, self.engagement);
+        Self {
+            id: self.id.clone(),
+            text: whole.text.clone(),
+            truncated: whole.truncated,
+            urls: listed(&whole.urls, &other.urls),
+            mentions: listed(&whole.mentions, &other.mentions),
+            hashtags: listed(&whole.hashtags, &other.hashtags),
+            author: either(&later.author, &self.author),
+            author_id: either(&later.author_id, &self.author_id),
+            created_at: later.created_at.or(self.created_at),
+            retweet_of: either(&later.retweet_of, &self.retweet_of),
+            reply_to: either(&later.reply_to, &self.reply_to),
+            quote_of: either(&later.quote_of, &self.quote_of),
+            language: either(&later.language, &self.language),
+            platform: either(&later.platform, &self.platform),
+            permalink: either(&later.permalink, &self.permalink),
+            engagement: Engagement {
+                likes: new.likes.or(old.likes),
+                reposts: new.reposts.or(old.reposts),
+                replies: new.replies.or(old.replies),
+                quotes: new.quotes.or(old.quotes),
+            },
+        }
+    }
+
+    fn is_cut_from(&self, earlier: &Self) -> bool {
+        // Twitter follows the ellipsis with a link to the whole tweet.
+        let start = self
+            .text
+            .rsplit_once('…')
+            .map(|(start, _)| start)
+            .or(self.text.strip_suffix("..."))
+            .map(str::trim_end);
+        let continues = |start: &str| {
+            let rest = earlier.text.strip_prefix(start).map(str::trim_start);
+            rest.is_some_and(|rest| !rest.is_empty() && !rest.starts_with('…'))
+        };
+        (self.truncated && !earlier.truncated) || start.is_some_and(continues)
+    }
+
+    /// About how many bytes of text it holds, for bounding batches.
+    pub fn weight(&self) -> usize {
+        let fields = [&self.author, &self.author_id, &self.language, &self.platform, &self.permalink];
+        let listed = [&self.urls, &self.mentions, &self.hashtags].into_iter().flatten();
+        let texts = fields.into_iter().flatten().chain(listed).chain([&self.text]);
+        texts.map(|text| size_of::<String>() + text.len()).sum::<usize>() + self.id.as_str().len()
+    }
+
     pub fn post_type(&self) -> PostType {
         match (&self.retweet_of, &self.quote_of, &self.reply_to) {
             (Some(_), _, _) => PostType::Repost,

@@ -1,0 +1,61 @@
+//! What has to be judged again after some uploads and deletions.
+
+use rustc_hash::FxHashMap;
+
+use super::snapshot::MAX_SEGMENT_DOCS;
+use super::{Corpus, Doc, Segment, TweetKey, Version};
+
+pub struct Changes {
+    /// The tweets to judge, each with the original that it retweets, so that they can be judged alone.
+    pub scope: Corpus,
+    /// The ids of those among them that did not change themselves, and so may be counted already.
+    pub revisited: Vec<String>,
+}
+
+impl Corpus {
+    /// How many of the tweets were written after a version.
+    pub fn written_since(&self, since: Version) -> usize {
+        let touched = self.segments.iter().filter(|segment| *segment.versions.end() > since);
+        let count = |segment: &Segment| segment.rows.iter().filter(|row| row.version > since).count();
+        touched
+            .map(|segment| if *segment.versions.start() > since { segment.len() } else { count(segment) })
+            .sum()
+    }
+
+    /// The tweets written after `since`, and the older retweets of those and of the `removed` ones.
+    pub fn changes(&self, since: Version, removed: &[TweetKey]) -> Changes {
+        let is_new = |doc: &Doc| doc.version() > since;
+        let touched = self.segments.iter().filter(|segment| *segment.versions.end() > since);
+        let (wholly_new, mixed): (Vec<_>, Vec<_>) =
+            touched.partition(|segment| *segment.versions.start() > since);
+        let mut loose: Vec<Doc> = mixed.iter().flat_map(|segment| segment.docs()).filter(is_new).collect();
+        let new = || wholly_new.iter().flat_map(|segment| segment.docs()).chain(loose.iter().copied());
+
+        let mut older = self.emptied();
+        older
+            .segments
+            .extend(self.segments.iter().filter(|segment| *segment.versions.start() <= since).cloned());
+        let mut revisited = FxHashMap::default();
+        let mut originals: Vec<TweetKey> = new().map(Doc::key).chain(removed.iter().copied()).collect();
+        while let Some(original) = originals.pop() {
+            for retweet in older.retweets_of(original).filter(|doc| !is_new(doc)) {
+                if revisited.insert(retweet.key(), retweet).is_none() {
+                    originals.push(retweet.key());
+                }
+            }
+        }
+        for mut doc in new() {
+            while let Some(original) = older.original_of(doc).filter(|doc| !is_new(doc))
+                && revisited.insert(original.key(), original).is_none()
+            {
+                doc = original;
+            }
+        }
+
+        let mut scope = self.emptied();
+        scope.segments.extend(wholly_new.into_iter().cloned());
+        loose.extend(revisited.values());
+        loose.chunks(MAX_SEGMENT_DOCS).for_each(|docs| scope.push(Segment::of_docs(docs.iter().copied())));
+        Changes { scope, revisited: revisited.values().map(|doc| doc.id().to_owned()).collect() }
+    }
+}

@@ -1,0 +1,100 @@
+//! Arrays that live on the heap or in a scratch file, and read the same either way.
+
+use std::io::{self, Write};
+use std::ops::Deref;
+use std::path::Path;
+
+use bytemuck::Pod;
+use memmap2::Mmap;
+
+pub(super) enum Column<T> {
+    Heap(Vec<T>),
+    Mapped(Mmap),
+}
+
+impl<T: Pod> Column<T> {
+    /// Moves the array to a nameless file in `folder`, so that the system keeps in memory only what is read.
+    pub fn spill(&mut self, folder: &Path) -> io::Result<()> {
+        if matches!(self, Self::Heap(values) if !values.is_empty()) {
+            let mut file = tempfile::tempfile_in(folder)?;
+            file.write_all(bytemuck::cast_slice(self))?;
+            // SAFETY: the file has no name and this was its only handle, so nothing can change it.
+            #[allow(unsafe_code)]
+            let map = unsafe { Mmap::map(&file)? };
+            *self = Self::Mapped(map);
+        }
+        Ok(())
+    }
+}
+
+impl<T: Pod> Deref for Column<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped(map) => bytemuck::cast_slice(map),
+        }
+    }
+}
+
+/// A list of lists, stored end to end.
+pub(super) struct Lists<T> {
+    starts: Column<u32>,
+    values: Column<T>,
+}
+
+impl<T: Pod> Lists<T> {
+    pub fn from_parts(starts: Vec<u32>, values: Vec<T>) -> Self {
+        Self { starts: Column::Heap(starts), values: Column::Heap(values) }
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize) -> &[T] {
+        let starts = &self.starts[at..at + 2];
+        &self.values[starts[0] as usize..starts[1] as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
+        self.starts.windows(2).map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
+    }
+
+    pub fn total(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn spill(&mut self, folder: &Path) -> io::Result<()> {
+        self.starts.spill(folder)?;
+        self.values.spill(folder)
+    }
+}
+
+impl Lists<u8> {
+    pub fn text(&self, at: usize) -> &str {
+        str::from_utf8(self.get(at)).unwrap_or_default()
+    }
+}
+
+pub(super) struct ListsBuilder<T> {
+    starts: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T> Default for ListsBuilder<T> {
+    fn default() -> Self {
+        Self { starts: vec![0], values: Vec::new() }
+    }
+}
+
+impl<T: Pod> ListsBuilder<T> {
+    pub fn push(&mut self, list: &[T]) {
+        self.values.extend_from_slice(list);
+        self.starts.push(self.values.len() as u32);
+    }
+
+    pub fn finish(mut self) -> Lists<T> {
+        self.values.shrink_to_fit();
+        Lists::from_parts(self.starts, self.values)
+    }
+}

@@ -1,0 +1,24 @@
+//! The inverted index of the stored tweets, as immutable segments.
+//!
+//! Postgres holds the tweets. Each process derives its own `Corpus` from them, and a reader keeps the
+//! snapshot that it took for as long as it likes.
+
+mod build;
+mod changes;
+mod column;
+mod doc;
+mod keys;
+mod pool;
+mod postings;
+mod segment;
+mod snapshot;
+
+pub use changes::Changes;
+pub use doc::Doc;
+pub use keys::{AuthorKey, TweetKey};
+pub use pool::{Pool, Slice};
+pub use segment::Segment;
+pub use snapshot::{Corpus, Version};
+
+#[cfg(test)]
+mod tests;

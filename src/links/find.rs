@@ -1,0 +1,60 @@
+//! Finding links in a tweet.
+
+use linkify::{LinkFinder, LinkKind};
+use unicode_normalization::char::is_combining_mark;
+
+use super::CanonicalUrl;
+use crate::records::Tweet;
+
+/// Twitter wraps every link in this, and gives the real ones beside the text.
+const TWITTER_WRAPPER: &str = "://t.co/";
+
+/// The distinct addresses that a tweet links, in its `urls` or its text.
+pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
+    let cut = tweet.truncated || tweet.retweet_of.is_some() || tweet.text.starts_with("RT @");
+    // The start of an address can be another page's whole address.
+    let text = match tweet.text.strip_suffix('…') {
+        Some(rest) if cut => rest.trim_end_matches(|c: char| !c.is_whitespace()),
+        _ => &tweet.text,
+    };
+    let written = spans(text).filter(|link| tweet.urls.is_empty() || !link.contains(TWITTER_WRAPPER));
+    let addresses = tweet.urls.iter().map(String::as_str).chain(written);
+    let mut links: Vec<_> = addresses.filter_map(|address| CanonicalUrl::parse(address).ok()).collect();
+    links.sort_unstable();
+    links.dedup();
+    links
+}
+
+/// The addresses written in a text, in order.
+pub fn in_text(text: &str) -> Vec<CanonicalUrl> {
+    spans(text).filter_map(|address| CanonicalUrl::parse(address).ok()).collect()
+}
+
+fn spans(text: &str) -> impl Iterator<Item = &str> {
+    text.split(ends_a_link).filter(|word| word.contains('/') || word.contains("www.")).flat_map(|word| {
+        let has_scheme = word.contains("://");
+        let mut finder = LinkFinder::new();
+        finder.kinds(&[LinkKind::Url]).url_must_have_scheme(has_scheme);
+        finder.links(word).map(|link| link.as_str()).filter(move |link| has_scheme || names_a_site(link))
+    })
+}
+
+/// Spaces, typographic quotes and emoji are not parts of an address; letters and dashes can be.
+fn ends_a_link(c: char) -> bool {
+    c.is_whitespace() || !(c.is_ascii() || c.is_alphanumeric() || c == '–' || is_accent(c))
+}
+
+fn is_accent(c: char) -> bool {
+    const EMOJI_SELECTOR: char = '\u{FE0F}';
+    is_combining_mark(c) && c != EMOJI_SELECTOR
+}
+
+/// Tells `bbc.co.uk/news` from `e.g/i.e`.
+fn names_a_site(link: &str) -> bool {
+    let host = link.split('/').next().unwrap_or(link).to_ascii_lowercase();
+    host.starts_with("www.")
+        || (link.contains('/')
+            && host
+                .rsplit_once('.')
+                .is_some_and(|(_, top)| top.len() > 1 && top.chars().all(char::is_alphabetic)))
+}

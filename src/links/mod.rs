@@ -1,0 +1,15 @@
+//! Addresses: every spelling of one is the same `CanonicalUrl`, and different ones never are.
+
+mod canonical;
+mod find;
+mod host;
+mod path;
+mod query;
+mod wrappers;
+
+pub use canonical::{CanonicalUrl, InvalidUrl, LinkKey, MAX_URL_BYTES};
+pub use find::{in_text, of_tweet};
+pub use host::{SHORTENERS, domain_of, is_within};
+
+#[cfg(test)]
+mod tests;
