@@ -1,7 +1,11 @@
 //! newsecho measures how a news article echoes on social media. `docs/architecture.md` is the map.
 
-pub mod learn;
+pub mod audience;
 pub mod corpus;
+pub mod graph;
+pub mod learn;
 pub mod links;
 pub mod records;
 pub mod text;
+pub mod topics;
+pub mod trends;

@@ -1,0 +1,40 @@
+//! What a set of tweets shows of the people behind it. Topics, trends and popularity all ask this.
+
+mod examples;
+mod influence;
+mod interactions;
+mod spelling;
+
+pub use examples::{examples, sample};
+pub use influence::{Follow, Influence, Member};
+pub use interactions::{interactions_among, is_interaction};
+pub use spelling::{Spellings, is_in_tag};
+
+use rustc_hash::FxHashSet;
+
+use crate::corpus::Doc;
+
+/// Who speaks in a tweet. One with no author is taken for a person of its own.
+pub fn voice(doc: Doc) -> u64 {
+    doc.author().map_or(doc.key().0, |author| author.0)
+}
+
+pub fn count_voices<'a>(docs: impl IntoIterator<Item = Doc<'a>>) -> usize {
+    docs.into_iter().map(voice).collect::<FxHashSet<_>>().len()
+}
+
+/// The `count` entries of highest weight, highest first. Ties go by key, so the order is always the same.
+pub fn heaviest<K: Ord>(entries: impl IntoIterator<Item = (K, f32)>, count: usize) -> Vec<(K, f32)> {
+    let order = |a: &(K, f32), b: &(K, f32)| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0));
+    let mut entries: Vec<_> = entries.into_iter().collect();
+    if entries.len() > count {
+        entries.select_nth_unstable_by(count, order);
+        entries.truncate(count);
+        entries.shrink_to_fit();
+    }
+    entries.sort_unstable_by(order);
+    entries
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

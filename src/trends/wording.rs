@@ -1,0 +1,48 @@
+//! A trend in words.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Trend, hashtags};
+use crate::audience::Spellings;
+use crate::text::{self, Language};
+
+const TERMS_SHOWN: usize = 10;
+const TERMS_IN_LABEL: usize = 3;
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[schema(as = TrendWording)]
+pub struct Wording {
+    /// The first few of its terms.
+    #[schema(example = "ferry, Kestrel, aground")]
+    pub label: String,
+    /// Its words and hashtags as people write them, the lead first.
+    pub terms: Vec<String>,
+}
+
+impl Wording {
+    /// `texts` are a sample of the trend's tweets.
+    pub fn of<'a>(trend: &Trend, texts: impl IntoIterator<Item = (&'a str, Language)>) -> Self {
+        let mut spellings = Spellings::default();
+        for (text, language) in texts {
+            spellings.read(text, language);
+            hashtags::in_text(text).for_each(|(term, tag)| spellings.add(term, tag));
+        }
+        let bursts = [&trend.lead].into_iter().chain(&trend.variants);
+        let mut words: Vec<&str> = bursts.filter_map(|burst| spellings.of(burst.term)).collect();
+        // A handle mostly says who spoke, not what about.
+        words.sort_by_key(|word| word.starts_with('@'));
+        let mut terms: Vec<String> = Vec::new();
+        for word in words {
+            if terms.len() < TERMS_SHOWN && !terms.iter().any(|shown| bare(shown) == bare(word)) {
+                terms.push(word.to_owned());
+            }
+        }
+        Self { label: terms[..terms.len().min(TERMS_IN_LABEL)].join(", "), terms }
+    }
+}
+
+/// #Ferry says no more than ferry.
+fn bare(word: &str) -> String {
+    text::fold(word.trim_start_matches('#'))
+}
