@@ -5,6 +5,7 @@ pub mod corpus;
 pub mod graph;
 pub mod learn;
 pub mod links;
+pub mod matching;
 pub mod records;
 pub mod text;
 pub mod topics;

@@ -27,7 +27,9 @@ pub mod vector;
 pub use confusion::{ClassScores, Confusion};
 pub use dataset::Dataset;
 pub use folds::{Fold, stratified_folds};
+pub use lbfgs::minimize;
 pub use linear::Linear;
+pub use linear_svm::fit as linear_svm;
 pub use model::{Learner, Model};
 pub use row::Row;
 

@@ -1,0 +1,153 @@
+//! The terms of the article and of the tweets that link it.
+
+use rustc_hash::FxHashMap;
+
+use crate::corpus::{Doc, Pool};
+use crate::matching::{Evidence, TooLittle, Training, voices};
+use crate::text::{self, Language, Term};
+
+const MOST_TERMS: usize = 120;
+const MOST_LINKING: usize = 100;
+
+/// The lead is this many terms from the start of the body.
+const LEAD_TERMS: usize = 40;
+
+/// From this many voices, the linking tweets weigh as much as the title.
+const FULL_LINKING: f32 = 3.0;
+
+const WORDS_PER_TWEET: f32 = 15.0;
+
+/// Rarer terms than this are all alike: the built-in lists know little of them.
+const LEAST_FREQUENCY: f32 = 3e-7;
+
+/// A term that may enter the profile.
+#[derive(Debug, Clone, Copy)]
+pub struct Candidate {
+    pub term: Term,
+    pub uses: Uses,
+    /// The share of all tweets that should have it, by the built-in frequencies.
+    pub expected: f32,
+    /// How many tweets of the pool have it.
+    pub in_pool: f32,
+}
+
+/// Where the article and its linking tweets use a term.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Uses {
+    pub in_title: bool,
+    pub in_lead: bool,
+    pub in_body: u32,
+    pub in_linking: u32,
+}
+
+pub struct Seed<'a> {
+    pub candidates: Vec<Candidate>,
+    /// One for each voice.
+    pub linking: Vec<Doc<'a>>,
+    pub has_text: bool,
+    pub pool_size: f32,
+}
+
+impl Candidate {
+    pub fn new(term: Term, uses: Uses, language: Language) -> Self {
+        let frequency = text::frequency(term, language).max(LEAST_FREQUENCY);
+        Self { term, uses, expected: -(-WORDS_PER_TWEET * frequency).exp_m1(), in_pool: 0.0 }
+    }
+
+    pub fn counted_in(self, pool: &Pool) -> Self {
+        Self { in_pool: pool.frequency(self.term) as f32, ..self }
+    }
+
+    pub fn rarity(&self) -> f32 {
+        -self.expected.ln()
+    }
+}
+
+impl<'a> Seed<'a> {
+    pub fn gather(evidence: &Evidence<'a>, training: Training) -> Result<Self, TooLittle> {
+        let (title, body) = evidence.text_for(training);
+        let mut uses = FxHashMap::<Term, Uses>::with_capacity_and_hasher(48, Default::default());
+        for term in text::terms(title, evidence.language) {
+            uses.entry(term).or_default().in_title = true;
+        }
+        for (place, term) in text::terms(body, evidence.language).into_iter().enumerate() {
+            let uses = uses.entry(term).or_default();
+            uses.in_lead |= place < LEAD_TERMS;
+            uses.in_body += 1;
+        }
+        let has_text = !uses.is_empty();
+        let mut linking = evidence.linking_for(training);
+        linking.extend(evidence.marked(true));
+        let linking = voices::sample(linking, MOST_LINKING);
+        for &term in linking.iter().flat_map(|doc| doc.terms()) {
+            uses.entry(term).or_default().in_linking += 1;
+        }
+        if uses.is_empty() {
+            return Err(TooLittle::NoWords(training));
+        }
+
+        let mut all: Vec<_> =
+            uses.into_iter().map(|(term, uses)| Candidate::new(term, uses, evidence.language)).collect();
+        all.sort_unstable_by_key(|candidate| candidate.term);
+        if all.len() > MOST_TERMS {
+            let rarities: Vec<f32> = all.iter().map(Candidate::rarity).collect();
+            let mut ranked: Vec<_> =
+                prominence(&all, &rarities, linking.len()).into_iter().zip(all).collect();
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            all = ranked.into_iter().take(MOST_TERMS).map(|(_, candidate)| candidate).collect();
+        }
+        let candidates = all.into_iter().map(|candidate| candidate.counted_in(&evidence.pool)).collect();
+        Ok(Self { candidates, linking, has_text, pool_size: evidence.pool.len() as f32 })
+    }
+}
+
+/// A unit vector in which title, lead, body and linking tweets each have a share, however long they are.
+pub fn prominence(candidates: &[Candidate], rarities: &[f32], linking: usize) -> Vec<f32> {
+    let damped = |count: u32| if count > 1 { 1.0 + (count as f32).ln() } else { count as f32 };
+    let mut blend = Blend::new(candidates, rarities);
+    blend.add(1.0, |uses| f32::from(uses.in_title));
+    blend.add(0.5, |uses| f32::from(uses.in_lead));
+    blend.add(1.0, |uses| damped(uses.in_body));
+    blend.add(linking_share(linking), |uses| uses.in_linking as f32);
+    unit(blend.sum)
+}
+
+/// As `prominence`, but repeats count in full, so that the few words that name the story stand out.
+pub fn insistence(candidates: &[Candidate], rarities: &[f32], linking: usize) -> Vec<f32> {
+    let mut blend = Blend::new(candidates, rarities);
+    blend.add(1.0, |uses| f32::from(uses.in_title));
+    blend.add(1.0, |uses| uses.in_body as f32);
+    blend.add(linking_share(linking), |uses| (uses.in_linking as f32 - 0.5).max(0.0));
+    unit(blend.sum)
+}
+
+fn linking_share(voices: usize) -> f32 {
+    (voices as f32 / FULL_LINKING).min(1.0)
+}
+
+struct Blend<'a> {
+    candidates: &'a [Candidate],
+    rarities: &'a [f32],
+    sum: Vec<f32>,
+}
+
+impl<'a> Blend<'a> {
+    fn new(candidates: &'a [Candidate], rarities: &'a [f32]) -> Self {
+        Self { candidates, rarities, sum: vec![0.0; candidates.len()] }
+    }
+
+    fn add(&mut self, share: f32, count: impl Fn(Uses) -> f32) {
+        let part = self
+            .candidates
+            .iter()
+            .zip(self.rarities)
+            .map(|(candidate, rarity)| count(candidate.uses) * rarity);
+        self.sum.iter_mut().zip(unit(part.collect())).for_each(|(sum, value)| *sum += share * value);
+    }
+}
+
+pub fn unit(mut vector: Vec<f32>) -> Vec<f32> {
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::EPSILON);
+    vector.iter_mut().for_each(|value| *value /= length);
+    vector
+}
