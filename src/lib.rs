@@ -6,6 +6,7 @@ pub mod graph;
 pub mod learn;
 pub mod links;
 pub mod matching;
+pub mod formats;
 pub mod records;
 pub mod text;
 pub mod topics;

@@ -1,0 +1,91 @@
+//! RSS, Atom and JSON Feed.
+
+use feed_rs::model::Entry;
+use url::Url;
+
+use crate::formats::error::{Fault, FormatError, Rejection};
+use crate::formats::input::{Input, MALFORMED};
+use crate::formats::limits::{MAX_FEED_BYTES, MAX_MARKUP_NESTING};
+use crate::formats::sniff::{self, Syntax};
+use crate::formats::time::parse_time;
+use crate::formats::{cell, html};
+use crate::records::ArticleRecord;
+
+type Items = Vec<Result<ArticleRecord, Fault>>;
+
+/// The items of the feed that was fetched from `url`, against which relative links are resolved.
+pub fn read_feed(
+    bytes: &[u8],
+    charset: Option<&str>,
+    url: &str,
+) -> Result<Vec<Result<ArticleRecord, Rejection>>, FormatError> {
+    let input = Input::open(Box::new(bytes), charset, "RSS, Atom and JSON Feed")?;
+    let items = (1..).zip(from_input(input, Some(url))?);
+    Ok(items.map(|(place, item)| item.map_err(|fault| fault.at(place))).collect())
+}
+
+pub fn from_input(mut input: Input, base: Option<&str>) -> Result<Items, FormatError> {
+    input.fill(MAX_FEED_BYTES + 1)?;
+    match input.rest() {
+        text if text.len() > MAX_FEED_BYTES => Err(FormatError::FeedTooLarge),
+        text if matches!(sniff::syntax(text), Syntax::Other(_)) => {
+            Err(FormatError::Feed("it is a web page".into()))
+        }
+        text if text.contains(MALFORMED) => Err(FormatError::Encoding),
+        text => items(text, base),
+    }
+}
+
+pub fn items(text: &str, base: Option<&str>) -> Result<Items, FormatError> {
+    // The text is UTF-8 by now, whatever its declaration says.
+    let text = text.trim_start();
+    let text =
+        text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(text, |(_, rest)| rest);
+    if html::is_too_deep(text) {
+        return Err(FormatError::Feed(format!("it nests deeper than {MAX_MARKUP_NESTING} levels")));
+    }
+    let parser = feed_rs::parser::Builder::new()
+        .base_uri(base)
+        .id_generator(|_, _, _| String::new())
+        .timestamp_parser(|text| parse_time(text).ok())
+        .build();
+    let feed = parser.parse(text.as_bytes()).map_err(|error| FormatError::Feed(error.to_string()))?;
+    let site =
+        base.or(feed.links.first().map(|link| link.href.as_str())).and_then(|url| Url::parse(url).ok());
+    Ok(feed.entries.into_iter().map(|entry| article(entry, site.as_ref())).collect())
+}
+
+/// An item's id is unique only in its feed, and many feeds claim the language of their software's
+/// default, so neither is kept.
+fn article(entry: Entry, site: Option<&Url>) -> Result<ArticleRecord, Fault> {
+    let link = entry
+        .links
+        .iter()
+        .find(|link| link.target.is_none() && link.rel.as_deref().is_none_or(|rel| rel == "alternate"));
+    let link = link.map(|link| link.href.trim()).filter(|href| !href.is_empty());
+    let url =
+        link.or(Some(entry.id.as_str()).filter(|id| id.starts_with("http://") || id.starts_with("https://")));
+    let url = url.ok_or_else(|| Fault::new("missing_url", "the item has no link"))?;
+    let absolute = site.filter(|_| Url::parse(url).is_err()).and_then(|site| site.join(url).ok());
+
+    let content =
+        entry.content.and_then(|content| content.body).map(|body| readable(&body)).transpose()?.flatten();
+    let summary = entry.summary.map(|summary| readable(&summary.content)).transpose()?.flatten();
+    Ok(ArticleRecord {
+        url: Some(absolute.map_or_else(|| url.replace('\0', ""), String::from)),
+        title: entry.title.map(|title| readable(&title.content)).transpose()?.flatten(),
+        body: content.or(summary),
+        published_at: entry.published.or(entry.updated),
+        updated_at: entry
+            .updated
+            .filter(|updated| entry.published.is_some_and(|published| published < *updated)),
+        ..ArticleRecord::default()
+    })
+}
+
+/// Feeds hold HTML whatever type they declare, so it is told by its tags.
+fn readable(text: &str) -> Result<Option<String>, Fault> {
+    let is_html = ["</", "/>", "<br", "<p>", "<img"].iter().any(|tag| text.contains(tag));
+    let text = if is_html { html::text(text)? } else { html_escape::decode_html_entities(text).into_owned() };
+    Ok(Some(cell::prose(&text.replace('\0', ""))).filter(|text| !text.is_empty()))
+}

@@ -1,0 +1,87 @@
+//! Articles: flat records, feeds and web pages.
+
+mod feed;
+mod obstacle;
+mod page;
+
+pub use self::feed::read_feed;
+pub use self::obstacle::NoArticle;
+pub use self::page::{Page, read_page};
+use super::cell;
+use super::error::{Fault, FormatError};
+use super::habits::Habits;
+use super::input::Input;
+use super::json::Object;
+use super::limits::MAX_LIST_ITEMS;
+use super::names::NameTable;
+use super::reader::Record;
+use super::row::{Field, Row};
+use crate::records::{ArticleId, ArticleRecord};
+
+impl Record for ArticleRecord {
+    const ACCEPTED: &'static str =
+        "JSON, JSON Lines, CSV or TSV with a `url` for each article, RSS, Atom and JSON Feed";
+    const NAMES: NameTable = &[
+        (Field::Id, "id articleid | kimlik"),
+        (
+            Field::Url,
+            "url articleurl weburl link articlelink permalink canonicalurl baglanti adres | address href uri",
+        ),
+        (Field::Title, "title headline articletitle webtitle baslik manset"),
+        (
+            Field::Body,
+            "body text articletext articlebody bodytext maintext fulltext content metin icerik \
+             | description summary abstract lead ozet",
+        ),
+        (Field::Html, "html rawhtml"),
+        (Field::Aliases, "aliases"),
+        (Field::Language, "language lang dil"),
+        (
+            Field::PublishedAt,
+            "publishedat published publisheddate publishdate datepublished datepublish publicationdate pubdate \
+             webpublicationdate yayintarihi | date datetime tarih",
+        ),
+        (Field::Clock, "time saat"),
+        (
+            Field::UpdatedAt,
+            "updatedat updated modifiedat modified datemodified lastmodified guncellemetarihi",
+        ),
+    ];
+    const KEYS: &'static [Field] = &[Field::Url, Field::Id];
+
+    fn from_row(row: &Row, habits: &Habits) -> Result<Self, Fault> {
+        let id = habits.id(row, Field::Id)?.map(ArticleId::new).transpose();
+        let article = Self {
+            id: id.map_err(|error| Fault::new("bad_id", format!("`id`: {error}")))?,
+            url: row.value(Field::Url).map(str::to_owned),
+            title: row.text(Field::Title).map(cell::prose),
+            body: row.text(Field::Body).map(cell::prose),
+            html: row.value(Field::Html).map(str::to_owned),
+            aliases: row.value(Field::Aliases).map(cell::links).unwrap_or_default(),
+            language: row.value(Field::Language).map(str::to_owned),
+            published_at: habits.time(row, Field::PublishedAt, None)?,
+            updated_at: habits.time(row, Field::UpdatedAt, None)?,
+        };
+        if article.url.is_none() && article.id.is_none() {
+            let detail = "the record has no `url`; if it goes by another name, add `?columns=url:NAME`";
+            return Err(Fault::new("missing_url", detail));
+        }
+        if article.aliases.len() > MAX_LIST_ITEMS {
+            return Err(Fault::new("too_long", format!("`aliases` has more than {MAX_LIST_ITEMS} items")));
+        }
+        Ok(article)
+    }
+
+    fn from_platform(object: &Object, source: &str, emit: &mut dyn FnMut(Result<Self, Fault>)) -> bool {
+        let is_feed = object.get("version").text().is_some_and(|version| version.contains("jsonfeed.org"));
+        if is_feed {
+            let whole = |error: FormatError| vec![Err(Fault::new(error.code(), error.to_string()))];
+            feed::items(source, None).unwrap_or_else(whole).into_iter().for_each(emit);
+        }
+        is_feed
+    }
+
+    fn from_feed(input: Input) -> Result<Vec<Result<Self, Fault>>, FormatError> {
+        feed::from_input(input, None)
+    }
+}

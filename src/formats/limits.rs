@@ -1,0 +1,31 @@
+//! What a file may hold. Each limit lies well above real use.
+
+/// A file, after gzip.
+pub const MAX_FILE_BYTES: u64 = 64 << 30;
+
+/// A JSON object or a row. A full page of Twitter's v2 search, or a heavy web page, has about 3 MiB.
+pub const MAX_RECORD_BYTES: usize = 8 << 20;
+
+/// How far the next record is looked for after a broken or oversized one.
+pub const MAX_SKIPPED_BYTES: usize = 64 << 20;
+
+/// Levels of JSON. A quote inside a retweet in X's web replies has about 25.
+pub const MAX_NESTING: usize = 64;
+
+/// Levels of HTML or XML elements. Browsers stop at the same depth.
+pub const MAX_MARKUP_NESTING: usize = 512;
+
+/// An RSS or Atom feed, which is read whole.
+pub const MAX_FEED_BYTES: usize = 32 << 20;
+
+/// A post's text. X allows 25,000 characters.
+pub const MAX_TEXT_BYTES: usize = 128 << 10;
+
+/// A post's links, mentions or hashtags, and an article's aliases.
+pub const MAX_LIST_ITEMS: usize = 1000;
+
+/// Columns of a table, as in Excel.
+pub const MAX_COLUMNS: usize = 16_384;
+
+/// Rows held back until a later one shows how the file writes its dates or ids.
+pub const MAX_HELD_BYTES: usize = 32 << 20;

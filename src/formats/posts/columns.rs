@@ -1,0 +1,67 @@
+//! What exports call the fields of a post: ours, the APIs' when flattened, those of twarc-csv, twint,
+//! snscrape, rtweet, TCAT, 4CAT and the vendors, and the Turkish words.
+
+use crate::formats::names::NameTable;
+use crate::formats::row::Field;
+
+pub const NAMES: NameTable = &[
+    (Field::Id, "idstr tweetid statusid postid id tweetidstr twitterid | uri messageid kimlik"),
+    (
+        Field::Text,
+        "notetweettext extendedtweetfulltext fulltext text tweettext rawcontent tweet tweetcontent posttext content \
+         metin icerik | body message mesaj gonderi post tweets renderedcontent description caption",
+    ),
+    (
+        Field::Author,
+        "authorusername userscreenname screenname userusername username authorhandle userhandle handle author \
+         userposted fromusername fromuser user kullaniciadi kullanici yazar | account hesap authorname",
+    ),
+    (Field::AuthorId, "authorid useridstr userid fromuserid authordid userdid"),
+    (
+        Field::CreatedAt,
+        "createdat tweetcreatedat datetime dateposted postedat timestamp timestamputc timestampms created \
+         createdutc date tweetdate postdate tweettime publishedat published tarih tarihsaat zaman",
+    ),
+    (Field::Clock, "time saat"),
+    (
+        Field::Urls,
+        "urlsexpandedurl expandedurls expandedurl urls entitiesurls outlinks links externalurl baglantilar linkler",
+    ),
+    (
+        Field::RetweetOf,
+        "retweetof referencedtweetsretweetedid retweetedstatusidstr retweetedstatusid retweetstatusid \
+         retweetedtweetid retweetedid retweetid repostof",
+    ),
+    (
+        Field::ReplyTo,
+        "referencedtweetsrepliedtoid inreplytostatusidstr inreplytostatusid inreplytotweetid replytostatusid \
+         inreplytoid replyto",
+    ),
+    (
+        Field::QuoteOf,
+        "quoteof referencedtweetsquotedid quotedstatusidstr quotedstatusid quotedtweetid quotedid quoteurl quotedpost",
+    ),
+    (Field::Language, "language lang tweetlanguage dil"),
+    (Field::Platform, "platform"),
+    (Field::Permalink, "permalink tweeturl statusurl posturl tweetlink twitterurl"),
+    (Field::Url, "url link baglanti"),
+    (
+        Field::Mentions,
+        "mentions entitiesmentions entitiesusermentions mentionedusers mentionsscreenname taggedusers",
+    ),
+    (Field::Hashtags, "hashtags entitieshashtags etiketler"),
+    (Field::Engagement, "engagement"),
+    (
+        Field::Likes,
+        "likes engagementlikes publicmetricslikecount likecount likescount favoritecount favouritescount favorites begeni",
+    ),
+    (
+        Field::Reposts,
+        "reposts engagementreposts publicmetricsretweetcount retweetcount retweetscount repostcount reblogscount retweets",
+    ),
+    (Field::Replies, "replies engagementreplies publicmetricsreplycount replycount repliescount"),
+    (Field::Quotes, "quotes engagementquotes publicmetricsquotecount quotecount"),
+    (Field::Truncated, "truncated"),
+    (Field::Conversation, "conversationid displaytextrange displaytextwidth"),
+    (Field::Twarc, "twarcversion twarcurl"),
+];

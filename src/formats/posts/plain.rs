@@ -1,0 +1,147 @@
+//! A post from a flat record: our own, or a row of any table.
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{build, twitter};
+use crate::formats::cell;
+use crate::formats::error::Fault;
+use crate::formats::habits::Habits;
+use crate::formats::json::{Json, Object};
+use crate::formats::row::{Field, Row};
+use crate::records::{Engagement, Time, Tweet, TweetId};
+
+pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
+    let own_id = habits.id(row, Field::Id)?;
+    let mut urls = row.value(Field::Urls).map(cell::links).unwrap_or_default();
+    let mut permalink = row.value(Field::Permalink);
+    // A column called `url` holds the post's own page in some exports, and the link that it shares in others.
+    match row.value(Field::Url) {
+        Some(url) if is_own_page(url, own_id) => permalink = permalink.or(Some(url)),
+        Some(url) => urls.extend(cell::links(url)),
+        None => {}
+    }
+    let id = own_id.or_else(|| twitter::status_id(permalink?));
+    let platform = platform(row, id, permalink);
+    let retweet_of = reference(row, Field::RetweetOf, habits, platform.as_deref())?;
+    let text = text(row);
+    // A picture or a bare repost has no words, but then the record says what it is.
+    let wordless =
+        row.cell(Field::Text).is_some() && (platform.is_some() || retweet_of.is_some() || !urls.is_empty());
+    if text.is_empty() && !wordless {
+        let detail = "the record has no `text`; if it goes by another name, add `?columns=text:NAME`";
+        return Err(Fault::new("missing_text", detail));
+    }
+    let author = row.text(Field::Author).and_then(cell::handle);
+    let created_at = habits.time(row, Field::CreatedAt, id.and_then(twitter::time_of))?;
+    let id = match id {
+        Some(id) => scoped(id, platform.as_deref(), Field::Id)?,
+        None => made_id(&text, author.as_deref(), created_at, permalink)?,
+    };
+    let names = |field| row.value(field).map(cell::names).unwrap_or_default();
+    Ok(Tweet {
+        id,
+        truncated: row.value(Field::Truncated).is_some_and(cell::is_true) || build::is_cut_retweet(&text),
+        text,
+        author,
+        // The handle still names the author when this has been rounded.
+        author_id: habits.id(row, Field::AuthorId).ok().flatten().map(str::to_owned),
+        created_at,
+        urls,
+        retweet_of,
+        reply_to: reference(row, Field::ReplyTo, habits, platform.as_deref())?,
+        quote_of: reference(row, Field::QuoteOf, habits, platform.as_deref())?,
+        language: row.value(Field::Language).map(str::to_owned),
+        platform,
+        permalink: permalink.map(str::to_owned),
+        mentions: names(Field::Mentions),
+        hashtags: names(Field::Hashtags),
+        engagement: engagement(row),
+    })
+}
+
+fn text(row: &Row) -> String {
+    let text = row.cell(Field::Text).unwrap_or_default();
+    match (row.cell(Field::Twarc), row.cell(Field::Conversation)) {
+        (Some(_), _) => twitter::decoded(&text.replace("\\n", "\n")),
+        (_, Some(_)) => twitter::decoded(text),
+        _ => cell::prose(text),
+    }
+}
+
+fn is_own_page(url: &str, id: Option<&str>) -> bool {
+    match (twitter::status_id(url), id) {
+        (Some(_), None) => true,
+        (Some(status), Some(id)) => status == id,
+        (None, Some(id)) => {
+            id.starts_with("at://")
+                && url.starts_with("https://bsky.app/")
+                && url.rsplit('/').next() == id.rsplit('/').next()
+        }
+        (None, None) => false,
+    }
+}
+
+fn platform(row: &Row, id: Option<&str>, permalink: Option<&str>) -> Option<String> {
+    match row.value(Field::Platform).map(str::to_lowercase) {
+        Some(name) if ["x", "x.com", "twitter.com"].contains(&name.as_str()) => {
+            Some(twitter::PLATFORM.into())
+        }
+        Some(name) => Some(name),
+        None if id.is_some_and(|id| id.starts_with("at://")) => Some(super::bluesky::PLATFORM.into()),
+        None => (row.cell(Field::Twarc).is_some() || permalink.and_then(twitter::status_id).is_some())
+            .then(|| twitter::PLATFORM.into()),
+    }
+}
+
+/// Other platforms number their posts too, so a bare id of theirs gets the platform's name before it.
+fn scoped(id: &str, platform: Option<&str>, field: Field) -> Result<TweetId, Fault> {
+    match platform {
+        Some(platform) if platform != twitter::PLATFORM && !id.contains(':') => {
+            build::checked_id(format!("{platform}:{id}"), field)
+        }
+        _ => build::checked_id(id, field),
+    }
+}
+
+fn reference(
+    row: &Row,
+    field: Field,
+    habits: &Habits,
+    platform: Option<&str>,
+) -> Result<Option<TweetId>, Fault> {
+    match row.value(field) {
+        // twint lists the accounts replied to; Bright Data gives the quoted post as an object.
+        Some(cell) if cell.starts_with(['[', '{']) => {
+            let post = Object::parse(cell).unwrap_or_default();
+            build::reference(post.get("post_id").or(post.get("id")), field)
+        }
+        None | Some("0" | "-1" | "false" | "False" | "FALSE") => Ok(None),
+        Some(_) => habits
+            .id(row, field)?
+            .map(|id| scoped(twitter::status_id(id).unwrap_or(id), platform, field))
+            .transpose(),
+    }
+}
+
+/// The same for the same post in any file and in any release, so that sending it again adds nothing.
+fn made_id(
+    text: &str,
+    author: Option<&str>,
+    time: Option<Time>,
+    permalink: Option<&str>,
+) -> Result<TweetId, Fault> {
+    let time = time.map(|time| time.timestamp().to_string());
+    let parts = [Some(text), author, time.as_deref(), permalink].map(Option::unwrap_or_default);
+    build::checked_id(format!("made:{:032x}", xxh3_128(parts.join("\0").as_bytes())), Field::Id)
+}
+
+fn engagement(row: &Row) -> Engagement {
+    if let Some(nested) =
+        row.value(Field::Engagement).and_then(Json::parse).filter(|nested| nested.is_object())
+    {
+        return build::engagement(&nested.object(), ["likes", "reposts", "replies", "quotes"]);
+    }
+    let [likes, reposts, replies, quotes] = [Field::Likes, Field::Reposts, Field::Replies, Field::Quotes]
+        .map(|field| cell::count(row.value(field)?));
+    Engagement { likes, reposts, replies, quotes }
+}

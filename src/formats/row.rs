@@ -1,0 +1,109 @@
+//! A flat record, from a table or a JSON object, with its cells sorted into fields by their names.
+
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Field {
+    Id,
+    Text,
+    Author,
+    AuthorId,
+    CreatedAt,
+    /// The time of day, where it has a column of its own.
+    Clock,
+    Urls,
+    RetweetOf,
+    ReplyTo,
+    QuoteOf,
+    Language,
+    Platform,
+    Permalink,
+    Mentions,
+    Hashtags,
+    Engagement,
+    Likes,
+    Reposts,
+    Replies,
+    Quotes,
+    Truncated,
+    /// Columns that show the text to be as Twitter's API gave it, or as twarc-csv wrote it.
+    Conversation,
+    Twarc,
+    Url,
+    Title,
+    Body,
+    Html,
+    Aliases,
+    PublishedAt,
+    UpdatedAt,
+    Short,
+    Long,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Column {
+    pub field: Field,
+    /// Of a field's cells that have a value, that of the lowest rank is read.
+    pub rank: u8,
+}
+
+/// The rank of a name that the user gave.
+pub const MAPPED: u8 = 0;
+/// The first rank of the names that often mean something else.
+pub const DOUBTFUL: u8 = 128;
+
+#[derive(Debug, Default)]
+pub struct Row<'a>(Vec<(Column, Cow<'a, str>)>);
+
+impl<'a> Row<'a> {
+    pub fn put(&mut self, mut column: Column, cell: Cow<'a, str>) {
+        if cell.trim_start().is_empty() {
+            column.rank = if column.rank < DOUBTFUL { DOUBTFUL - 1 } else { u8::MAX };
+        }
+        match self.0.iter_mut().find(|(held, _)| held.field == column.field) {
+            Some(held) if column.rank < held.0.rank => *held = (column, cell),
+            Some(_) => {}
+            None => self.0.push((column, cell)),
+        }
+    }
+
+    /// The cell without the space around it, even if nothing is left.
+    pub fn cell(&self, field: Field) -> Option<&str> {
+        self.0.iter().find(|(column, _)| column.field == field).map(|(_, cell)| cell.trim())
+    }
+
+    /// A cell of free text, in which `null` is a word.
+    pub fn text(&self, field: Field) -> Option<&str> {
+        self.cell(field).filter(|cell| !cell.is_empty())
+    }
+
+    /// A cell, unless it holds one of the ways in which programs write "nothing".
+    pub fn value(&self, field: Field) -> Option<&str> {
+        self.cell(field).filter(|cell| {
+            !matches!(
+                *cell,
+                "" | "null"
+                    | "NULL"
+                    | "None"
+                    | "NA"
+                    | "N/A"
+                    | "n/a"
+                    | "#N/A"
+                    | "NaN"
+                    | "nan"
+                    | "NaT"
+                    | "\\N"
+                    | "-"
+            )
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(_, cell)| size_of::<(Column, Cow<str>)>() + cell.len()).sum()
+    }
+
+    pub fn into_owned(self) -> Row<'static> {
+        Row(self.0.into_iter().map(|(column, cell)| (column, cell.into_owned().into())).collect())
+    }
+}

@@ -1,0 +1,84 @@
+//! CSV and TSV, as spreadsheets and scripts write them.
+
+mod header;
+mod split;
+
+use std::borrow::Cow;
+
+use self::header::Header;
+use self::split::Split;
+use super::error::{Fault, FormatError};
+use super::input::{Input, MALFORMED};
+use super::limits::MAX_RECORD_BYTES;
+use super::reader::{Reader, Record};
+use super::row::Row;
+
+pub fn read<R: Record>(mut input: Input, reader: &mut Reader<R>) -> Result<(), FormatError> {
+    let header = Header::find::<R>(&mut input, &reader.names)?;
+    while !reader.stopped() {
+        let (line, rest) = (input.line(), input.rest());
+        let length = match split::row(rest, header.separator, input.ended() || rest.len() > MAX_RECORD_BYTES)
+        {
+            Split::Open if input.ended() => break,
+            Split::Open => {
+                input.grow()?;
+                continue;
+            }
+            Split::Row(_, length) | Split::Unclosed(length) if length > MAX_RECORD_BYTES => {
+                return Err(FormatError::RecordTooLarge { line });
+            }
+            Split::Unclosed(length) => {
+                reader
+                    .emit(line, Err(Fault::new("unclosed_quote", "a cell opens a quote that never closes")));
+                length
+            }
+            Split::Row(cells, length) => {
+                if rest[..length].contains(MALFORMED) {
+                    reader.emit(line, Err(Fault::bad_encoding()));
+                } else if !is_filler(&cells, &header) {
+                    match named(cells, &header) {
+                        Ok(row) => reader.row(line, row)?,
+                        Err(fault) => reader.emit(line, Err(fault)),
+                    }
+                }
+                length
+            }
+        };
+        input.take(length);
+    }
+    Ok(())
+}
+
+/// An empty row, the end of a Markdown fence, or the header again where two files were joined.
+fn is_filler(cells: &[Cow<str>], header: &Header) -> bool {
+    cells.iter().all(|cell| cell.trim().is_empty())
+        || matches!(cells, [only] if only.trim() == "```")
+        || (cells.len() > 1 && cells.iter().map(|cell| cell.trim_start_matches('\u{feff}')).eq(&header.names))
+}
+
+fn named<'a>(cells: Vec<Cow<'a, str>>, header: &Header) -> Result<Row<'a>, Fault> {
+    if cells.iter().skip(header.columns.len()).any(|cell| !cell.trim().is_empty()) {
+        let (found, expected) = (cells.len(), header.columns.len());
+        let detail = format!(
+            "the row has {found} cells and the header {expected}: put quotes around a cell that holds the separator"
+        );
+        return Err(Fault::new("too_many_cells", detail));
+    }
+    let mut row = Row::default();
+    for (column, cell) in header.columns.iter().zip(cells) {
+        if let Some(column) = column {
+            row.put(*column, unguarded(cell));
+        }
+    }
+    Ok(row)
+}
+
+/// Drops the apostrophe that keeps a spreadsheet from running a cell as a formula.
+fn unguarded(cell: Cow<str>) -> Cow<str> {
+    match cell.strip_prefix('\'') {
+        Some(rest) if rest.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\n']) => {
+            rest.to_owned().into()
+        }
+        _ => cell,
+    }
+}

@@ -1,0 +1,76 @@
+use super::*;
+
+fn articles(file: impl AsRef<[u8]>) -> Vec<Result<ArticleRecord, &'static str>> {
+    let mut found = Vec::new();
+    let sink = |record: Result<(u64, _), Rejection>| {
+        found.push(record.map(|(_, article)| article).map_err(|rejection| rejection.code));
+        ControlFlow::Continue(())
+    };
+    read_articles(file.as_ref(), &ReadOptions::default(), sink).unwrap();
+    found
+}
+
+const RSS: &str = r#"<?xml version="1.0" encoding="windows-1254"?><rss version="2.0"><channel><link>https://haber.example/</link>
+    <item><title>Çığ &amp; kar</title><link>/cig</link><guid>1</guid><pubDate>26 Mart 2024 00:05 +0300</pubDate>
+    <description><![CDATA[<p>Yol <b>kapalı</b></p><script>x()</script>]]></description></item></channel></rss>"#;
+
+#[test]
+fn every_format_gives_the_same_article() {
+    let expected = ArticleRecord {
+        url: Some("https://haber.example/cig".into()),
+        title: Some("Çığ & kar".into()),
+        body: Some("Yol kapalı".into()),
+        published_at: at("2024-03-25T21:05:00Z"),
+        ..ArticleRecord::default()
+    };
+    let files = [
+        r#"{"url": "https://haber.example/cig", "title": "Çığ & kar", "body": "Yol kapalı", "published_at": "2024-03-25T21:05:00Z", "x": 1}"#,
+        r#"{"status": "ok", "articles": [{"url": "https://haber.example/cig", "title": "Çığ & kar", "description": "Yol kapalı", "publishedAt": 1711400700}]}"#,
+        "Başlık;Link;İçerik;Tarih;Saat\r\nÇığ & kar;https://haber.example/cig;Yol kapalı;25.03.2024;21:05",
+        r#"<feed xmlns="http://www.w3.org/2005/Atom"><entry><title type="html">Çığ &amp;amp; kar</title><link rel="edit" href="https://haber.example/e"/>
+           <link href="https://haber.example/cig"/><updated>2024-03-25T21:05:00Z</updated><summary>Yol kapalı</summary></entry></feed>"#,
+        r#"{"version": "https://jsonfeed.org/version/1.1", "title": "Haber", "items": [{"id": "1", "url": "https://haber.example/cig",
+           "title": "Çığ & kar", "content_html": "<p>Yol kapalı</p>", "date_published": "2024-03-25T21:05:00Z"}]}"#,
+    ];
+    for file in files {
+        assert_eq!(articles(file), [Ok(expected.clone())], "{file}");
+    }
+    assert_eq!(articles(encoding_rs::WINDOWS_1254.encode(RSS).0), [Ok(expected)]);
+}
+
+#[test]
+fn article_with_no_address_is_rejected() {
+    assert_eq!(articles(r#"{"title": "Ferry aground"}"#), [Err("missing_url")]);
+    assert_eq!(
+        articles(r#"<rss version="2.0"><channel><item><title>a</title></item></channel></rss>"#),
+        [Err("missing_url")]
+    );
+}
+
+#[test]
+fn web_page_or_bottomless_xml_is_no_feed() {
+    let deep = format!("<feed><entry><content type=\"xhtml\">{}", "<div>".repeat(100_000));
+    for file in ["<html><body>Moved</body></html>", &deep] {
+        assert_eq!(
+            read_feed(file.as_bytes(), None, "https://haber.example/rss").unwrap_err().code(),
+            "bad_feed"
+        );
+    }
+}
+
+#[test]
+fn table_of_short_links_is_read() {
+    let mut found = Vec::new();
+    let sink = |record: Result<_, Rejection>| {
+        found.push(record.map_err(|rejection| rejection.code));
+        ControlFlow::Continue(())
+    };
+    read_short_links(
+        "Short URL,Long URL\nbit.ly/a,https://a.example\nbit.ly/b,".as_bytes(),
+        &ReadOptions::default(),
+        sink,
+    )
+    .unwrap();
+    let link = ShortLinkRecord { short: "bit.ly/a".into(), long: "https://a.example".into() };
+    assert_eq!(found, [Ok((2, link)), Err("missing_url")]);
+}

@@ -1,0 +1,66 @@
+use super::*;
+
+const URL: &str = "https://news.example/2024/ferry?utm_source=x";
+const PARAGRAPH: &str =
+    "The harbour ferry ran aground off Kestrel Point on Monday, and all aboard were brought ashore. ";
+
+fn page(head: &str, body: &str) -> Result<Page, NoArticle> {
+    read_page(&format!("<html lang=\"en-GB\"><head>{head}</head><body>{body}</body></html>"), URL)
+}
+
+fn story() -> String {
+    format!(
+        "<nav><a href=\"/jobs\">Find a job</a></nav><article>{}</article>",
+        format!("<p>{PARAGRAPH}</p>").repeat(15)
+    )
+}
+
+#[test]
+fn article_is_read_without_what_surrounds_it() {
+    let head = r#"<title>Ferry aground | Harbour News</title><meta property="og:title" content="Ferry aground">
+        <link rel="canonical" href="/2024/ferry"><meta property="article:published_time" content="2024-03-26T00:05:00+0300">"#;
+    let page = page(head, &story()).unwrap();
+    assert_eq!((page.title.as_deref(), page.language.as_deref()), (Some("Ferry aground"), Some("en-GB")));
+    assert_eq!(
+        (page.published_at, page.canonical_url.as_deref()),
+        (at("2024-03-25T21:05:00Z"), Some("https://news.example/2024/ferry"))
+    );
+    assert_eq!(page.body.unwrap(), [PARAGRAPH.trim(); 15].join("\n\n"));
+}
+
+#[test]
+fn what_stands_in_an_articles_place_is_named() {
+    let cases = [
+        ("<title>404 - Page Not Found | Harbour News</title>", story(), NoArticle::ErrorPage),
+        ("<title>Haber</title>", "<p>ARADIĞINIZ SAYFA taşınmış olabilir.</p>".into(), NoArticle::ErrorPage),
+        (
+            "<title>Ferry aground</title>",
+            format!("<p>{PARAGRAPH}</p><p>Subscribe to continue reading.</p>"),
+            NoArticle::Paywall,
+        ),
+        ("<title>Just a moment...</title>", String::new(), NoArticle::Paywall),
+        ("<title>Harbour News</title><link rel=canonical href=\"/\">", story(), NoArticle::HomePage),
+        ("", String::new(), NoArticle::NoText),
+        ("", "<div>".repeat(5000), NoArticle::TooComplex),
+    ];
+    for (head, body, obstacle) in cases {
+        assert_eq!(page(head, &body), Err(obstacle), "{head}");
+    }
+}
+
+#[test]
+fn article_that_resembles_an_obstacle_is_read() {
+    assert!(page("<title>404 rescued at sea, skipper not found</title>", PARAGRAPH).is_ok());
+    assert!(
+        page("<title>Ferry aground</title>", &format!("{}<p>Already a subscriber?</p>", story())).is_ok()
+    );
+    let careless =
+        r#"<link rel=canonical href="/"><meta property="article:published_time" content="2024-03-25">"#;
+    assert_eq!(page(careless, &story()).unwrap().canonical_url, None);
+}
+
+#[test]
+fn page_is_decoded_as_it_declares() {
+    let html = "<html><meta http-equiv=Content-Type content='text/html; charset=iso-8859-9'>Çığ";
+    assert_eq!(decode_document(&encoding_rs::WINDOWS_1254.encode(html).0, None), html);
+}
