@@ -83,7 +83,8 @@ impl Habits {
 
     /// `near` is a time that the record shows in another way, by which an unknown zone is found.
     pub fn time(&self, row: &Row, field: Field, near: Option<Time>) -> Result<Option<Time>, Fault> {
-        let clock = row.value(Field::Clock).filter(|_| field != Field::UpdatedAt);
+        let clock =
+            row.value(Field::Clock).filter(|_| matches!(field, Field::CreatedAt | Field::PublishedAt));
         let text: Cow<str> = match (row.value(field), clock) {
             (Some(date), Some(clock)) if !date.contains(':') && clock.contains(':') => {
                 format!("{date} {clock}").into()
@@ -93,11 +94,13 @@ impl Habits {
             (None, Some(text)) if Written::parse(text).is_some() => text.into(),
             (None, _) => return Ok(None),
         };
-        time::read(cell::unquoted(&text), Setting { order: self.order, zone: self.zone, near })
-            .map(Some)
-            .map_err(|error| {
-                Fault::new("bad_time", format!("`{}`: {} {error}", <&str>::from(field), excerpt(&text)))
-            })
+        self.read_time(&text, field, near).map(Some)
+    }
+
+    pub fn read_time(&self, text: &str, field: Field, near: Option<Time>) -> Result<Time, Fault> {
+        time::read(cell::unquoted(text), Setting { order: self.order, zone: self.zone, near }).map_err(
+            |error| Fault::new("bad_time", format!("`{}`: {} {error}", <&str>::from(field), excerpt(text))),
+        )
     }
 }
 

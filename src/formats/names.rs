@@ -14,6 +14,9 @@ pub type NameTable = &'static [(Field, &'static str)];
 /// Keys of JSON objects remembered as they are written, which spares simplifying them for each record.
 const KEYS_REMEMBERED: usize = 1024;
 
+/// Anything longer is a text, not a name.
+const MAX_NAME_BYTES: usize = 256;
+
 pub struct Names {
     columns: FxHashMap<String, Column>,
     mapped: Vec<String>,
@@ -48,7 +51,7 @@ impl Names {
     }
 
     pub fn find(&self, name: &str) -> Option<Column> {
-        self.columns.get(&simplified(name)).copied()
+        (name.len() <= MAX_NAME_BYTES).then(|| self.columns.get(&simplified(name)).copied()).flatten()
     }
 
     pub fn check_mapped(&self, header: &[String]) -> Result<(), FormatError> {
@@ -73,7 +76,7 @@ impl Names {
         for (key, value) in object.members() {
             let column = self.keys.get(key).copied().unwrap_or_else(|| {
                 let column = self.find(key);
-                if self.keys.len() < KEYS_REMEMBERED && key.len() < 100 {
+                if self.keys.len() < KEYS_REMEMBERED && key.len() <= MAX_NAME_BYTES {
                     self.keys.insert(key.to_owned(), column);
                 }
                 column

@@ -37,6 +37,9 @@ pub enum Field {
     Aliases,
     PublishedAt,
     UpdatedAt,
+    Window,
+    WindowFrom,
+    WindowTo,
     Short,
     Long,
 }

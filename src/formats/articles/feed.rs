@@ -3,6 +3,7 @@
 use feed_rs::model::Entry;
 use url::Url;
 
+use super::lenient;
 use crate::formats::error::{Fault, FormatError, Rejection};
 use crate::formats::input::{Input, MALFORMED};
 use crate::formats::limits::{MAX_FEED_BYTES, MAX_MARKUP_NESTING};
@@ -37,10 +38,7 @@ pub fn from_input(mut input: Input, base: Option<&str>) -> Result<Items, FormatE
 }
 
 pub fn items(text: &str, base: Option<&str>) -> Result<Items, FormatError> {
-    // The text is UTF-8 by now, whatever its declaration says.
-    let text = text.trim_start();
-    let text =
-        text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(text, |(_, rest)| rest);
+    let text = &lenient::standardised(text);
     if html::is_too_deep(text) {
         return Err(FormatError::Feed(format!("it nests deeper than {MAX_MARKUP_NESTING} levels")));
     }
@@ -58,11 +56,15 @@ pub fn items(text: &str, base: Option<&str>) -> Result<Items, FormatError> {
 /// An item's id is unique only in its feed, and many feeds claim the language of their software's
 /// default, so neither is kept.
 fn article(entry: Entry, site: Option<&Url>) -> Result<ArticleRecord, Fault> {
-    let link = entry
+    let pages = entry
         .links
         .iter()
-        .find(|link| link.target.is_none() && link.rel.as_deref().is_none_or(|rel| rel == "alternate"));
-    let link = link.map(|link| link.href.trim()).filter(|href| !href.is_empty());
+        .filter(|link| link.target.is_none() && link.rel.as_deref().is_none_or(|rel| rel == "alternate"));
+    // FeedBurner's `/~r/` address only counts clicks, and the article's own follows it.
+    let link = pages
+        .map(|link| link.href.trim())
+        .filter(|href| !href.is_empty())
+        .min_by_key(|href| href.contains("/~r/"));
     let url =
         link.or(Some(entry.id.as_str()).filter(|id| id.starts_with("http://") || id.starts_with("https://")));
     let url = url.ok_or_else(|| Fault::new("missing_url", "the item has no link"))?;

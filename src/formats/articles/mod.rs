@@ -1,6 +1,7 @@
 //! Articles: flat records, feeds and web pages.
 
 mod feed;
+mod lenient;
 mod obstacle;
 mod page;
 
@@ -16,7 +17,7 @@ use super::limits::MAX_LIST_ITEMS;
 use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
-use crate::records::{ArticleId, ArticleRecord};
+use crate::records::{ArticleId, ArticleRecord, Period};
 
 impl Record for ArticleRecord {
     const ACCEPTED: &'static str =
@@ -46,6 +47,9 @@ impl Record for ArticleRecord {
             Field::UpdatedAt,
             "updatedat updated modifiedat modified datemodified lastmodified guncellemetarihi",
         ),
+        (Field::Window, "window"),
+        (Field::WindowFrom, "windowfrom"),
+        (Field::WindowTo, "windowto"),
     ];
     const KEYS: &'static [Field] = &[Field::Url, Field::Id];
 
@@ -61,6 +65,7 @@ impl Record for ArticleRecord {
             language: row.value(Field::Language).map(str::to_owned),
             published_at: habits.time(row, Field::PublishedAt, None)?,
             updated_at: habits.time(row, Field::UpdatedAt, None)?,
+            window: window(row, habits)?,
         };
         if article.url.is_none() && article.id.is_none() {
             let detail = "the record has no `url`; if it goes by another name, add `?columns=url:NAME`";
@@ -84,4 +89,14 @@ impl Record for ArticleRecord {
     fn from_feed(input: Input) -> Result<Vec<Result<Self, Fault>>, FormatError> {
         feed::from_input(input, None)
     }
+}
+
+fn window(row: &Row, habits: &Habits) -> Result<Option<Period>, Fault> {
+    let nested = row.value(Field::Window).and_then(|cell| Object::parse(cell).ok());
+    let end = |key, field| match &nested {
+        Some(window) => window.get(key).text().map(|text| habits.read_time(&text, field, None)).transpose(),
+        None => habits.time(row, field, None),
+    };
+    let window = Period { from: end("from", Field::WindowFrom)?, to: end("to", Field::WindowTo)? };
+    Ok((nested.is_some() || window != Period::ALWAYS).then_some(window))
 }

@@ -11,6 +11,14 @@ use crate::records::Time;
 /// Ten times what a heavy news page has.
 const MAX_ELEMENTS: usize = 100_000;
 
+/// Marks of the date that Readability does not look for.
+const PUBLISHED: &str = "meta[name='article:published_time'], meta[name=pubdate], meta[name=datePublished], \
+                         [itemprop=datePublished]";
+
+/// Icons, and words for screen readers such as "opens new tab", which would break up sentences.
+const UNSEEN: &str =
+    "svg, .sr-only, .visually-hidden, .screen-reader-text, [style*='clip:rect(0'], [style*='clip: rect(0']";
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Page {
     pub title: Option<String>,
@@ -36,12 +44,12 @@ pub fn read_page(html: &str, url: &str) -> Result<Page, NoArticle> {
         attribute("link[rel~=canonical]", "href").or_else(|| attribute("meta[property='og:url']", "content"));
     let canonical = canonical.and_then(|href| Url::parse(url).ok()?.join(href.trim()).ok());
     let canonical = canonical.filter(|address| matches!(address.scheme(), "http" | "https"));
-    let marked_time = attribute("[itemprop=datePublished]", "content")
-        .or_else(|| attribute("[itemprop=datePublished]", "datetime"))
-        .or_else(|| {
+    let marked_time =
+        attribute(PUBLISHED, "content").or_else(|| attribute(PUBLISHED, "datetime")).or_else(|| {
             attribute("article time[datetime]", "datetime")
                 .filter(|_| reader.doc.select("article").length() == 1)
         });
+    reader.doc.select(UNSEEN).remove();
     let headings = [
         reader.doc.select_single("title").text().to_string(),
         reader.doc.select_single("h1").text().to_string(),

@@ -18,6 +18,7 @@ pub struct Header {
     pub separator: u8,
     pub names: Vec<String>,
     pub columns: Vec<Option<Column>>,
+    row: usize,
     /// Where the rows start.
     end: usize,
 }
@@ -28,8 +29,15 @@ impl Header {
         input.fill(BYTES_SEARCHED)?;
         let head = input.rest();
         let candidates = SEPARATORS.into_iter().flat_map(|separator| candidates(head, separator, names));
-        let best = candidates
+        let candidates: Vec<_> = candidates
             .filter(|header| header.columns.iter().flatten().any(|column| R::KEYS.contains(&column.field)))
+            .collect();
+        // The header may follow a row of group names, but a text further down cannot pass for it.
+        let last_row =
+            candidates.iter().filter(|header| header.fields() > 1).map(|header| header.row + 1).min();
+        let best = candidates
+            .into_iter()
+            .filter(|header| last_row.is_none_or(|last| header.row <= last))
             .min_by_key(|header| (std::cmp::Reverse(header.fields()), header.end));
         let first_line = head.trim_start().lines().next().unwrap_or_default();
         let header = match best {
@@ -53,8 +61,9 @@ impl Header {
 
 fn candidates(head: &str, separator: u8, known: &Names) -> Vec<Header> {
     let (mut headers, mut end) = (Vec::new(), 0);
-    for _ in 0..ROWS_SEARCHED {
-        let is_first = head[..end].trim().is_empty();
+    let blank = head.len() - head.trim_start().len();
+    for row in 0..ROWS_SEARCHED {
+        let is_first = end <= blank;
         let cells = match split::row(&head[end..], separator, true) {
             Split::Row(cells, length) => {
                 end += length;
@@ -67,8 +76,13 @@ fn candidates(head: &str, separator: u8, known: &Names) -> Vec<Header> {
             Split::Open => break,
         };
         let names: Vec<String> = cells.into_iter().map(Into::into).collect();
-        let header =
-            Header { separator, columns: names.iter().map(|name| known.find(name)).collect(), names, end };
+        let header = Header {
+            separator,
+            columns: names.iter().map(|name| known.find(name)).collect(),
+            names,
+            row,
+            end,
+        };
         // Further down, one known word among others is more likely a value, such as the type `tweet`.
         let plausible = match header.names.as_slice() {
             [only] => !only.contains([',', ';', '\t', '|']),

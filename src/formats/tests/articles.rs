@@ -74,3 +74,24 @@ fn table_of_short_links_is_read() {
     let link = ShortLinkRecord { short: "bit.ly/a".into(), long: "https://a.example".into() };
     assert_eq!(found, [Ok((2, link)), Err("missing_url")]);
 }
+
+#[test]
+fn careless_rss_is_read() {
+    let feed = r#"<rss xmlns="http://backend.userland.com/rss2" xmlns:feedburner="http://rssnamespace.org/feedburner/ext/1.0"><channel><item>
+        <title>Salt&nbsp;&amp; sea</title><link>https://feeds.example/~r/a/1</link>
+        <feedburner:origLink>https://news.example/a?x=1&y=2</feedburner:origLink></item></channel></rss>"#;
+    let article = articles(feed).remove(0).unwrap();
+    assert_eq!(article.url.as_deref(), Some("https://news.example/a?x=1&y=2"));
+    assert_eq!(article.title.as_deref(), Some("Salt\u{a0}& sea"));
+}
+
+#[test]
+fn window_is_an_object_or_two_columns() {
+    let window = Some(crate::records::Period { from: at("2024-03-25T00:00:00Z"), to: None });
+    for file in [
+        r#"{"id": "a", "window": {"from": "2024-03-25", "to": null}}"#,
+        "id,window.from,window.to\na,2024-03-25,",
+    ] {
+        assert_eq!(articles(file).remove(0).unwrap().window, window);
+    }
+}

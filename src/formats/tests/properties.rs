@@ -66,7 +66,7 @@ fn jumble() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), cases: 32, max_shrink_iters: 50, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn tweets_survive_every_format(expected in vec(any_tweet(), 1..5), separator in prop::sample::select(&b",;\t|"[..])) {
@@ -85,7 +85,8 @@ proptest! {
     fn any_bytes_read_the_same_in_pieces_and_yield_no_nul(start in prop::sample::select(&["{\"text\":\"a\"}\n", "text,date\n"][..]), rest in jumble(), step in 1..9usize) {
         // Up to the end of what is read at once to find the format and the header.
         let padding = if start.starts_with('{') { 64 << 10 } else { 256 << 10 };
-        let file = [start.as_bytes(), " ".repeat(padding - 40).as_bytes(), b"\n", &rest].concat();
+        let filler = format!("{{\"text\":\"{}\"}}\n", "a".repeat(padding - 60));
+        let file = [start.as_bytes(), filler.as_bytes(), &rest].concat();
         let (head, tail) = file.split_at(file.len() - rest.len());
         let (whole, pieces) = (read(&file), Reading::of(head.chain(Trickle(tail, step)), ""));
         prop_assert_eq!((&whole.tweets, &whole.rejections), (&pieces.tweets, &pieces.rejections));

@@ -133,3 +133,9 @@ fn missing_or_misnamed_column_is_explained() {
         Reading::of(CLEAN.as_bytes(), "columns=txet:a").failure().contains("`txet` is none of the fields")
     );
 }
+
+#[test]
+fn group_names_or_a_text_full_of_field_names_are_not_the_header() {
+    assert_eq!(tweet("Tweet,,User\nid,text,author\n1,a,ayse").author.as_deref(), Some("ayse"));
+    assert_eq!(read("id\ttext\n1\ta\n2\tsend time, date, text, link").ids(), ["1", "2"]);
+}

@@ -1,0 +1,58 @@
+//! Why an address could not be had.
+
+use std::error::Error;
+use std::time::Duration;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum FetchError {
+    #[error("only http and https addresses are fetched")]
+    NotHttp,
+    #[error("{0} is a private address; the operator can allow it with --allow-private-hosts")]
+    Private(String),
+    #[error("the host {0} was not found")]
+    UnknownHost(String),
+    #[error("the connection failed: {0}")]
+    Connection(String),
+    #[error("there was no whole answer in time")]
+    Timeout,
+    #[error("there were too many redirects")]
+    Redirects,
+    #[error("the answer is larger than {0} bytes")]
+    TooLarge(usize),
+    #[error("the site answered with status {status}")]
+    Status { status: u16, retry_after: Option<Duration> },
+}
+
+impl FetchError {
+    /// Whether trying again later may help.
+    pub fn is_transient(&self) -> bool {
+        matches!(
+            self,
+            Self::UnknownHost(_)
+                | Self::Connection(_)
+                | Self::Timeout
+                | Self::Status { status: 408 | 429 | 500.., .. }
+        )
+    }
+
+    /// How long the site asked to be left alone.
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Status { retry_after, .. } => *retry_after,
+            _ => None,
+        }
+    }
+}
+
+impl From<reqwest::Error> for FetchError {
+    fn from(error: reqwest::Error) -> Self {
+        let error = error.without_url();
+        let causes =
+            || std::iter::successors(Some(&error as &(dyn Error + 'static)), |&cause| cause.source());
+        match causes().find_map(|cause| cause.downcast_ref::<Self>()) {
+            Some(refusal) => refusal.clone(),
+            None if error.is_timeout() => Self::Timeout,
+            None => Self::Connection(causes().last().map(ToString::to_string).unwrap_or_default()),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! All outbound HTTP. Users choose the addresses, so one guarded client serves every purpose.
+
+mod address;
+mod client;
+mod error;
+mod guard;
+#[cfg(test)]
+mod tests;
+
+pub use client::{Document, Fetcher, Validators};
+pub use error::FetchError;
+pub use guard::AllowedHosts;
