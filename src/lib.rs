@@ -2,15 +2,12 @@
 
 pub mod audience;
 pub mod corpus;
+pub mod fetch;
+pub mod formats;
 pub mod graph;
 pub mod learn;
 pub mod links;
 pub mod matching;
-pub mod corpus;
-pub mod fetch;
-pub mod formats;
-pub mod learn;
-pub mod links;
 pub mod records;
 pub mod text;
 pub mod topics;
