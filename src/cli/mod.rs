@@ -1,0 +1,51 @@
+//! The command line: options, and wiring the parts together.
+
+mod data_dir;
+mod database;
+mod logging;
+mod serve;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Measures how a news article echoes on social media, with or without a link.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server
+    Serve(serve::Options),
+    /// Print the OpenAPI document
+    Openapi,
+}
+
+pub fn run() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Serve(options) => block_on(serve::run(options)),
+        Command::Openapi => print_openapi(),
+    };
+    if let Err(error) = &outcome {
+        eprintln!("newsecho: {error:#}");
+    }
+    ExitCode::from(u8::from(outcome.is_err()))
+}
+
+fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(work);
+    // A computation that is still running has nobody left to hear its result.
+    runtime.shutdown_background();
+    outcome
+}
+
+fn print_openapi() -> Result<()> {
+    use std::io::Write;
+    Ok(writeln!(std::io::stdout(), "{}", crate::http::document().to_pretty_json()?)?)
+}

@@ -1,0 +1,109 @@
+//! `newsecho serve`.
+
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use super::database::{Database, DatabaseOptions};
+use super::logging::{self, LogFormat};
+use crate::http;
+use crate::service::{Config, Service};
+use crate::store::Store;
+
+/// How long the requests in flight may take after a signal to stop.
+const GRACE: Duration = Duration::from_secs(25);
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The address to answer on
+    #[arg(long, env = "NEWSECHO_LISTEN", value_name = "HOST:PORT", default_value = "127.0.0.1:8080")]
+    listen: String,
+
+    #[command(flatten)]
+    database: DatabaseOptions,
+
+    /// The sentence encoder: none, a model's name on the hub, or a folder
+    #[arg(long, env = "NEWSECHO_ENCODER", value_name = "none|HUB_ID|DIR")]
+    encoder: Option<String>,
+
+    /// What this process does, when several share a database
+    #[arg(long, env = "NEWSECHO_ROLE", value_enum, default_value = "all")]
+    role: Role,
+
+    /// Delete tweets once they are this old, such as 90days
+    #[arg(long, env = "NEWSECHO_EXPIRE_AFTER", value_name = "AGE", value_parser = humantime::parse_duration)]
+    expire_after: Option<Duration>,
+
+    /// How the log is written
+    #[arg(long, env = "NEWSECHO_LOG_FORMAT", value_enum, default_value = "text")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Role {
+    /// Answer requests and do the background work
+    All,
+    /// Only answer requests
+    Api,
+    /// Only do the background work, and answer for its own state
+    Worker,
+}
+
+pub(super) async fn run(options: Options) -> Result<()> {
+    logging::start(options.log_format);
+    let stop = stop_on_signal()?;
+    let listener = TcpListener::bind(&options.listen).await.map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!("{} is in use: stop what holds it, or choose another port with --listen", options.listen),
+        _ => anyhow!("cannot listen on {} ({error}): give --listen an address such as 127.0.0.1:8080", options.listen),
+    })?;
+    let database = options.database.open().await?;
+    let served = serve(&options, listener, &database, stop).await;
+    database.close().await;
+    served
+}
+
+async fn serve(options: &Options, listener: TcpListener, database: &Database, stop: CancellationToken) -> Result<()> {
+    let store = Store::connect(database.options.clone()).await?;
+    let config = Config {
+        scratch_dir: options.database.data_dir.clone(),
+        works: options.role != Role::Api,
+        expire_after: options.expire_after,
+    };
+    let service = Service::start(store, config);
+    service.refit_other_formats().await?;
+    let surface = if options.role == Role::Worker { http::Surface::StateOnly } else { http::Surface::Whole };
+    let router = http::router(service.clone(), surface);
+    tracing::info!(data_dir = %options.database.data_dir.display(), "listening on http://{}", listener.local_addr()?);
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let serving = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
+    let grace_ends = async {
+        stop.cancelled().await;
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        served = serving => served?,
+        () = grace_ends => tracing::warn!("stopping with requests still in flight"),
+    }
+    service.stop().await;
+    Ok(())
+}
+
+fn stop_on_signal() -> Result<CancellationToken> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let stop = CancellationToken::new();
+    let trigger = stop.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        tracing::info!("stopping");
+        trigger.cancel();
+    });
+    Ok(stop)
+}

@@ -1,0 +1,62 @@
+//! List items as CSV that is safe to open in a spreadsheet.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::service::{Error, Result};
+
+/// Without it, Excel reads the file in the system's code page and garbles Turkish.
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// What starts a formula, in its plain and its full-width form.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+/// An item of a list.
+pub(super) trait Table: Serialize {
+    /// Of the downloaded file.
+    const NAME: &str;
+    /// Fields of the item's JSON. A dot reaches into an object.
+    const COLUMNS: &[&str];
+}
+
+pub(super) fn header<Item: Table>() -> Result<Vec<u8>> {
+    Ok(format!("{BYTE_ORDER_MARK}{}\r\n", Item::COLUMNS.join(",")).into_bytes())
+}
+
+pub(super) fn rows<Item: Table>(items: &[Item]) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for item in items {
+        let item = serde_json::to_value(item).map_err(Error::internal)?;
+        let cells = Item::COLUMNS.iter().map(|column| cell(column.split('.').fold(&item, |value, field| &value[field])));
+        writer.write_record(cells).map_err(Error::internal)?;
+    }
+    writer.into_inner().map_err(Error::internal)
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => defused(text),
+        // Links, handles and ids hold no spaces, and read best as a plain row of words.
+        Value::Array(items) if items.iter().all(|item| item.as_str().is_some_and(|word| !word.contains(' '))) => {
+            defused(&items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "))
+        }
+        Value::Array(_) | Value::Object(_) => defused(&value.to_string()),
+        // Scores are single precision, and would print with digits that mean nothing.
+        Value::Number(number) if number.is_f64() => (number.as_f64().unwrap_or_default() as f32).to_string(),
+        Value::Number(_) | Value::Bool(_) => value.to_string(),
+    }
+}
+
+/// Puts an apostrophe wherever a cell could start with a formula. Where lists are separated by semicolons, as
+/// in Turkey, Excel also starts a cell after each of those and on each new line.
+fn defused(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for piece in text.split_inclusive([';', '\t', '\n', '\r']) {
+        if piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_SIGNS) {
+            safe.push('\'');
+        }
+        safe.push_str(piece);
+    }
+    safe
+}

@@ -1,0 +1,48 @@
+//! The HTTP API: routes, errors and lists. No SQL and no arithmetic.
+
+mod csv;
+mod extract;
+mod filters;
+mod list;
+mod middleware;
+mod openapi;
+mod problem;
+mod routes;
+mod upload;
+
+use axum::Router;
+use axum::http::{Method, Uri};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+pub use middleware::with_middleware;
+pub use openapi::document;
+
+use crate::service::{Error, Service, codes};
+
+/// Which routes a process answers.
+#[derive(Clone, Copy)]
+pub enum Surface {
+    Whole,
+    StateOnly,
+}
+
+pub fn router(service: Service, surface: Surface) -> Router {
+    let document = document();
+    let routes = Router::from(match surface {
+        Surface::Whole => routes::all(),
+        Surface::StateOnly => routes::state::routes(),
+    });
+    let known_parameters = axum::middleware::from_fn_with_state(openapi::Parameters::of(&document), openapi::refuse_unknown_parameters);
+    // Swagger UI would otherwise send the document to a validator on the web.
+    let docs = SwaggerUi::new("/docs").url("/openapi.json", document).config(Config::default().validator_url("none"));
+    let app = routes.route_layer(known_parameters).merge(docs).fallback(unknown_route).method_not_allowed_fallback(wrong_method);
+    with_middleware(app.with_state(service))
+}
+
+async fn unknown_route() -> Error {
+    Error::new(codes::UNKNOWN_ROUTE, "there is no such route: /docs lists them, and an id in a path is percent-encoded")
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> Error {
+    Error::new(codes::METHOD_NOT_ALLOWED, format!("{} does not take {method}: the Allow header says what it takes", uri.path()))
+}

@@ -1,0 +1,78 @@
+//! The OpenAPI document, made from the router. It also decides which query parameters a route takes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::Method;
+use axum::middleware::Next;
+use axum::response::Response;
+use utoipa::OpenApi as _;
+use utoipa::openapi::path::{Operation, ParameterIn};
+use utoipa::openapi::{Content, ObjectBuilder, OpenApi, PathItem, Ref, RefOr, ResponseBuilder, Type};
+
+use super::problem::{PROBLEM_JSON, Problem};
+use super::routes;
+use crate::service::{Error, Result, codes};
+
+#[derive(utoipa::OpenApi)]
+#[openapi(
+    info(title = "newsecho", description = "How a news article echoes on social media, with or without a link."),
+    components(schemas(Problem))
+)]
+struct Base;
+
+pub fn document() -> OpenApi {
+    let mut document = Base::openapi().merge_from(routes::all().into_openapi());
+    for (_, operation) in document.paths.paths.values_mut().flat_map(operations) {
+        let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+        let failure = ResponseBuilder::new().description("A problem, with a stable `code`").content(PROBLEM_JSON, problem);
+        operation.responses.responses.insert("default".into(), failure.into());
+        let is_list = query_parameters(operation).iter().any(|name| name == "cursor");
+        if let Some(RefOr::T(page)) = operation.responses.responses.get_mut("200").filter(|_| is_list) {
+            for whole_list in ["text/csv", "application/x-ndjson"] {
+                let text = Content::new(Some(ObjectBuilder::new().schema_type(Type::String)));
+                page.content.insert(whole_list.into(), text.into());
+            }
+        }
+    }
+    document
+}
+
+fn operations(path: &mut PathItem) -> impl Iterator<Item = (Method, &mut Operation)> {
+    let PathItem { get, post, put, patch, delete, .. } = path;
+    let all = [(Method::GET, get), (Method::POST, post), (Method::PUT, put), (Method::PATCH, patch), (Method::DELETE, delete)];
+    all.into_iter().filter_map(|(method, operation)| Some((method, operation.as_mut()?)))
+}
+
+fn query_parameters(operation: &Operation) -> Vec<String> {
+    let parameters = operation.parameters.iter().flatten();
+    let name = |parameter: &RefOr<_>| match parameter {
+        RefOr::T(utoipa::openapi::path::Parameter { name, parameter_in: ParameterIn::Query, .. }) => Some(name.clone()),
+        _ => None,
+    };
+    parameters.filter_map(name).collect()
+}
+
+/// By route, then by method.
+#[derive(Clone)]
+pub(super) struct Parameters(Arc<HashMap<String, HashMap<Method, Vec<String>>>>);
+
+impl Parameters {
+    pub fn of(document: &OpenApi) -> Self {
+        let by_method = |mut path: PathItem| operations(&mut path).map(|(method, operation)| (method, query_parameters(operation))).collect();
+        Self(Arc::new(document.paths.paths.iter().map(|(route, path)| (route.clone(), by_method(path.clone()))).collect()))
+    }
+}
+
+/// A misspelt filter that is ignored gives a wrong answer that looks right.
+pub(super) async fn refuse_unknown_parameters(State(parameters): State<Parameters>, route: MatchedPath, request: Request, next: Next) -> Result<Response> {
+    if let Some(query) = request.uri().query()
+        && let Some(known) = parameters.0.get(route.as_str()).and_then(|methods| methods.get(request.method()))
+        && let Some((name, _)) = url::form_urlencoded::parse(query.as_bytes()).find(|(name, _)| !known.iter().any(|known| known == name))
+    {
+        let takes = if known.is_empty() { "none".into() } else { format!("`{}`", known.join("`, `")) };
+        return Err(Error::new(codes::UNKNOWN_PARAMETER, format!("unknown parameter `{name}`: this route takes {takes}")));
+    }
+    Ok(next.run(request).await)
+}

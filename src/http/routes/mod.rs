@@ -1,0 +1,28 @@
+//! One file for each resource.
+
+mod articles;
+mod labels;
+mod links;
+mod matchers;
+mod popularity;
+mod scores;
+pub(super) mod state;
+mod tweets;
+
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::service::Service;
+
+type Routes = OpenApiRouter<Service>;
+
+pub(super) fn all() -> Routes {
+    Routes::new()
+        .merge(articles::routes())
+        .merge(tweets::routes())
+        .merge(scores::routes())
+        .merge(popularity::routes())
+        .merge(links::routes())
+        .merge(matchers::routes())
+        .merge(labels::routes())
+        .merge(state::routes())
+}

@@ -1,0 +1,108 @@
+//! `/popularity`, and an article's counts with the tweets behind them.
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::http::csv::Table;
+use crate::http::extract::{Json, Path, Query};
+use crate::http::filters::{ArticleParams, OutletParam, PeriodParams, ZoneParam};
+use crate::http::list::{List, Listing};
+use crate::records::{ArticleId, Interval};
+use crate::service::{CountedTweet, Kind, MatchFilter, MatchOrder, Popularity, RankedArticle, Ranking, Result, Service, TimelineRequest};
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(rank_articles)).routes(routes!(get_popularity)).routes(routes!(list_article_tweets))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct RankingParam {
+    /// `total` by default.
+    #[param(inline)]
+    sort: Option<Ranking>,
+}
+
+impl Table for RankedArticle {
+    const NAME: &str = "popularity";
+    const COLUMNS: &[&str] = &["article", "title", "url", "domain", "published_at", "linked", "related", "total"];
+}
+
+/// Rank articles by their tweets
+#[utoipa::path(get, path = "/popularity", tag = "popularity",
+    params(PeriodParams, ArticleParams, OutletParam, ZoneParam, RankingParam, Listing),
+    responses((status = 200, description = "The most first", body = List<RankedArticle>)))]
+async fn rank_articles(
+    State(service): State<Service>,
+    Query(period): Query<PeriodParams>,
+    Query(articles): Query<ArticleParams>,
+    Query(outlet): Query<OutletParam>,
+    Query(zone): Query<ZoneParam>,
+    Query(RankingParam { sort }): Query<RankingParam>,
+    listing: Listing,
+) -> Result<Response> {
+    let (filter, period, sort) = (articles.filter(&outlet, &zone)?, period.period(&zone)?, sort.unwrap_or_default());
+    listing.respond(move |after, limit| service.clone().ranking(filter.clone(), period, sort, after, limit)).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct IntervalParam {
+    /// The timeline's step. By default the shortest that gives at most about 400.
+    #[param(inline)]
+    pub interval: Option<Interval>,
+}
+
+/// Count an article's tweets
+#[utoipa::path(get, path = "/articles/{id}/popularity", tag = "popularity",
+    params(("id" = String, Path, example = "ferry"), PeriodParams, ZoneParam, IntervalParam),
+    responses((status = 200, description = "The counts and their timeline", body = Popularity)))]
+async fn get_popularity(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    Query(IntervalParam { interval }): Query<IntervalParam>,
+) -> Result<Json<Popularity>> {
+    let request = TimelineRequest { period: period.period(&zone)?, interval, zone: zone.zone()? };
+    service.popularity(&id, request).await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct TweetParams {
+    /// Both by default.
+    #[param(inline)]
+    kind: Option<Kind>,
+    /// `newest` by default.
+    #[param(inline)]
+    sort: Option<MatchOrder>,
+}
+
+impl Table for CountedTweet {
+    const NAME: &str = "tweets";
+    const COLUMNS: &[&str] = &[
+        "id", "kind", "score", "marked", "created_at", "author", "text", "urls", "retweet_of", "reply_to", "quote_of",
+        "language", "platform", "permalink",
+    ];
+}
+
+/// List the tweets behind an article's counts
+#[utoipa::path(get, path = "/articles/{id}/tweets", tag = "popularity",
+    params(("id" = String, Path, example = "ferry"), TweetParams, PeriodParams, ZoneParam, Listing),
+    responses((status = 200, description = "The tweets", body = List<CountedTweet>)))]
+async fn list_article_tweets(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    Query(TweetParams { kind, sort }): Query<TweetParams>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    listing: Listing,
+) -> Result<Response> {
+    let linked = kind.map(|kind| kind == Kind::Linked);
+    let filter = MatchFilter { linked, period: period.period(&zone)?, order: sort.unwrap_or_default() };
+    listing.respond(move |after, limit| service.clone().counted_tweets(id.clone(), filter, after, limit)).await
+}

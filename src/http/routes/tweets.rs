@@ -1,0 +1,70 @@
+//! `/tweets`.
+
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::formats::UploadParams;
+use crate::http::extract::{Json, Path, Query};
+use crate::http::upload::{self, File, Form};
+use crate::records::{Tweet, TweetId};
+use crate::service::{Result, Service, UploadReport};
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(upload_tweets)).routes(routes!(get_tweet, delete_tweet)).routes(routes!(delete_tweets))
+}
+
+/// Upload tweets
+///
+/// Plain records as JSON, JSON Lines or CSV, or a platform's export; gzipped or not. The bytes decide the
+/// format, not the content type. A bad record never costs the good ones, and sending the same again changes nothing.
+#[utoipa::path(post, path = "/tweets", tag = "tweets", params(UploadParams),
+    request_body(content((Vec<Tweet> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    responses((status = 200, description = "What became of the records", body = UploadReport)))]
+async fn upload_tweets(State(service): State<Service>, Query(params): Query<UploadParams>, request: Request) -> Result<Json<UploadReport>> {
+    upload::receive(request, &params, |file| service.upload_tweets(file, params.restore)).await.map(Json)
+}
+
+/// Read a tweet
+#[utoipa::path(get, path = "/tweets/{id}", tag = "tweets", params(("id" = String, Path)),
+    responses((status = 200, description = "The plain record", body = Tweet)))]
+async fn get_tweet(State(service): State<Service>, Path(id): Path<TweetId>) -> Result<Json<Tweet>> {
+    service.tweet(&id).await.map(Json)
+}
+
+/// Delete a tweet
+///
+/// It stays deleted when it is uploaded again, unless the upload has `restore=true`.
+#[utoipa::path(delete, path = "/tweets/{id}", tag = "tweets", params(("id" = String, Path)),
+    responses((status = 204, description = "Deleted")))]
+async fn delete_tweet(State(service): State<Service>, Path(id): Path<TweetId>) -> Result<StatusCode> {
+    service.delete_tweet(id).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Deletion {
+    #[serde(default)]
+    #[schema(max_items = 100_000)]
+    ids: Vec<TweetId>,
+    /// A handle in any case, or an account's id.
+    author: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Deleted {
+    /// How many of the tweets were stored.
+    deleted: u64,
+}
+
+/// Delete many tweets, by their ids or their author
+///
+/// Their text goes at once, and their part in every count and model by the time `/status` is settled.
+#[utoipa::path(post, path = "/deletions", tag = "tweets", request_body = Deletion,
+    responses((status = 200, description = "Deleted", body = Deleted)))]
+async fn delete_tweets(State(service): State<Service>, Json(deletion): Json<Deletion>) -> Result<Json<Deleted>> {
+    service.delete_tweets(&deletion.ids, deletion.author.as_deref()).await.map(|deleted| Json(Deleted { deleted }))
+}

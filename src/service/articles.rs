@@ -1,0 +1,134 @@
+//! Registering, reading and deleting articles.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::models::language_of;
+use super::registration::Registered;
+use super::submission::Submission;
+use super::uploads::{Upload, UploadReport};
+use super::{Error, Page, Result, Service, codes};
+use crate::formats::{self, Rejection};
+use crate::links::CanonicalUrl;
+use crate::records::{Article, ArticleId, ArticleKey, ArticleRecord, MatcherId, Period, TextState, Time};
+use crate::store::ArticleFilter;
+
+/// An article without its body.
+#[derive(Serialize, ToSchema)]
+pub struct ArticleSummary {
+    pub id: ArticleId,
+    pub url: String,
+    pub aliases: Vec<String>,
+    /// The outlet.
+    pub domain: String,
+    pub title: Option<String>,
+    /// As given, else as detected.
+    pub language: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub published_at: Option<Time>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub updated_at: Option<Time>,
+    /// When a tweet's text can count for it.
+    pub window: Period,
+    pub text_state: TextState,
+    /// Why it has no text.
+    pub text_problem: Option<String>,
+    /// The active one.
+    pub matcher: MatcherId,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ArticleDetail {
+    #[serde(flatten)]
+    pub summary: ArticleSummary,
+    pub body: Option<String>,
+}
+
+impl From<Article> for ArticleDetail {
+    fn from(article: Article) -> Self {
+        let detected = || article.has_text().then(|| language_of(&article).code().to_owned());
+        let summary = ArticleSummary {
+            language: article.language.clone().or_else(detected),
+            window: article.window(),
+            id: article.id,
+            url: article.url,
+            aliases: article.aliases,
+            domain: article.domain,
+            title: article.title,
+            published_at: article.published_at,
+            updated_at: article.updated_at,
+            text_state: article.text_state,
+            text_problem: article.text_problem,
+            matcher: article.active_matcher,
+        };
+        Self { summary, body: article.body }
+    }
+}
+
+pub(super) fn unknown_article(name: &str) -> Error {
+    let name = &name[..name.floor_char_boundary(200)];
+    Error::new(codes::UNKNOWN_ARTICLE, format!("there is no article `{name}`: register it with POST /articles"))
+}
+
+impl Service {
+    /// Also says whether the article is new.
+    pub async fn save_article(&self, record: ArticleRecord, fetch: bool) -> Result<(ArticleDetail, bool)> {
+        let submission = self.compute(move || Submission::new(record, fetch)).await??;
+        let registered = self.register(vec![submission]).await?.pop();
+        let (article, how) = registered.ok_or_else(|| Error::internal("no outcome for an article"))??;
+        Ok((article.into(), how == Registered::Inserted))
+    }
+
+    pub async fn upload_articles(&self, upload: Upload, fetch: bool) -> Result<UploadReport> {
+        let rejection = |line, error: Error| Rejection { line, code: error.code.name, detail: error.detail };
+        let mut chunks = self.read_in_chunks(upload, move |input, options, chunker| {
+            formats::read_articles(input, options, |record| {
+                let checked = |(line, record)| Submission::new(record, fetch).map(|ok| (line, ok)).map_err(|error| rejection(line, error));
+                chunker.push(record.and_then(checked), |(_, submission)| submission.weight())
+            })
+        })?;
+        while let Some(chunk) = chunks.next().await? {
+            let (lines, submissions): (Vec<_>, Vec<_>) = chunk.into_iter().unzip();
+            for (line, outcome) in lines.into_iter().zip(self.register(submissions).await?) {
+                match outcome {
+                    Ok((_, Registered::Inserted)) => chunks.report.inserted += 1,
+                    Ok((_, Registered::Updated)) => chunks.report.updated += 1,
+                    Ok((_, Registered::Unchanged)) => chunks.report.duplicates += 1,
+                    Err(error) => chunks.report.reject(rejection(line, error)),
+                }
+            }
+        }
+        chunks.finish()
+    }
+
+    pub async fn article_detail(&self, id: &ArticleId) -> Result<ArticleDetail> {
+        self.article(id).await.map(Into::into)
+    }
+
+    pub async fn articles(self, filter: ArticleFilter, after: Option<ArticleKey>, limit: usize) -> Result<Page<ArticleSummary, ArticleKey>> {
+        let articles = self.store.articles(&filter, after, limit).await?;
+        Ok(articles.into_iter().map(|article| (article.key, article)).map(|(key, article)| (ArticleDetail::from(article).summary, key)).collect())
+    }
+
+    pub async fn delete_article(&self, id: &ArticleId) -> Result<()> {
+        let key = self.article(id).await?.key;
+        let mut catalog = self.store.catalog().await?;
+        catalog.delete_article(key).await?;
+        self.publish(catalog).await
+    }
+
+    pub(super) async fn article(&self, id: &ArticleId) -> Result<Article> {
+        self.store.article(id).await?.ok_or_else(|| unknown_article(id.as_str()))
+    }
+
+    /// By its id, or else by its address.
+    pub(super) async fn article_named(&self, name: &str) -> Result<Article> {
+        if let Ok(id) = ArticleId::new(name)
+            && let Some(article) = self.store.article(&id).await?
+        {
+            return Ok(article);
+        }
+        let url = CanonicalUrl::parse(name).map_err(|_| unknown_article(name))?;
+        self.store.article_at(url.key()).await?.ok_or_else(|| unknown_article(name))
+    }
+}

@@ -1,0 +1,45 @@
+//! The table of error codes, each with its status. A file that cannot be read has a code from `formats`.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Code {
+    pub status: u16,
+    pub name: &'static str,
+}
+
+const fn code(status: u16, name: &'static str) -> Code {
+    Code { status, name }
+}
+
+pub const INVALID_JSON: Code = code(400, "invalid_json");
+pub const INVALID_FIELD: Code = code(400, "invalid_field");
+pub const INVALID_PARAMETER: Code = code(400, "invalid_parameter");
+pub const UNKNOWN_PARAMETER: Code = code(400, "unknown_parameter");
+pub const INVALID_CURSOR: Code = code(400, "invalid_cursor");
+pub const INVALID_URL: Code = code(400, "invalid_url");
+pub const UNREADABLE_BODY: Code = code(400, "unreadable_body");
+pub const TOO_MANY_BUCKETS: Code = code(400, "too_many_buckets");
+
+pub const UNKNOWN_ROUTE: Code = code(404, "unknown_route");
+pub const UNKNOWN_ARTICLE: Code = code(404, "unknown_article");
+pub const UNKNOWN_TWEET: Code = code(404, "unknown_tweet");
+pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
+pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");
+pub const METHOD_NOT_ALLOWED: Code = code(405, "method_not_allowed");
+pub const TOO_SLOW: Code = code(408, "too_slow");
+
+pub const ARTICLE_CONFLICT: Code = code(409, "article_conflict");
+pub const BUILT_IN_MATCHER: Code = code(409, "built_in_matcher");
+pub const TOO_MANY_MATCHERS: Code = code(409, "too_many_matchers");
+
+pub const TOO_LARGE: Code = code(413, "too_large");
+pub const TOO_MANY_ITEMS: Code = code(413, "too_many_items");
+
+pub const NO_GOOD_RECORDS: Code = code(422, "no_good_records");
+pub const TOO_LITTLE_TO_TRAIN: Code = code(422, "too_little_to_train");
+pub const TOO_FEW_LABELS: Code = code(422, "too_few_labels");
+
+pub const BUSY: Code = code(429, "busy");
+
+pub const INTERNAL: Code = code(500, "internal");
+pub const DATABASE_UNAVAILABLE: Code = code(503, "database_unavailable");
+pub const DISK_FULL: Code = code(507, "disk_full");

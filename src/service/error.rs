@@ -1,0 +1,67 @@
+//! The one error of every use case.
+
+use std::fmt::Display;
+use std::io;
+
+use super::codes::{self, Code};
+use crate::formats::FormatError;
+use crate::store;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{detail}")]
+pub struct Error {
+    pub code: Code,
+    /// Safe to show to the caller. It names the field or line, and what to do.
+    pub detail: String,
+}
+
+impl Error {
+    pub fn new(code: Code, detail: impl Display) -> Self {
+        Self { code, detail: detail.to_string() }
+    }
+
+    /// The cause goes to the log, not to the caller.
+    pub fn internal(cause: impl Display) -> Self {
+        tracing::error!(cause = cause.to_string(), "internal error");
+        Self::new(codes::INTERNAL, "the server failed; its log has the cause, under this reply's x-request-id")
+    }
+
+    /// Refuses a list that is longer than its limit.
+    pub fn unless_at_most(limit: usize, given: usize, field: &str) -> Result<()> {
+        let detail = || format!("`{field}` has {given} items, and the limit is {limit}: send them in several requests");
+        if given <= limit { Ok(()) } else { Err(Self::new(codes::TOO_MANY_ITEMS, detail())) }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        match error {
+            store::Error::Unavailable(cause) => {
+                tracing::debug!(%cause, "the database is unavailable");
+                Self::new(codes::DATABASE_UNAVAILABLE, "the database is unavailable: try again shortly")
+            }
+            store::Error::DiskFull => {
+                Self::new(codes::DISK_FULL, "the database's disk is full: free some space, then send this again")
+            }
+            store::Error::UnstorableValue(detail) => Self::new(codes::INVALID_FIELD, detail),
+            store::Error::Duplicate | store::Error::Other(_) => Self::internal(error),
+        }
+    }
+}
+
+impl From<FormatError> for Error {
+    fn from(error: FormatError) -> Self {
+        match &error {
+            FormatError::Io(cause) if cause.kind() == io::ErrorKind::TimedOut => Self::new(codes::TOO_SLOW, cause),
+            _ => Self::new(Code { status: if error.is_limit() { 413 } else { 400 }, name: error.code() }, error),
+        }
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::internal(error)
+    }
+}

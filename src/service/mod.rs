@@ -1,0 +1,136 @@
+//! The use cases and the background work: where storage meets computation.
+
+mod analysis;
+mod articles;
+mod background;
+pub mod codes;
+mod directory;
+mod error;
+mod heavy;
+mod index;
+mod labels;
+mod link_ranking;
+mod matchers;
+mod models;
+mod popularity;
+mod ranking;
+mod registration;
+mod scoring;
+mod status;
+mod submission;
+mod timeline;
+mod tweets;
+mod uploads;
+mod upkeep;
+mod tallies;
+mod worker;
+
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use arc_swap::ArcSwap;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub use articles::{ArticleDetail, ArticleSummary};
+pub use error::{Error, Result};
+pub use labels::{Review, Strategy};
+pub use link_ranking::{LinkPosition, SharedLink};
+pub use matchers::MatcherDetail;
+pub use popularity::Popularity;
+pub use ranking::RankedArticle;
+pub use analysis::Analysis;
+pub use scoring::{ScoreRequest, Scores};
+pub use status::Status;
+pub use timeline::TimelineRequest;
+pub use tweets::{CountedTweet, Kind};
+pub use uploads::{Upload, UploadReport};
+
+pub use crate::store::{ArticleFilter, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking};
+use crate::store::{Backlog, Store};
+
+/// One page of a list: each item with its place, from which the next page can start.
+pub type Page<Item, Position> = Vec<(Item, Position)>;
+
+pub struct Config {
+    /// Where the index keeps its nameless scratch files.
+    pub scratch_dir: PathBuf,
+    /// False in a process that only answers requests.
+    pub works: bool,
+    /// Tweets older than this are deleted.
+    pub expire_after: Option<Duration>,
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Service(Arc<Parts>);
+
+pub struct Parts {
+    store: Store,
+    config: Config,
+    index: index::Index,
+    scorers: scoring::Scorers,
+    directory: directory::DirectoryCache,
+    tallies: tallies::TallyCache,
+    link_rankings: link_ranking::LinkRankings,
+    heavy: heavy::Heavy,
+    uploads: uploads::Uploads,
+    /// As of a moment ago.
+    last_backlog: ArcSwap<Backlog>,
+    /// Wakes this process's background work sooner than its next look at the database would.
+    changed: Notify,
+    stopping: CancellationToken,
+    tasks: TaskTracker,
+}
+
+impl Deref for Service {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Service {
+    /// Also starts the background work.
+    pub fn start(store: Store, config: Config) -> Self {
+        let service = Self(Arc::new(Parts {
+            store,
+            index: index::Index::new(config.scratch_dir.clone()),
+            config,
+            scorers: Default::default(),
+            directory: Default::default(),
+            tallies: Default::default(),
+            link_rankings: Default::default(),
+            heavy: Default::default(),
+            uploads: Default::default(),
+            last_backlog: Default::default(),
+            changed: Notify::new(),
+            stopping: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+        }));
+        service.repeat("following other servers", upkeep::FOLLOW_EVERY, |service| async move { service.follow().await });
+        service.repeat("indexing", upkeep::FOLLOW_EVERY, |service| async move { service.keep_index().await });
+        if service.config.works {
+            service.start_workers();
+            service.start_upkeep();
+        }
+        service
+    }
+
+    /// Commits, and makes the change show in this process's very next reply.
+    async fn publish(&self, catalog: crate::store::Catalog) -> Result<()> {
+        catalog.commit().await?;
+        self.scorers.outdate();
+        self.changed.notify_waiters();
+        Ok(())
+    }
+}
+
+/// Our locks guard caches, which a panic leaves usable.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

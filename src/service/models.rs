@@ -1,0 +1,134 @@
+//! An article's fitted matchers with its counting rules: what is stored, and what counts new tweets.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Result, codes};
+use crate::corpus::{Corpus, Doc, TweetKey};
+use crate::matching::verdict::{Counted, Criteria};
+use crate::matching::{self, Evidence, MODEL_FORMAT, Matcher};
+use crate::records::{Article, MatcherId};
+use crate::store::{Match, Spec, Tally};
+use crate::text::Language;
+
+/// Raise it when `Models` changes. Models in another format are fitted again from the stored data.
+const LAYOUT: i64 = 1;
+pub(super) const STORED_FORMAT: i64 = LAYOUT << 32 | MODEL_FORMAT as i64;
+
+const NO_TEXT: &str = "the article has no text: send its `title` and `body`, or its `html`";
+
+/// So much of a body tells its language.
+const LANGUAGE_SAMPLE_BYTES: usize = 500;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Models {
+    pub criteria: Criteria,
+    pub active: MatcherId,
+    /// Each matcher, or what it lacks to be trained.
+    pub matchers: Vec<(MatcherId, Result<Matcher, String>)>,
+    /// How many tweets the window held when they were fitted.
+    pub pool_size: usize,
+    /// How many tweets counted then.
+    pub total: usize,
+}
+
+pub(super) fn language_of(article: &Article) -> Language {
+    let lead = &article.body()[..article.body().floor_char_boundary(LANGUAGE_SAMPLE_BYTES)];
+    Language::of(article.language.as_deref(), &format!("{} {lead}", article.title()))
+}
+
+fn criteria(spec: &Spec) -> Criteria {
+    Criteria { window: spec.article.window(), links: spec.links.clone(), marks: spec.marks.iter().copied().collect() }
+}
+
+pub(super) fn evidence<'a>(spec: &'a Spec, corpus: &'a Corpus) -> Evidence<'a> {
+    let (article, criteria) = (&spec.article, criteria(spec));
+    Evidence {
+        title: article.title(),
+        body: article.body(),
+        language: language_of(article),
+        pool: corpus.pool(criteria.window),
+        linking: criteria.linking(corpus),
+        marks: criteria.marked(corpus),
+    }
+}
+
+impl Models {
+    /// Also returns every tweet that counts for the article.
+    pub fn fit(spec: &Spec, corpus: &Corpus) -> (Self, Vec<Match>) {
+        let (evidence, active) = (evidence(spec, corpus), spec.article.active_matcher);
+        let mut hits = Vec::new();
+        let mut fit = |id, settings| {
+            if id == MatcherId::BuiltIn && !spec.article.has_text() {
+                return Err(NO_TEXT.to_owned());
+            }
+            let fit = matching::fit(settings, &evidence).map_err(|lack| lack.to_string())?;
+            if id == active {
+                hits = fit.hits;
+            }
+            Ok(fit.matcher)
+        };
+        let matchers = spec.matchers.iter().map(|(id, settings)| (*id, fit(*id, settings))).collect();
+        let mut models = Self { criteria: criteria(spec), active, matchers, pool_size: evidence.pool.len(), total: 0 };
+        let matches = models.matches(corpus, &hits);
+        models.total = matches.len();
+        (models, matches)
+    }
+
+    /// The tweets of `scope` that count for the article.
+    pub fn search(&self, scope: &Corpus) -> Vec<Match> {
+        let pool = scope.pool(self.criteria.window);
+        let matcher = self.active_matcher().filter(|_| !pool.is_empty());
+        self.matches(scope, &matcher.map(|matcher| matcher.search(&pool)).unwrap_or_default())
+    }
+
+    pub fn active_matcher(&self) -> Option<&Matcher> {
+        self.matchers.iter().find(|(id, _)| *id == self.active)?.1.as_ref().ok()
+    }
+
+    pub fn matcher(&self, wanted: MatcherId) -> Result<&Matcher> {
+        let (_, matcher) = self.matchers.iter().find(|(id, _)| *id == wanted).ok_or_else(|| unknown_matcher(wanted))?;
+        matcher.as_ref().map_err(|lack| Error::new(codes::TOO_LITTLE_TO_TRAIN, lack))
+    }
+
+    /// The tweets that have a part in these models.
+    pub fn sources(&self) -> impl Iterator<Item = TweetKey> {
+        let trained = self.matchers.iter().filter_map(|(_, matcher)| matcher.as_ref().ok());
+        trained.flat_map(Matcher::sources).chain(self.criteria.marks.keys()).copied()
+    }
+
+    pub fn to_bytes(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_stdvec(self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    fn matches<'a>(&self, corpus: &'a Corpus, hits: &[(Doc<'a>, f32)]) -> Vec<Match> {
+        let mut scores: FxHashMap<_, _> = hits.iter().map(|(doc, score)| (doc.key(), *score)).collect();
+        let matcher = self.active_matcher();
+        let row = |Counted { doc, source, linked }| {
+            let mut links = if linked { Vec::new() } else { [doc.links(), source.links()].concat() };
+            links.dedup();
+            Match {
+                tweet: doc.id().to_owned(),
+                score: matcher.map(|matcher| *scores.entry(source.key()).or_insert_with(|| matcher.score(source))),
+                marked: self.criteria.marks.contains_key(&doc.key()),
+                tally: Tally {
+                    linked,
+                    time: doc.time(),
+                    author: doc.author(),
+                    post_type: doc.post_type(),
+                    platform: doc.platform().map(Box::from),
+                    links: links.into(),
+                },
+            }
+        };
+        self.criteria.count(corpus, hits.iter().map(|&(doc, _)| doc)).into_iter().map(row).collect()
+    }
+}
+
+pub(super) fn unknown_matcher(id: MatcherId) -> Error {
+    Error::new(codes::UNKNOWN_MATCHER, format!("the article has no matcher `{id}`: GET /articles/{{id}}/matchers lists them"))
+}

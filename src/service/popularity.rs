@@ -1,0 +1,97 @@
+//! How much one article echoes.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::timeline::{TimelineRequest, TimelineStep, timeline};
+use super::{Result, Service};
+use crate::matching::{self, Matcher, PrecisionInterval};
+use crate::records::{ArticleId, Interval, MatcherId, Period, PostType};
+use crate::store::Tally;
+
+#[derive(Serialize, ToSchema)]
+pub struct Popularity {
+    pub article: ArticleId,
+    /// Tweets that link the article, at any time.
+    pub linked: usize,
+    /// Tweets that talk about it without linking it. Null while it has no text to compare them with.
+    pub related: Option<usize>,
+    /// How many of the related tweets link another registered article.
+    pub related_linking_others: usize,
+    pub total: usize,
+    /// Distinct, among the tweets that name theirs.
+    pub authors: usize,
+    pub matcher: MatcherId,
+    /// From this score a tweet's text counts.
+    pub count_threshold: Option<f32>,
+    /// When a tweet's text can count. Undated tweets always can.
+    pub window: Period,
+    /// Every stored tweet in the window, on any subject, and the undated ones.
+    pub tweets_in_window: usize,
+    /// The share of `related` that is right, once some of a random sample are marked.
+    pub precision: Option<PrecisionInterval>,
+    /// `unknown` holds the records that name no platform.
+    pub by_platform: BTreeMap<String, usize>,
+    pub by_type: ByType,
+    /// The length of the timeline's steps.
+    pub interval: Option<Interval>,
+    /// Tweets with no time are in the counts, but not here.
+    pub timeline: Vec<TimelineStep>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ByType {
+    pub original: usize,
+    pub repost: usize,
+    pub quote: usize,
+    pub reply: usize,
+}
+
+impl Service {
+    pub async fn popularity(&self, id: &ArticleId, request: TimelineRequest) -> Result<Popularity> {
+        let article = self.article(id).await?;
+        let (tallies, scorer) = (self.tallies(article.key).await?, self.scorer(id.as_str()).await?);
+        let (corpus, directory) = (self.corpus().await?, self.directory().await?);
+        let (relevant, marked) = self.store.sample_marks(article.key).await?;
+        self.compute(move || {
+            let tallies: Vec<_> = tallies.iter().filter(|tally| request.period.selects(tally.time)).collect();
+            let count = |is_counted: &dyn Fn(&Tally) -> bool| tallies.iter().filter(|tally| is_counted(tally)).count();
+            let of_type = |post_type| count(&|tally| tally.post_type == post_type);
+            let is_another = |&link: &_| directory.article(link).is_some_and(|other| other != article.key);
+            let (matcher, window) = (scorer.models.active_matcher(), article.window());
+            let (interval, timeline) = timeline(request, &tallies, window, &corpus)?;
+            Ok(Popularity {
+                linked: count(&|tally| tally.linked),
+                related: matcher.map(|_| count(&|tally| !tally.linked)),
+                related_linking_others: count(&|tally| tally.links.iter().any(is_another)),
+                total: tallies.len(),
+                authors: tallies.iter().filter_map(|tally| tally.author).collect::<FxHashSet<_>>().len(),
+                matcher: scorer.models.active,
+                count_threshold: matcher.map(Matcher::count_threshold),
+                window,
+                tweets_in_window: corpus.pool_size(window),
+                precision: matching::precision_interval(relevant, marked),
+                by_platform: by_platform(&tallies),
+                by_type: ByType {
+                    original: of_type(PostType::Original),
+                    repost: of_type(PostType::Repost),
+                    quote: of_type(PostType::Quote),
+                    reply: of_type(PostType::Reply),
+                },
+                interval,
+                timeline,
+                article: article.id,
+            })
+        })
+        .await?
+    }
+}
+
+fn by_platform(tallies: &[&Tally]) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    tallies.iter().for_each(|tally| *counts.entry(tally.platform.as_deref().unwrap_or("unknown")).or_default() += 1);
+    counts.into_iter().map(|(platform, count)| (platform.to_owned(), count)).collect()
+}

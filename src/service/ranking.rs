@@ -1,0 +1,48 @@
+//! Articles, the most echoed first.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Page, Result, Service};
+use crate::records::{ArticleId, Period, Time};
+use crate::store::{ArticleFilter, RankPosition, Ranked, Ranking};
+
+#[derive(Serialize, ToSchema)]
+pub struct RankedArticle {
+    pub article: ArticleId,
+    pub title: Option<String>,
+    pub url: String,
+    pub domain: String,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub published_at: Option<Time>,
+    pub linked: i64,
+    /// Null while the article has no text.
+    pub related: Option<i64>,
+    pub total: i64,
+}
+
+impl Service {
+    pub async fn ranking(
+        self,
+        filter: ArticleFilter,
+        period: Period,
+        ranking: Ranking,
+        after: Option<RankPosition>,
+        limit: usize,
+    ) -> Result<Page<RankedArticle, RankPosition>> {
+        let item = |Ranked { article, counts, position }| {
+            let item = RankedArticle {
+                linked: counts.linked,
+                related: article.is_matched().then_some(counts.related),
+                total: counts.linked + counts.related,
+                article: article.id,
+                title: article.title,
+                url: article.url,
+                domain: article.domain,
+                published_at: article.published_at,
+            };
+            (item, position)
+        };
+        Ok(self.store.ranking(&filter, period, ranking, after, limit).await?.into_iter().map(item).collect())
+    }
+}

@@ -1,0 +1,63 @@
+//! The server's state, and starting over.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Result, Service};
+use crate::store::{Backlog, FailedJob};
+
+const FAILURES_SHOWN: usize = 20;
+
+#[derive(Serialize, ToSchema)]
+pub struct Status {
+    pub release: &'static str,
+    pub articles: i64,
+    pub tweets: i64,
+    /// No matching is due for anything acknowledged.
+    pub settled: bool,
+    /// Written, but not yet matched with every article.
+    pub tweets_pending: i64,
+    /// Waiting to be fitted and counted.
+    pub articles_pending: i64,
+    /// The age of the oldest change that the counts do not show yet.
+    pub lag_seconds: f64,
+    /// Articles whose matching kept failing and is set aside. `POST /rebuild` tries them again.
+    pub failed_jobs: i64,
+    /// The first few of those.
+    pub failures: Vec<FailedJob>,
+}
+
+impl Service {
+    pub async fn status(&self) -> Result<Status> {
+        let backlog = self.backlog().await?;
+        Ok(Status {
+            release: env!("CARGO_PKG_VERSION"),
+            articles: backlog.articles,
+            tweets: backlog.tweets,
+            settled: backlog.is_settled(),
+            tweets_pending: backlog.tweets_pending,
+            articles_pending: backlog.articles_pending,
+            lag_seconds: backlog.lag_seconds,
+            failed_jobs: backlog.failed_jobs,
+            failures: if backlog.failed_jobs > 0 { self.store.failed_jobs(FAILURES_SHOWN).await? } else { Vec::new() },
+        })
+    }
+
+    pub async fn health(&self) -> Result<()> {
+        Ok(self.store.ping().await?)
+    }
+
+    pub async fn rebuild(&self) -> Result<()> {
+        let mut catalog = self.store.catalog().await?;
+        catalog.recount_all().await?;
+        self.publish(catalog).await
+    }
+
+    /// Also drops outdated scorers, so that whoever is told `settled` gets the settled scores.
+    pub(super) async fn backlog(&self) -> Result<Backlog> {
+        let backlog = self.store.backlog().await?;
+        self.scorers.observe(backlog.models_version);
+        self.last_backlog.store(backlog.into());
+        Ok(backlog)
+    }
+}

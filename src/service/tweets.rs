@@ -1,0 +1,109 @@
+//! Uploading, reading and deleting tweets, and listing those that count for an article.
+
+use std::time::Duration;
+
+use chrono::SubsecRound;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::uploads::{Upload, UploadReport};
+use super::{Error, Page, Result, Service, codes};
+use crate::formats;
+use crate::records::{ArticleId, PostType, Tweet, TweetId};
+use crate::store::{ListedMatch, MatchFilter, MatchPosition};
+
+/// With more tweets than this waiting to be matched, a new upload is refused and a running one is slowed.
+const MAX_TWEETS_PENDING: i64 = 5_000_000;
+const SLOWED_CHUNK_PAUSE: Duration = Duration::from_secs(1);
+
+pub const MAX_DELETED_IDS: usize = 100_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// It links the article, or retweets a tweet that does.
+    Linked,
+    /// It talks about the article without linking it.
+    Related,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct CountedTweet {
+    #[serde(flatten)]
+    pub tweet: Tweet,
+    pub post_type: PostType,
+    pub kind: Kind,
+    /// For a retweet, its original's. Null while the article has no text.
+    pub score: Option<f32>,
+    /// A user has marked it as relevant.
+    pub marked: bool,
+}
+
+impl Service {
+    pub async fn upload_tweets(&self, upload: Upload, restore: bool) -> Result<UploadReport> {
+        if self.is_far_behind() {
+            let detail = format!("more than {MAX_TWEETS_PENDING} tweets are waiting to be matched: try again shortly");
+            return Err(Error::new(codes::BUSY, detail));
+        }
+        let mut chunks = self.read_in_chunks(upload, |input, options, chunker| {
+            // Postgres keeps microseconds, and sending the same again must change nothing.
+            let as_stored = |tweet: Tweet| Tweet { created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)), ..tweet };
+            formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
+        })?;
+        while let Some(chunk) = chunks.next().await? {
+            let saved = self.store.save_tweets(&chunk, restore).await?;
+            self.changed.notify_waiters();
+            chunks.report.inserted += saved.inserted;
+            chunks.report.updated += saved.updated;
+            chunks.report.duplicates += saved.duplicates;
+            if self.is_far_behind() {
+                tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
+            }
+        }
+        chunks.finish()
+    }
+
+    fn is_far_behind(&self) -> bool {
+        self.last_backlog.load().tweets_pending > MAX_TWEETS_PENDING
+    }
+
+    pub async fn tweet(&self, id: &TweetId) -> Result<Tweet> {
+        self.store.tweets(&[id.as_str()]).await?.pop().ok_or_else(|| unknown_tweet(id.as_str()))
+    }
+
+    pub async fn delete_tweet(&self, id: TweetId) -> Result<()> {
+        let deleted = self.delete_tweets(std::slice::from_ref(&id), None).await?;
+        if deleted == 0 { Err(unknown_tweet(id.as_str())) } else { Ok(()) }
+    }
+
+    /// Deletes the tweets with these ids and those by this author. Returns how many there were.
+    pub async fn delete_tweets(&self, ids: &[TweetId], author: Option<&str>) -> Result<u64> {
+        Error::unless_at_most(MAX_DELETED_IDS, ids.len(), "ids")?;
+        let mut ids: Vec<_> = ids.iter().map(TweetId::to_string).collect();
+        if let Some(author) = author {
+            ids.extend(self.store.tweet_ids_by(author.trim_start_matches('@')).await?);
+        }
+        let deleted = self.store.delete_tweets(&ids, true).await?;
+        self.changed.notify_waiters();
+        Ok(deleted)
+    }
+
+    pub async fn counted_tweets(
+        self,
+        id: ArticleId,
+        filter: MatchFilter,
+        after: Option<MatchPosition>,
+        limit: usize,
+    ) -> Result<Page<CountedTweet, MatchPosition>> {
+        let listed = self.store.matches(self.article(&id).await?.key, filter, after, limit).await?;
+        let item = |ListedMatch { tweet, linked, marked, score, position }| {
+            let kind = if linked { Kind::Linked } else { Kind::Related };
+            (CountedTweet { post_type: tweet.post_type(), tweet, kind, score, marked }, position)
+        };
+        Ok(listed.into_iter().map(item).collect())
+    }
+}
+
+pub(super) fn unknown_tweet(id: &str) -> Error {
+    Error::new(codes::UNKNOWN_TWEET, format!("there is no tweet `{id}`: upload it with POST /tweets"))
+}

@@ -1,0 +1,158 @@
+//! Streaming an upload: one thread reads records into chunks while the last chunk is being saved.
+
+use std::io::Read;
+use std::mem;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::task::{JoinHandle, spawn_blocking};
+use utoipa::ToSchema;
+
+use super::{Error, Result, Service, codes};
+use crate::formats::{FormatError, ReadOptions, Rejection};
+
+const MAX_UPLOADS: usize = 16;
+const CHUNK_RECORDS: usize = 4096;
+const CHUNK_BYTES: usize = 4 << 20;
+const ERRORS_SHOWN: usize = 100;
+
+/// Reading may block, so it is done on a thread of its own.
+pub struct Upload {
+    pub input: Box<dyn Read + Send>,
+    pub options: ReadOptions,
+}
+
+#[derive(Debug, Default, Serialize, ToSchema)]
+pub struct UploadReport {
+    /// The sum of the next four.
+    pub received: u64,
+    pub inserted: u64,
+    pub updated: u64,
+    /// Stored already, or deleted before.
+    pub duplicates: u64,
+    pub rejected: u64,
+    /// The first 100 rejected records.
+    pub errors: Vec<Rejection>,
+}
+
+impl UploadReport {
+    pub(super) fn reject(&mut self, rejection: Rejection) {
+        self.rejected += 1;
+        if self.errors.len() < ERRORS_SHOWN {
+            self.errors.push(rejection);
+        }
+    }
+
+    fn accepted(&self) -> u64 {
+        self.inserted + self.updated + self.duplicates
+    }
+
+    /// Adds the report of another file of the same request.
+    pub fn absorb(&mut self, other: Self) {
+        self.received += other.received;
+        self.inserted += other.inserted;
+        self.updated += other.updated;
+        self.duplicates += other.duplicates;
+        self.rejected += other.rejected;
+        self.errors.extend(other.errors);
+        self.errors.truncate(ERRORS_SHOWN);
+    }
+}
+
+pub(super) struct Uploads(Arc<Semaphore>);
+
+impl Default for Uploads {
+    fn default() -> Self {
+        Self(Arc::new(Semaphore::new(MAX_UPLOADS)))
+    }
+}
+
+impl Uploads {
+    pub fn in_flight(&self) -> bool {
+        self.0.available_permits() < MAX_UPLOADS
+    }
+}
+
+/// The reading thread's end.
+pub(super) struct Chunker<T> {
+    records: Vec<T>,
+    bytes: usize,
+    rejections: UploadReport,
+    sender: mpsc::Sender<Vec<T>>,
+}
+
+impl<T> Chunker<T> {
+    /// Breaks once nobody is saving any more.
+    pub fn push(&mut self, record: Result<T, Rejection>, weight: impl Fn(&T) -> usize) -> ControlFlow<()> {
+        match record {
+            Ok(record) => {
+                self.bytes += weight(&record);
+                self.records.push(record);
+            }
+            Err(rejection) => self.rejections.reject(rejection),
+        }
+        if self.records.len() >= CHUNK_RECORDS || self.bytes >= CHUNK_BYTES { self.flush() } else { ControlFlow::Continue(()) }
+    }
+
+    fn flush(&mut self) -> ControlFlow<()> {
+        self.bytes = 0;
+        let is_heard = self.records.is_empty() || self.sender.blocking_send(mem::take(&mut self.records)).is_ok();
+        if is_heard { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+/// The saving end. The caller counts what it saves in `report`.
+pub(super) struct Chunks<T> {
+    pub report: UploadReport,
+    receiver: mpsc::Receiver<Vec<T>>,
+    reader: JoinHandle<(UploadReport, Result<(), FormatError>)>,
+    _turn: OwnedSemaphorePermit,
+}
+
+impl<T> Chunks<T> {
+    pub async fn next(&mut self) -> Result<Option<Vec<T>>> {
+        if let Some(chunk) = self.receiver.recv().await {
+            return Ok(Some(chunk));
+        }
+        let (rejections, read) = (&mut self.reader).await?;
+        self.report.absorb(rejections);
+        read.map(|()| None).map_err(Error::from).map_err(|error| match self.report.accepted() {
+            0 => error,
+            saved => Error::new(error.code, format!("{error} (the {saved} records before it are saved, and safe to send again)")),
+        })
+    }
+
+    pub fn finish(self) -> Result<UploadReport> {
+        let mut report = self.report;
+        report.received = report.accepted() + report.rejected;
+        report.errors.sort_by_key(|error| error.line);
+        match report.errors.first().filter(|_| report.accepted() == 0) {
+            Some(Rejection { line, code, detail }) => Err(Error::new(
+                codes::NO_GOOD_RECORDS,
+                format!("all {} records were rejected; the first, on line {line}, as {code}: {detail}", report.rejected),
+            )),
+            None => Ok(report),
+        }
+    }
+}
+
+impl Service {
+    pub(super) fn read_in_chunks<T: Send + 'static>(
+        &self,
+        upload: Upload,
+        read: impl FnOnce(Box<dyn Read + Send>, &ReadOptions, &mut Chunker<T>) -> Result<(), FormatError> + Send + 'static,
+    ) -> Result<Chunks<T>> {
+        let busy = |_| Error::new(codes::BUSY, format!("the limit of {MAX_UPLOADS} uploads at once is reached: try again shortly"));
+        let turn = self.uploads.0.clone().try_acquire_owned().map_err(busy)?;
+        let (sender, receiver) = mpsc::channel(1);
+        let reader = spawn_blocking(move || {
+            let mut chunker = Chunker { records: Vec::new(), bytes: 0, rejections: UploadReport::default(), sender };
+            let read = read(upload.input, &upload.options, &mut chunker);
+            let _ = chunker.flush();
+            (chunker.rejections, read)
+        });
+        Ok(Chunks { report: UploadReport::default(), receiver, reader, _turn: turn })
+    }
+}

@@ -1,0 +1,88 @@
+//! The computation of a pass: refitting some articles, and searching the changed tweets for the others.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::corpus::{Changes, Corpus, TweetKey, Version};
+use crate::records::ArticleKey;
+use crate::service::models::{Models, STORED_FORMAT};
+use crate::store::{Outcome, Spec, StoredFit};
+
+/// Refits give way after this long, so that new tweets keep showing while many articles are due.
+const REFIT_SLICE: Duration = Duration::from_millis(150);
+
+/// Searching this share of all tweets costs about as much as a refit, so the refit is not put off.
+const LARGE_STEP: usize = 8;
+
+/// The step from one version of the tweets to a later one.
+pub(super) struct Delta {
+    pub since: Version,
+    pub corpus: Arc<Corpus>,
+    pub removed_ids: Vec<String>,
+    pub removed: FxHashSet<TweetKey>,
+    changes: OnceLock<Changes>,
+}
+
+impl Delta {
+    pub fn new(since: Version, corpus: Arc<Corpus>, removed_ids: Vec<String>) -> Self {
+        let removed = removed_ids.iter().map(|id| TweetKey::of(id)).collect();
+        Self { since, corpus, removed_ids, removed, changes: OnceLock::new() }
+    }
+
+    fn changes(&self) -> &Changes {
+        self.changes.get_or_init(|| self.corpus.changes(self.since, &Vec::from_iter(self.removed.iter().copied())))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub outcomes: Vec<(ArticleKey, Outcome)>,
+    pub failures: Vec<(ArticleKey, String)>,
+    /// Tweets to take out of the counts before the outcomes go in.
+    pub stale: Vec<String>,
+}
+
+/// Refits `due`, in order and as far as time allows, and keeps `live` in step with the outcomes.
+pub(super) fn judge(delta: &Delta, due: &[ArticleKey], specs: Vec<Spec>, live: &mut FxHashMap<ArticleKey, Models>) -> Findings {
+    let specs: FxHashMap<_, _> = specs.into_iter().map(|spec| (spec.article.key, spec)).collect();
+    let (mut findings, mut refitted) = (Findings::default(), FxHashSet::default());
+    let started = Instant::now();
+    let is_large_step = delta.corpus.written_since(delta.since) * LARGE_STEP > delta.corpus.len();
+    for &article in due.iter().take_while(|_| is_large_step || started.elapsed() < REFIT_SLICE) {
+        refitted.insert(article);
+        findings.attempt(article, || {
+            let Some(spec) = specs.get(&article) else {
+                live.remove(&article);
+                return Ok(Some(Outcome::Deleted));
+            };
+            let (models, matches) = Models::fit(spec, &delta.corpus);
+            let fit = StoredFit { revision: spec.revision, format: STORED_FORMAT, models: models.to_bytes()? };
+            live.insert(article, models);
+            Ok(Some(Outcome::Refitted(fit, matches)))
+        });
+    }
+    let mut others = live.iter().filter(|(article, _)| !refitted.contains(article)).peekable();
+    if delta.since < delta.corpus.version && others.peek().is_some() {
+        let Changes { scope, revisited } = delta.changes();
+        findings.stale.extend_from_slice(revisited);
+        for (&article, models) in others {
+            findings.attempt(article, || Ok(Some(models.search(scope)).filter(|found| !found.is_empty()).map(Outcome::Extended)));
+        }
+    }
+    findings.stale.extend_from_slice(&delta.removed_ids);
+    findings
+}
+
+impl Findings {
+    /// One article's failure must not hold back the others.
+    fn attempt(&mut self, article: ArticleKey, work: impl FnOnce() -> postcard::Result<Option<Outcome>>) {
+        match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(outcome)) => self.outcomes.extend(outcome.map(|outcome| (article, outcome))),
+            Ok(Err(error)) => self.failures.push((article, format!("its models cannot be stored: {error}"))),
+            Err(_) => self.failures.push((article, "matching panicked; the server's log has the cause".into())),
+        }
+    }
+}

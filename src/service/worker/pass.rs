@@ -1,0 +1,129 @@
+//! One transaction on one shard. Its counts move from one version of the tweets to a later one, all at once.
+
+use std::slice;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tokio::task::spawn_blocking;
+
+use super::Memory;
+use super::judge::{Delta, Findings, judge};
+use super::policy::Pace;
+use crate::corpus::Corpus;
+use crate::records::ArticleKey;
+use crate::service::models::{Models, STORED_FORMAT};
+use crate::service::{Result, Service, locked};
+use crate::store::{Counts, Job, Outcome, Shard};
+
+/// Bounds the texts and matches that a pass holds.
+const MAX_REFITS: usize = 1000;
+
+/// A shard's models, as of one of its `fits_version`s.
+pub(super) struct Live {
+    fits_version: i64,
+    models: FxHashMap<ArticleKey, Models>,
+}
+
+impl Service {
+    pub(super) async fn pass(&self, mut shard: Shard, pace: Pace, memory: &Memory) -> Result<()> {
+        let kept = locked(&memory.live).remove(&shard.number).filter(|live| live.fits_version == shard.fits_version);
+        let mut models = match kept {
+            Some(live) => live.models,
+            None => load(&mut shard).await?,
+        };
+        let mut jobs = shard.jobs().await?;
+        let delta = self.delta(&mut shard, jobs.iter().any(|job| job.due), memory).await?;
+        if !delta.removed.is_empty() {
+            let tainted = models.iter().filter(|(_, models)| models.sources().any(|tweet| delta.removed.contains(&tweet)));
+            shard.queue(&tainted.map(|(&article, _)| article).collect::<Vec<_>>()).await?;
+            jobs = shard.jobs().await?;
+        }
+
+        let mut queued: FxHashSet<_> = jobs.iter().map(|job| job.article).collect();
+        let asked = jobs.iter().filter(|job| job.due).map(|job| job.article);
+        let counts = shard.counts().await?;
+        let due: Vec<_> = asked.chain(outgrown(pace, &models, &queued, &delta.corpus, &counts)).take(MAX_REFITS).collect();
+        let specs = shard.specs(&due).await?;
+        let step = delta.clone();
+        let (findings, models) = spawn_blocking(move || (judge(&step, &due, specs, &mut models), models)).await?;
+
+        let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
+        let failed = record(&mut shard, findings, &jobs).await?;
+        queued.extend(&failed);
+        let counts = if unchanged { counts } else { shard.counts().await? };
+        let reviewed = outgrown(Pace::Calm, &models, &queued, &delta.corpus, &counts).next().is_none();
+        let (number, fits_version) = (shard.number, shard.fits_version);
+        shard.commit(delta.corpus.version, reviewed).await?;
+        if failed.is_empty() {
+            locked(&memory.live).insert(number, Live { fits_version, models });
+        }
+        Ok(())
+    }
+
+    /// A job must see every tweet acknowledged before it. New tweets alone can take the step that others took.
+    async fn delta(&self, shard: &mut Shard, has_jobs: bool, memory: &Memory) -> Result<Arc<Delta>> {
+        let since = shard.matched_through;
+        let prepared = locked(&memory.delta).clone().filter(|delta| delta.since == since);
+        if let Some(delta) = prepared.clone().filter(|delta| !has_jobs && delta.corpus.version > since) {
+            return Ok(delta);
+        }
+        let corpus = self.corpus().await?;
+        if let Some(delta) = prepared.filter(|delta| delta.corpus.version == corpus.version) {
+            return Ok(delta);
+        }
+        let delta = Arc::new(Delta::new(since, corpus.clone(), shard.removed_through(corpus.version).await?));
+        *locked(&memory.delta) = Some(delta.clone());
+        Ok(delta)
+    }
+}
+
+async fn load(shard: &mut Shard) -> Result<FxHashMap<ArticleKey, Models>> {
+    let stored = shard.models(STORED_FORMAT).await?;
+    let (mut models, mut unreadable) = (FxHashMap::default(), Vec::new());
+    for (article, bytes) in stored {
+        match bytes.as_deref().and_then(Models::from_bytes) {
+            Some(readable) => drop(models.insert(article, readable)),
+            None => unreadable.push(article),
+        }
+    }
+    shard.queue(&unreadable).await?;
+    Ok(models)
+}
+
+fn outgrown(
+    pace: Pace,
+    models: &FxHashMap<ArticleKey, Models>,
+    queued: &FxHashSet<ArticleKey>,
+    corpus: &Corpus,
+    counts: &FxHashMap<ArticleKey, Counts>,
+) -> impl Iterator<Item = ArticleKey> {
+    let unqueued = models.iter().filter(|(article, _)| !queued.contains(article));
+    let due = unqueued.filter(move |(article, models)| pace.refits(models, corpus, counts.get(article).copied().unwrap_or_default()));
+    due.map(|(&article, _)| article)
+}
+
+/// Returns the articles that failed, each now queued for another attempt.
+async fn record(shard: &mut Shard, findings: Findings, jobs: &[Job]) -> Result<Vec<ArticleKey>> {
+    let Findings { outcomes, mut failures, stale } = findings;
+    shard.uncount(&stale).await?;
+    match shard.write(&outcomes).await {
+        Err(error) if !error.is_passing() => {
+            for outcome in &outcomes {
+                match shard.write(slice::from_ref(outcome)).await {
+                    Err(error) if !error.is_passing() => failures.push((outcome.0, error.to_string())),
+                    written => written?,
+                }
+            }
+        }
+        written => written?,
+    }
+    let jobs: FxHashMap<_, _> = jobs.iter().map(|job| (job.article, job)).collect();
+    let failed: Vec<_> = failures.iter().map(|&(article, _)| article).collect();
+    let done = outcomes.iter().filter(|(article, outcome)| !matches!(outcome, Outcome::Extended(_)) && !failed.contains(article));
+    shard.finish_jobs(&done.filter_map(|(article, _)| jobs.get(article).copied()).collect::<Vec<_>>()).await?;
+    for (article, error) in &failures {
+        tracing::warn!(article = article.0, error, "matching an article failed");
+        shard.postpone(*article, jobs.get(article).copied(), error).await?;
+    }
+    Ok(failed)
+}

@@ -1,0 +1,44 @@
+//! When to match, and when to refit.
+//!
+//! A matcher is refitted when its evidence has changed by a fixed ratio, so the work over an article's life is
+//! linear in its tweets, and one more tweet refits nothing.
+
+use crate::corpus::Corpus;
+use crate::service::models::Models;
+use crate::store::{Backlog, Counts};
+
+/// Longer than the gap between the requests of one batch job.
+const QUIET_SECONDS: f64 = 0.03;
+
+/// Work on a bulk upload is mostly redone when the rest of it arrives, so it waits, but no longer than this.
+const MAX_WAIT_SECONDS: f64 = 3.0;
+const BULK_TWEETS: i64 = 2000;
+const BULK_ARTICLES: i64 = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// Uploads are running.
+    Busy,
+    Calm,
+}
+
+impl Pace {
+    pub fn of(backlog: &Backlog, uploads_in_flight: bool) -> Self {
+        if uploads_in_flight || backlog.quiet_seconds < QUIET_SECONDS { Self::Busy } else { Self::Calm }
+    }
+
+    pub fn should_wait(self, backlog: &Backlog) -> bool {
+        let is_bulk = backlog.tweets_pending > BULK_TWEETS || backlog.articles_pending > BULK_ARTICLES;
+        self == Self::Busy && is_bulk && backlog.lag_seconds < MAX_WAIT_SECONDS
+    }
+
+    pub fn refits(self, models: &Models, corpus: &Corpus, counts: Counts) -> bool {
+        let (pool_ratio, total_ratio) = match self {
+            Self::Busy => (1.0, 1.0),
+            Self::Calm => (0.03, 0.1),
+        };
+        let moved = |then: usize, now: usize, ratio: f64| now.abs_diff(then) as f64 > ratio * then as f64;
+        moved(models.total, (counts.linked + counts.related) as usize, total_ratio)
+            || moved(models.pool_size, corpus.pool_size(models.criteria.window), pool_ratio)
+    }
+}

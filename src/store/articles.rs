@@ -1,0 +1,96 @@
+//! Reading articles.
+
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, Postgres, QueryBuilder, Row};
+
+use super::error::undecodable;
+use super::{Result, Store};
+use crate::links::LinkKey;
+use crate::records::{Article, ArticleId, ArticleKey, MatcherId, Period};
+
+/// Selects articles. The default selects all.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct ArticleFilter {
+    pub published: Period,
+    /// This outlet or its subdomains.
+    pub domain: Option<String>,
+    /// Folded words that the title must all hold.
+    pub title_words: Vec<String>,
+}
+
+impl ArticleFilter {
+    /// Appends `AND` conditions on `articles`.
+    pub(super) fn push_to(&self, query: &mut QueryBuilder<Postgres>) {
+        if let Some(from) = self.published.from {
+            query.push(" AND articles.published_at >= ").push_bind(from);
+        }
+        if let Some(to) = self.published.to {
+            query.push(" AND articles.published_at < ").push_bind(to);
+        }
+        if let Some(domain) = &self.domain {
+            query.push(" AND starts_with(reverse('.' || articles.domain), reverse('.' || ").push_bind(domain).push("))");
+        }
+        for word in &self.title_words {
+            query.push(" AND strpos(articles.folded_title, ").push_bind(word).push(") > 0");
+        }
+    }
+}
+
+impl FromRow<'_, PgRow> for Article {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            key: ArticleKey(row.try_get("key")?),
+            id: ArticleId::new(row.try_get::<String, _>("id")?).map_err(undecodable)?,
+            url: row.try_get("url")?,
+            aliases: row.try_get::<Option<_>, _>("aliases")?.unwrap_or_default(),
+            domain: row.try_get("domain")?,
+            title: row.try_get("title")?,
+            body: row.try_get("body")?,
+            language: row.try_get("language")?,
+            published_at: row.try_get("published_at")?,
+            updated_at: row.try_get("updated_at")?,
+            chosen_window: Period { from: row.try_get("window_from")?, to: row.try_get("window_to")? },
+            text_state: row.try_get::<&str, _>("text_state")?.parse().map_err(undecodable)?,
+            text_problem: row.try_get("text_problem")?,
+            active_matcher: row.try_get::<Option<_>, _>("active_matcher")?.map_or(MatcherId::BuiltIn, MatcherId::Trained),
+        })
+    }
+}
+
+impl Store {
+    pub async fn article(&self, id: &ArticleId) -> Result<Option<Article>> {
+        Ok(sqlx::query_as("SELECT * FROM articles WHERE id = $1").bind(id.as_str()).fetch_optional(&self.pool).await?)
+    }
+
+    /// The article at an address, or at the address that a short link is known to stand for.
+    pub async fn article_at(&self, link: LinkKey) -> Result<Option<Article>> {
+        let query = "SELECT articles.* FROM article_links JOIN articles ON key = article
+             WHERE link IN ($1, (SELECT long FROM short_links WHERE short = $1)) ORDER BY link = $1 DESC LIMIT 1";
+        Ok(sqlx::query_as(query).bind(link.0 as i64).fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn article_ids(&self, keys: &[ArticleKey]) -> Result<Vec<(ArticleKey, ArticleId)>> {
+        let query = sqlx::query_as("SELECT key, id FROM articles WHERE key = ANY($1)").bind(numbers(keys));
+        let named = |(key, id): (i64, String)| Ok((ArticleKey(key), ArticleId::new(id).map_err(undecodable)?));
+        query.fetch_all(&self.pool).await?.into_iter().map(named).collect()
+    }
+
+    /// The last registered first.
+    pub async fn articles(&self, filter: &ArticleFilter, after: Option<ArticleKey>, limit: usize) -> Result<Vec<Article>> {
+        let mut query = QueryBuilder::new("SELECT * FROM articles WHERE key < ");
+        query.push_bind(after.map_or(i64::MAX, |key| key.0));
+        filter.push_to(&mut query);
+        query.push(" ORDER BY key DESC LIMIT ").push_bind(limit as i64);
+        Ok(query.build_query_as().fetch_all(&self.pool).await?)
+    }
+
+    /// Every registered address, with its article.
+    pub async fn article_links(&self) -> Result<Vec<(LinkKey, ArticleKey)>> {
+        let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT link, article FROM article_links").fetch_all(&self.pool).await?;
+        Ok(rows.into_iter().map(|(link, article)| (LinkKey(link as u64), ArticleKey(article))).collect())
+    }
+}
+
+pub(super) fn numbers(keys: &[ArticleKey]) -> Vec<i64> {
+    keys.iter().map(|key| key.0).collect()
+}

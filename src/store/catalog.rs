@@ -1,0 +1,127 @@
+//! Changing articles. Everything that decides what counts for one changes in a `Catalog` transaction.
+
+use sqlx::PgTransaction;
+
+use super::articles::numbers;
+use super::copy::Rows;
+use super::{Result, Store};
+use crate::links::LinkKey;
+use crate::records::{Article, ArticleKey};
+use crate::text;
+
+const COLUMNS: &str = "key, revision, id, url, aliases, domain, title, folded_title, body, language, published_at,
+    updated_at, window_from, window_to, text_state, text_problem";
+
+/// A transaction that has the catalog to itself. Dropping it undoes its changes.
+pub struct Catalog {
+    pub(super) transaction: PgTransaction<'static>,
+    pub(super) revision: i64,
+    last_key: i64,
+    added: i64,
+}
+
+impl Store {
+    pub async fn catalog(&self) -> Result<Catalog> {
+        let mut transaction = self.pool.begin().await?;
+        let query = "SELECT revision + 1, last_key FROM catalog_head FOR UPDATE";
+        let (revision, last_key) = sqlx::query_as(query).fetch_one(&mut *transaction).await?;
+        Ok(Catalog { transaction, revision, last_key, added: 0 })
+    }
+}
+
+impl Catalog {
+    /// The articles that have one of these ids or addresses.
+    pub async fn articles(&mut self, ids: &[&str], links: &[LinkKey]) -> Result<Vec<Article>> {
+        let query = "SELECT * FROM articles WHERE key IN (
+             SELECT key FROM articles WHERE id = ANY($1) UNION SELECT article FROM article_links WHERE link = ANY($2))";
+        let links: &[i64] = bytemuck::cast_slice(links);
+        Ok(sqlx::query_as(query).bind(ids).bind(links).fetch_all(&mut *self.transaction).await?)
+    }
+
+    pub fn next_key(&mut self) -> ArticleKey {
+        self.last_key += 1;
+        ArticleKey(self.last_key)
+    }
+
+    pub async fn insert_articles(&mut self, articles: &[&Article]) -> Result<()> {
+        self.added += articles.len() as i64;
+        self.rows("articles", articles).copy(&mut self.transaction).await?;
+        self.recount(&articles.iter().map(|article| article.key).collect::<Vec<_>>()).await
+    }
+
+    pub async fn update_articles(&mut self, articles: &[&Article]) -> Result<()> {
+        if articles.is_empty() {
+            return Ok(());
+        }
+        let staging = format!("CREATE TEMP TABLE revised ON COMMIT DROP AS SELECT {COLUMNS} FROM articles LIMIT 0");
+        sqlx::raw_sql(sqlx::AssertSqlSafe(staging)).execute(&mut *self.transaction).await?;
+        self.rows("revised", articles).copy(&mut self.transaction).await?;
+        let update = format!(
+            "UPDATE articles SET ({COLUMNS}) = ROW (revised.*) FROM revised WHERE revised.key = articles.key;
+             DROP TABLE revised"
+        );
+        sqlx::raw_sql(sqlx::AssertSqlSafe(update)).execute(&mut *self.transaction).await?;
+        self.recount(&articles.iter().map(|article| article.key).collect::<Vec<_>>()).await
+    }
+
+    /// Addresses that no article has yet.
+    pub async fn add_links(&mut self, links: &[(LinkKey, ArticleKey)]) -> Result<()> {
+        let mut rows = Rows::new("article_links", "link, article");
+        for (link, article) in links {
+            rows.row().value(link.0 as i64).value(article.0);
+        }
+        rows.copy(&mut self.transaction).await
+    }
+
+    /// Its matches and models go with the job that this leaves.
+    pub async fn delete_article(&mut self, key: ArticleKey) -> Result<()> {
+        let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = $1) DELETE FROM articles WHERE key = $1";
+        self.added -= sqlx::query(query).bind(key.0).execute(&mut *self.transaction).await?.rows_affected() as i64;
+        self.recount(&[key]).await
+    }
+
+    /// Outdates an article's stored models, and queues it. False if the article is gone.
+    pub(super) async fn revise(&mut self, key: ArticleKey) -> Result<bool> {
+        let query = sqlx::query("UPDATE articles SET revision = $2 WHERE key = $1").bind(key.0).bind(self.revision);
+        let found = query.execute(&mut *self.transaction).await?.rows_affected() > 0;
+        self.recount(&[key]).await?;
+        Ok(found)
+    }
+
+    pub(super) async fn recount(&mut self, keys: &[ArticleKey]) -> Result<()> {
+        let query = "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), $2 ON CONFLICT DO NOTHING";
+        sqlx::query(query).bind(numbers(keys)).bind(self.revision).execute(&mut *self.transaction).await?;
+        Ok(())
+    }
+
+    pub async fn recount_all(&mut self) -> Result<()> {
+        let query = "INSERT INTO jobs (article, revision) SELECT key, $1 FROM articles";
+        Ok(sqlx::query(query).bind(self.revision).execute(&mut *self.transaction).await.map(drop)?)
+    }
+
+    /// Queues the articles whose models another release stored in another format.
+    pub async fn recount_other_formats(&mut self, format: i64) -> Result<()> {
+        let query = "INSERT INTO jobs (article, revision) SELECT article, $1 FROM fits WHERE format <> $2";
+        Ok(sqlx::query(query).bind(self.revision).bind(format).execute(&mut *self.transaction).await.map(drop)?)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        let query = sqlx::query("UPDATE catalog_head SET revision = $1, last_key = $2, articles = articles + $3,
+                 loaded_at = CASE WHEN $3 > 1 THEN clock_timestamp() ELSE loaded_at END");
+        query.bind(self.revision).bind(self.last_key).bind(self.added).execute(&mut *self.transaction).await?;
+        Ok(self.transaction.commit().await?)
+    }
+
+    fn rows(&self, table: &str, articles: &[&Article]) -> Rows {
+        let mut rows = Rows::new(table, COLUMNS);
+        for article in articles {
+            let row = rows.row().value(article.key.0).value(self.revision).value(article.id.as_str());
+            row.value(&article.url).texts(&article.aliases).value(&article.domain);
+            row.value(&article.title).value(article.title.as_deref().map(text::fold)).value(&article.body);
+            row.value(&article.language).value(article.published_at).value(article.updated_at);
+            row.value(article.chosen_window.from).value(article.chosen_window.to);
+            row.value(<&str>::from(article.text_state)).value(&article.text_problem);
+        }
+        rows
+    }
+}

@@ -1,0 +1,78 @@
+//! Users' marks on tweets, and the random samples drawn for marking.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::error::undecodable;
+use super::{Catalog, Result, Store};
+use crate::records::{ArticleKey, TweetId};
+
+/// A user's word on whether a tweet is about an article.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Label {
+    pub tweet: TweetId,
+    pub relevant: bool,
+}
+
+impl Catalog {
+    /// Of two marks on one tweet, the later holds. Returns the ids that are not stored tweets.
+    pub async fn mark(&mut self, article: ArticleKey, labels: &[Label]) -> Result<Vec<String>> {
+        // The lock keeps a deletion from missing a mark that is on its way.
+        sqlx::query("SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)").execute(&mut *self.transaction).await?;
+        let query = "WITH given AS (
+                 SELECT DISTINCT ON (tweet) tweet, relevant, EXISTS (SELECT FROM tweets WHERE id = tweet) AS stored
+                 FROM unnest($2::text[], $3::boolean[]) WITH ORDINALITY AS given (tweet, relevant, position)
+                 ORDER BY tweet, position DESC),
+             marked AS (
+                 INSERT INTO labels (article, tweet, relevant)
+                 SELECT key, tweet, relevant FROM given, articles WHERE stored AND key = $1
+                 ON CONFLICT (article, tweet) DO UPDATE SET relevant = excluded.relevant)
+             SELECT tweet FROM given WHERE NOT stored";
+        let (tweets, marks): (Vec<_>, Vec<_>) = labels.iter().map(|label| (label.tweet.as_str(), label.relevant)).unzip();
+        let query = sqlx::query_scalar(query).bind(article.0).bind(tweets).bind(marks);
+        let unknown = query.fetch_all(&mut *self.transaction).await?;
+        self.revise(article).await?;
+        Ok(unknown)
+    }
+
+    /// False if the tweet had no mark.
+    pub async fn unmark(&mut self, article: ArticleKey, tweet: &TweetId) -> Result<bool> {
+        let query = "UPDATE labels SET relevant = NULL WHERE article = $1 AND tweet = $2 AND relevant IS NOT NULL";
+        let updated = sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&mut *self.transaction).await?;
+        Ok(updated.rows_affected() > 0 && self.revise(article).await?)
+    }
+
+    /// Draws related tweets into the article's sample until `size` of it await a mark, and returns those.
+    pub async fn draw_sample(&mut self, article: ArticleKey, size: usize) -> Result<Vec<String>> {
+        let waiting = "FROM labels WHERE article = $1 AND sampled AND relevant IS NULL";
+        let draw = format!(
+            "INSERT INTO labels (article, tweet, sampled)
+             SELECT article, tweet, true FROM matches JOIN articles ON key = article
+             WHERE article = $1 AND NOT linked AND tweet NOT IN (SELECT tweet FROM labels WHERE article = $1 AND sampled)
+             ORDER BY random() LIMIT greatest(0, $2 - (SELECT count(*) {waiting}))
+             ON CONFLICT (article, tweet) DO UPDATE SET sampled = true"
+        );
+        sqlx::query(sqlx::AssertSqlSafe(draw)).bind(article.0).bind(size as i64).execute(&mut *self.transaction).await?;
+        let list = sqlx::AssertSqlSafe(format!("SELECT tweet {waiting} ORDER BY md5(tweet) LIMIT $2"));
+        Ok(sqlx::query_scalar(list).bind(article.0).bind(size as i64).fetch_all(&mut *self.transaction).await?)
+    }
+}
+
+impl Store {
+    /// In the order of the tweets' ids.
+    pub async fn labels(&self, article: ArticleKey, after: Option<&TweetId>, limit: usize) -> Result<Vec<Label>> {
+        let query = "SELECT tweet, relevant FROM labels
+             WHERE article = $1 AND relevant IS NOT NULL AND tweet > $2 ORDER BY tweet LIMIT $3";
+        let query = sqlx::query_as(query).bind(article.0).bind(after.map_or("", TweetId::as_str)).bind(limit as i64);
+        let label = |(tweet, relevant): (String, bool)| Ok(Label { tweet: TweetId::new(tweet).map_err(undecodable)?, relevant });
+        query.fetch_all(&self.pool).await?.into_iter().map(label).collect()
+    }
+
+    /// Of the article's random sample: how many are marked relevant, and how many are marked.
+    pub async fn sample_marks(&self, article: ArticleKey) -> Result<(usize, usize)> {
+        let query = "SELECT count(*) FILTER (WHERE relevant), count(relevant) FROM labels WHERE article = $1 AND sampled";
+        let (relevant, marked): (i64, i64) = sqlx::query_as(query).bind(article.0).fetch_one(&self.pool).await?;
+        Ok((relevant as usize, marked as usize))
+    }
+}

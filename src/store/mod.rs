@@ -1,0 +1,41 @@
+//! All the SQL, and the private Postgres.
+
+mod articles;
+mod backlog;
+mod catalog;
+mod connect;
+mod copy;
+mod error;
+mod labels;
+mod matchers;
+mod matches;
+pub mod postgres;
+mod ranking;
+mod results;
+mod shards;
+mod short_links;
+mod specs;
+mod tweet_log;
+mod tweet_rows;
+mod tweet_writes;
+mod tweets;
+
+pub use articles::ArticleFilter;
+pub use backlog::{Backlog, FailedJob};
+pub use catalog::Catalog;
+pub use connect::ConnectError;
+pub use error::{Error, Result};
+pub use labels::Label;
+pub use matches::{Counts, ListedMatch, Match, MatchFilter, MatchOrder, MatchPosition, Tally};
+pub use ranking::{RankPosition, Ranked, Ranking};
+pub use results::{Outcome, StoredFit};
+pub use shards::{Job, Shard};
+pub use specs::Spec;
+pub use tweet_log::TweetChanges;
+pub use tweet_writes::Saved;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Store {
+    pool: sqlx::PgPool,
+}

@@ -1,0 +1,81 @@
+//! Articles in the order of their counts.
+
+use serde::{Deserialize, Serialize};
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, QueryBuilder, Row};
+use utoipa::ToSchema;
+
+use super::matches::range_of;
+use super::{ArticleFilter, Counts, Result, Store};
+use crate::records::{Article, Period};
+
+#[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ranking {
+    #[default]
+    Total,
+    Linked,
+    Related,
+    /// The latest published first.
+    Newest,
+}
+
+/// A place in a ranking.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct RankPosition(i64, i64);
+
+pub struct Ranked {
+    pub article: Article,
+    pub counts: Counts,
+    pub position: RankPosition,
+}
+
+impl Store {
+    /// Counts the tweets of `period` alone.
+    pub async fn ranking(
+        &self,
+        filter: &ArticleFilter,
+        period: Period,
+        ranking: Ranking,
+        after: Option<RankPosition>,
+        limit: usize,
+    ) -> Result<Vec<Ranked>> {
+        let rank = match ranking {
+            Ranking::Total => "coalesce(linked + related, 0)",
+            Ranking::Linked => "coalesce(linked, 0)",
+            Ranking::Related => "coalesce(related, 0)",
+            Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
+        };
+        let mut query = QueryBuilder::new(format!(
+            "SELECT articles.*, linked, related, rank FROM (
+                 SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, {rank} AS rank
+                 FROM articles LEFT JOIN "
+        ));
+        if period == Period::ALWAYS {
+            query.push("counts");
+        } else {
+            let (from, to) = range_of(period);
+            query.push(
+                "(SELECT article, count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE NOT linked) AS related
+                  FROM matches WHERE at >= ",
+            );
+            query.push_bind(from).push(" AND at < ").push_bind(to).push(" GROUP BY article) AS counts");
+        }
+        query.push(" ON article = key WHERE true");
+        filter.push_to(&mut query);
+        if let Some(RankPosition(last_rank, last_key)) = after {
+            query.push(format!(" AND ({rank}, key) < (")).push_bind(last_rank).push(", ").push_bind(last_key).push(")");
+        }
+        query.push(" ORDER BY rank DESC, key DESC LIMIT ").push_bind(limit as i64);
+        query.push(") AS ranked JOIN articles USING (key) ORDER BY rank DESC, key DESC");
+        Ok(query.build_query_as().fetch_all(&self.pool).await?)
+    }
+}
+
+impl FromRow<'_, PgRow> for Ranked {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let article = Article::from_row(row)?;
+        let counts = Counts { linked: row.try_get("linked")?, related: row.try_get("related")? };
+        Ok(Self { position: RankPosition(row.try_get("rank")?, article.key.0), article, counts })
+    }
+}

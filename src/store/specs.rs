@@ -1,0 +1,75 @@
+//! All that is needed to fit and count an article, read at one moment.
+
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, PgExecutor, Row};
+
+use super::articles::numbers;
+use super::error::undecodable;
+use super::{Result, Store};
+use crate::corpus::TweetKey;
+use crate::links::LinkKey;
+use crate::matching::Settings;
+use crate::records::{Article, ArticleKey, MatcherId};
+
+pub struct Spec {
+    pub article: Article,
+    pub revision: i64,
+    /// Its own addresses, and the short links that lead to them.
+    pub links: Vec<LinkKey>,
+    pub marks: Vec<(TweetKey, bool)>,
+    /// The built-in one first.
+    pub matchers: Vec<(MatcherId, Settings)>,
+}
+
+// Most articles have no marks and no trained matchers, so those are joined, not looked up one by one.
+const QUERY: &str = "
+    SELECT articles.*, links, shorts, marked, marks, numbers, methods, trainings, thresholds FROM articles
+    JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
+        AS own USING (key)
+    LEFT JOIN (SELECT article AS key, array_agg(short) AS shorts FROM article_links JOIN short_links ON long = link
+        WHERE article = ANY($1) GROUP BY 1) AS shortened USING (key)
+    LEFT JOIN (SELECT article AS key, array_agg(tweet) AS marked, array_agg(relevant) AS marks FROM labels
+        WHERE article = ANY($1) AND relevant IS NOT NULL GROUP BY 1) AS labelled USING (key)
+    LEFT JOIN (SELECT article AS key, array_agg(number) AS numbers, array_agg(method) AS methods,
+            array_agg(training) AS trainings, array_agg(threshold) AS thresholds
+        FROM matchers WHERE article = ANY($1) GROUP BY 1) AS trained USING (key)
+    WHERE key = ANY($1)";
+
+impl Store {
+    pub async fn spec(&self, article: ArticleKey) -> Result<Option<Spec>> {
+        Ok(read(&self.pool, &[article]).await?.pop())
+    }
+}
+
+/// A deleted article has none.
+pub(super) async fn read(executor: impl PgExecutor<'_>, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
+    Ok(sqlx::query_as(QUERY).bind(numbers(articles)).fetch_all(executor).await?)
+}
+
+impl FromRow<'_, PgRow> for Spec {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let links = list::<i64>(row, "links")?.into_iter().chain(list(row, "shorts")?);
+        let marked = list::<String>(row, "marked")?.into_iter().map(|id| TweetKey::of(&id));
+        let mut matchers = vec![(MatcherId::BuiltIn, Settings::default())];
+        let kinds = list::<String>(row, "methods")?.into_iter().zip(list::<String>(row, "trainings")?);
+        for ((number, threshold), (method, training)) in list(row, "numbers")?.into_iter().zip(list(row, "thresholds")?).zip(kinds) {
+            let (method, training) = (method.parse().map_err(undecodable)?, training.parse().map_err(undecodable)?);
+            matchers.push((MatcherId::Trained(number), Settings { method, training, threshold }));
+        }
+        matchers.sort_by_key(|&(id, _)| id);
+        Ok(Self {
+            article: Article::from_row(row)?,
+            revision: row.try_get("revision")?,
+            links: links.map(|link| LinkKey(link as u64)).collect(),
+            marks: marked.zip(list(row, "marks")?).collect(),
+            matchers,
+        })
+    }
+}
+
+fn list<T>(row: &PgRow, column: &str) -> sqlx::Result<Vec<T>>
+where
+    Vec<T>: for<'a> sqlx::Decode<'a, sqlx::Postgres> + sqlx::Type<sqlx::Postgres>,
+{
+    Ok(row.try_get::<Option<_>, _>(column)?.unwrap_or_default())
+}

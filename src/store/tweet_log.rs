@@ -1,0 +1,67 @@
+//! The log of changes to the tweets, which every index and shard follows.
+
+use futures_util::{Stream, StreamExt};
+use rustc_hash::FxHashMap;
+use sqlx::{AssertSqlSafe, PgExecutor, PgTransaction};
+
+use super::tweet_rows::{self, TWEET_COLUMNS};
+use super::{Result, Store};
+use crate::corpus::Version;
+use crate::records::Tweet;
+
+/// What happened to the tweets since some version, all as of one moment.
+pub struct TweetChanges {
+    pub version: Version,
+    /// The log does not reach back that far, so `written` gives every tweet.
+    pub from_scratch: bool,
+    pub removed: Vec<String>,
+    chunks: FxHashMap<i64, Version>,
+    snapshot: PgTransaction<'static>,
+}
+
+impl Store {
+    pub async fn tweet_version(&self) -> Result<Version> {
+        Ok(sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(&self.pool).await?)
+    }
+
+    pub async fn tweet_changes(&self, since: Version) -> Result<TweetChanges> {
+        let mut snapshot = self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
+        let version = sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(&mut *snapshot).await?;
+        let log = |since: Version| sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since);
+        let mut entries: Vec<(Version, Option<i64>)> = log(since).fetch_all(&mut *snapshot).await?;
+        let from_scratch = since == 0 || entries.len() as i64 != version - since;
+        if version < since {
+            entries = log(0).fetch_all(&mut *snapshot).await?;
+        }
+        let removed = if from_scratch { Vec::new() } else { removed_between(&mut *snapshot, since, version).await? };
+        let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
+        Ok(TweetChanges { version, from_scratch, removed, chunks, snapshot })
+    }
+
+    /// Forgets entries that every shard has seen. An index that has slept for longer than this loads anew.
+    pub async fn prune_tweet_log(&self) -> Result<()> {
+        let query = "DELETE FROM tweet_log
+             WHERE version <= (SELECT min(matched_through) FROM shards) AND at < now() - interval '1 hour'";
+        Ok(sqlx::query(query).execute(&self.pool).await.map(drop)?)
+    }
+}
+
+impl TweetChanges {
+    /// Each tweet with the version that wrote it, or 0 if that is older than the log.
+    pub fn written(&mut self) -> impl Stream<Item = Result<(Tweet, Version)>> {
+        let query = format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE $1 OR chunk = ANY($2)");
+        let wanted: Vec<i64> = self.chunks.keys().copied().filter(|_| !self.from_scratch).collect();
+        let rows = sqlx::query(AssertSqlSafe(query)).bind(self.from_scratch).bind(wanted).fetch(&mut *self.snapshot);
+        let chunks = &self.chunks;
+        rows.map(move |row| {
+            let row = row?;
+            let version = chunks.get(&tweet_rows::chunk_of(&row)?).copied().unwrap_or_default();
+            Ok((tweet_rows::read(&row)?, version))
+        })
+    }
+}
+
+pub(super) async fn removed_between(executor: impl PgExecutor<'_>, after: Version, through: Version) -> Result<Vec<String>> {
+    let query = "SELECT unnest(removed) FROM tweet_log WHERE version > $1 AND version <= $2";
+    Ok(sqlx::query_scalar(query).bind(after).bind(through).fetch_all(executor).await?)
+}

@@ -1,0 +1,58 @@
+//! One Postgres for all the tests, with a database in it for each.
+
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, mpsc};
+
+use newsecho::store::postgres::PrivatePostgres;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, PgConnection};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::open_folder;
+
+/// Nothing drops a static, so a shell cleans up when its input closes, which it does however the tests end.
+const CLEAN_UP: &str = r#"read -r _; kill -QUIT "$(head -n 1 "$0/postgres/cluster/postmaster.pid")"; sleep 1; rm -rf "$0""#;
+
+/// The servers of so many tests fit in Postgres's connections.
+static TURNS: Semaphore = Semaphore::const_new(4);
+static CREATED: AtomicUsize = AtomicUsize::new(0);
+
+static POSTGRES: LazyLock<(PgConnectOptions, Child)> = LazyLock::new(|| {
+    let folder = open_folder().keep();
+    let cleaner = Command::new("sh").args(["-c", CLEAN_UP]).arg(&folder).stdin(Stdio::piped()).spawn().unwrap();
+    let (started, options) = mpsc::channel();
+    std::thread::spawn(move || {
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+            let postgres = PrivatePostgres::start(&folder).await.unwrap();
+            started.send(postgres.connect_options()).unwrap();
+            std::future::pending::<()>().await;
+        });
+    });
+    (options.recv().expect("Postgres did not start"), cleaner)
+});
+
+#[derive(Clone)]
+pub struct TestDatabase {
+    pub url: String,
+    _turn: Arc<SemaphorePermit<'static>>,
+}
+
+impl TestDatabase {
+    pub async fn create() -> Self {
+        let turn = TURNS.acquire().await.unwrap();
+        let (options, name) = (&POSTGRES.0, format!("test_{}", CREATED.fetch_add(1, Ordering::Relaxed)));
+        let create = sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")));
+        create.execute(&mut options.connect().await.unwrap()).await.unwrap();
+        let (socket, user) = (options.get_socket().unwrap().display(), options.get_username());
+        Self { url: format!("postgres:///{name}?host={socket}&user={user}"), _turn: Arc::new(turn) }
+    }
+
+    pub async fn connect(&self) -> PgConnection {
+        self.url.parse::<PgConnectOptions>().unwrap().connect().await.unwrap()
+    }
+
+    pub async fn execute(&self, sql: &str) {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connect().await).await.unwrap();
+    }
+}

@@ -1,0 +1,81 @@
+//! The server's process.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use tempfile::{NamedTempFile, TempDir};
+
+use super::TestDatabase;
+
+/// The program, deaf to the settings of whoever runs the tests.
+pub fn newsecho() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_newsecho"));
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("NEWSECHO_") && name != "NEWSECHO_POSTGRES_BIN") {
+        command.env_remove(name);
+    }
+    command.env_remove("DATABASE_URL").env_remove("RUST_LOG").env("NEWSECHO_ENCODER", "none").stdin(Stdio::null());
+    command
+}
+
+/// A temporary folder that Postgres's user can pass through when the tests run as root.
+pub fn open_folder() -> TempDir {
+    tempfile::Builder::new().prefix("newsecho-test-").permissions(Permissions::from_mode(0o711)).tempdir().unwrap()
+}
+
+pub struct Process {
+    pub address: String,
+    child: Child,
+    log: NamedTempFile,
+}
+
+impl Process {
+    pub async fn serve(data_dir: &Path, database: Option<&TestDatabase>, options: &[String]) -> Self {
+        let log = NamedTempFile::new().unwrap();
+        let mut command = newsecho();
+        command.arg("serve").env("NEWSECHO_LISTEN", "127.0.0.1:0").arg("--data-dir").arg(data_dir).args(options);
+        command.envs(database.map(|database| ("DATABASE_URL", &database.url))).stderr(log.reopen().unwrap());
+        let mut process = Self { address: String::new(), child: command.spawn().unwrap(), log };
+        while process.address.is_empty() {
+            assert!(process.child.try_wait().unwrap().is_none(), "the server exited:\n{}", process.log());
+            tokio::time::sleep(Duration::from_millis(10)).await;
+            if let Some((_, rest)) = process.log().split_once("listening on http://") {
+                process.address = rest.split([' ', '"', '\n']).next().unwrap().to_owned();
+            }
+        }
+        process
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    pub fn signal(&mut self, signal: Signal) {
+        if self.child.try_wait().unwrap().is_none() {
+            kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
+        }
+    }
+
+    pub fn kill(&mut self) {
+        self.signal(Signal::SIGKILL);
+        self.child.wait().unwrap();
+    }
+
+    pub fn terminate(&mut self) -> ExitStatus {
+        self.signal(Signal::SIGTERM);
+        self.child.wait().unwrap()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.terminate();
+        if std::thread::panicking() {
+            eprintln!("the server's log:\n{}", self.log());
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The program as its users meet it: a real process, its real router, and a real Postgres.
+
+mod app;
+mod articles;
+mod counting;
+mod errors;
+mod labels;
+mod lists;
+mod matchers;
+mod openapi;
+mod popularity;
+mod random_play;
+mod scores;
+mod servers;
+mod starting;
+mod tweets;

@@ -1,0 +1,63 @@
+use std::net::TcpListener;
+use std::process::Command;
+
+use crate::app::story::{article, link};
+use crate::app::{TestApp, newsecho, open_folder};
+
+/// The one line with which the server refuses to start.
+fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && complaint.lines().count() == 1, "{complaint}");
+    complaint
+}
+
+fn serve_in(data_dir: &std::path::Path) -> Command {
+    let mut command = newsecho();
+    command.arg("serve").env("NEWSECHO_LISTEN", "127.0.0.1:0").arg("--data-dir").arg(data_dir);
+    command
+}
+
+#[tokio::test]
+async fn the_private_postgres_keeps_its_data_is_not_shared_and_stops_with_the_server() {
+    let mut app = TestApp::private().await;
+    app.load(&[article()], &[link("a")]).await;
+    assert!(refusal(&mut serve_in(app.data_dir.path())).contains("another --data-dir"));
+    app.restart().await;
+    assert_eq!(app.counted("tram").await, "a |");
+    assert!(app.process.terminate().success());
+    assert!(!app.data_dir.path().join("postgres/cluster/postmaster.pid").exists());
+}
+
+#[test]
+fn a_port_in_use_says_what_to_do() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap().to_string();
+    assert!(refusal(serve_in(open_folder().path()).args(["--listen", &address])).contains("another port with --listen"));
+}
+
+#[test]
+fn an_unreachable_database_says_what_to_do_and_hides_its_password() {
+    let folder = open_folder();
+    let url = format!("postgres:///news?host={}&user=me&password=hush", folder.path().display());
+    let complaint = refusal(serve_in(folder.path()).env("DATABASE_URL", url));
+    assert!(complaint.contains("check DATABASE_URL") && !complaint.contains("hush"), "{complaint}");
+}
+
+#[tokio::test]
+async fn a_database_from_a_newer_release_is_refused() {
+    let app = TestApp::new().await;
+    let database = app.database.as_ref().unwrap();
+    database.execute("INSERT INTO _sqlx_migrations VALUES (9999, 'future', now(), true, '', 0)").await;
+    assert!(refusal(serve_in(app.data_dir.path()).env("DATABASE_URL", &database.url)).contains("newer newsecho"));
+}
+
+#[tokio::test]
+async fn a_cluster_from_another_major_version_is_refused_untouched() {
+    let mut app = TestApp::private().await;
+    app.process.terminate();
+    let version = app.data_dir.path().join("postgres/cluster/PG_VERSION");
+    std::fs::write(&version, "3\n").unwrap();
+    assert!(refusal(&mut serve_in(app.data_dir.path())).contains("install Postgres 3"));
+    assert_eq!(std::fs::read_to_string(version).unwrap(), "3\n");
+}
