@@ -1,0 +1,3 @@
+# Debian drops old versions of its packages, so pinning them would break the build.
+ignored:
+  - DL3008
