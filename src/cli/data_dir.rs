@@ -10,7 +10,10 @@ use anyhow::{Context, Result};
 pub(super) fn default() -> PathBuf {
     let shared = || std::env::home_dir().map(|home| home.join(".local/share"));
     let personal = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).or_else(shared);
-    personal.filter(|_| !nix::unistd::geteuid().is_root()).unwrap_or_else(|| "/var/lib".into()).join("newsecho")
+    personal
+        .filter(|_| !nix::unistd::geteuid().is_root())
+        .unwrap_or_else(|| "/var/lib".into())
+        .join("newsecho")
 }
 
 pub(super) fn create(path: &Path) -> Result<()> {
@@ -20,7 +23,12 @@ pub(super) fn create(path: &Path) -> Result<()> {
 
 /// `None` if another process has it. The lock lasts until the file is dropped or the process dies.
 pub(super) fn lock(path: &Path) -> Result<Option<File>> {
-    let file = File::options().create(true).append(true).mode(0o600).open(path.join("lock")).with_context(|| unusable(path))?;
+    let file = File::options()
+        .create(true)
+        .append(true)
+        .mode(0o600)
+        .open(path.join("lock"))
+        .with_context(|| unusable(path))?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),

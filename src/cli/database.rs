@@ -31,10 +31,17 @@ impl DatabaseOptions {
         data_dir::create(&self.data_dir)?;
         if let Some(url) = self.database_url.as_deref().filter(|url| !url.is_empty()) {
             let options = url.parse().ok().filter(|_| url.starts_with("postgres"));
-            let options = options.ok_or_else(|| anyhow!("DATABASE_URL must look like postgres://user:password@host/database"))?;
+            let options = options.ok_or_else(|| {
+                anyhow!("DATABASE_URL must look like postgres://user:password@host/database")
+            })?;
             return Ok(Database { options, private: None });
         }
-        let in_use = || format!("another newsecho is using {}: stop it, or choose another --data-dir", self.data_dir.display());
+        let in_use = || {
+            format!(
+                "another newsecho is using {}: stop it, or choose another --data-dir",
+                self.data_dir.display()
+            )
+        };
         let lock = data_dir::lock(&self.data_dir)?.with_context(in_use)?;
         let postgres = PrivatePostgres::start(&self.data_dir).await?;
         Ok(Database { options: postgres.connect_options(), private: Some((postgres, lock)) })

@@ -58,8 +58,13 @@ pub(super) async fn run(options: Options) -> Result<()> {
     logging::start(options.log_format);
     let stop = stop_on_signal()?;
     let listener = TcpListener::bind(&options.listen).await.map_err(|error| match error.kind() {
-        ErrorKind::AddrInUse => anyhow!("{} is in use: stop what holds it, or choose another port with --listen", options.listen),
-        _ => anyhow!("cannot listen on {} ({error}): give --listen an address such as 127.0.0.1:8080", options.listen),
+        ErrorKind::AddrInUse => {
+            anyhow!("{} is in use: stop what holds it, or choose another port with --listen", options.listen)
+        }
+        _ => anyhow!(
+            "cannot listen on {} ({error}): give --listen an address such as 127.0.0.1:8080",
+            options.listen
+        ),
     })?;
     let database = options.database.open().await?;
     let served = serve(&options, listener, &database, stop).await;
@@ -67,7 +72,12 @@ pub(super) async fn run(options: Options) -> Result<()> {
     served
 }
 
-async fn serve(options: &Options, listener: TcpListener, database: &Database, stop: CancellationToken) -> Result<()> {
+async fn serve(
+    options: &Options,
+    listener: TcpListener,
+    database: &Database,
+    stop: CancellationToken,
+) -> Result<()> {
     let store = Store::connect(database.options.clone()).await?;
     let config = Config {
         scratch_dir: options.database.data_dir.clone(),

@@ -27,7 +27,9 @@ pub(super) fn rows<Item: Table>(items: &[Item]) -> Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     for item in items {
         let item = serde_json::to_value(item).map_err(Error::internal)?;
-        let cells = Item::COLUMNS.iter().map(|column| cell(column.split('.').fold(&item, |value, field| &value[field])));
+        let cells = Item::COLUMNS
+            .iter()
+            .map(|column| cell(column.split('.').fold(&item, |value, field| &value[field])));
         writer.write_record(cells).map_err(Error::internal)?;
     }
     writer.into_inner().map_err(Error::internal)
@@ -38,7 +40,9 @@ fn cell(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) => defused(text),
         // Links, handles and ids hold no spaces, and read best as a plain row of words.
-        Value::Array(items) if items.iter().all(|item| item.as_str().is_some_and(|word| !word.contains(' '))) => {
+        Value::Array(items)
+            if items.iter().all(|item| item.as_str().is_some_and(|word| !word.contains(' '))) =>
+        {
             defused(&items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "))
         }
         Value::Array(_) | Value::Object(_) => defused(&value.to_string()),

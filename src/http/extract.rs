@@ -43,13 +43,20 @@ fn explain<T: DeserializeOwned>(json: &[u8], error: serde_json::Error) -> Error 
         return Error::new(codes::INVALID_JSON, format!("the body must be one JSON object: {error}"));
     }
     match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(json)) {
-        Err(located) if located.path().iter().len() > 0 => Error::new(codes::INVALID_FIELD, format!("`{}`: {error}", located.path())),
+        Err(located) if located.path().iter().len() > 0 => {
+            Error::new(codes::INVALID_FIELD, format!("`{}`: {error}", located.path()))
+        }
         _ => Error::new(codes::INVALID_FIELD, error),
     }
 }
 
 pub(super) async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>> {
-    let too_large = || Error::new(codes::TOO_LARGE, format!("the body may hold {} MiB: send less in each request", limit >> 20));
+    let too_large = || {
+        Error::new(
+            codes::TOO_LARGE,
+            format!("the body may hold {} MiB: send less in each request", limit >> 20),
+        )
+    };
     let announced = axum::body::HttpBody::size_hint(request.body()).lower();
     if announced > limit as u64 {
         return Err(too_large());
@@ -68,7 +75,10 @@ pub(super) fn body_stream(request: Request) -> impl Stream<Item = io::Result<Byt
     request.into_body().into_data_stream().map_err(|error| {
         let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
         if causes.any(|cause| cause.is::<tower_http::timeout::TimeoutError>()) {
-            let detail = format!("nothing of the body arrived for {} seconds, which is the limit", BODY_PATIENCE.as_secs());
+            let detail = format!(
+                "nothing of the body arrived for {} seconds, which is the limit",
+                BODY_PATIENCE.as_secs()
+            );
             return io::Error::new(io::ErrorKind::TimedOut, detail);
         }
         io::Error::other(error)
@@ -91,7 +101,9 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         let pairs = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
         let parsed = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
-        parsed.map(Self).map_err(|error| Error::new(codes::INVALID_PARAMETER, format!("in the query, {error}")))
+        parsed
+            .map(Self)
+            .map_err(|error| Error::new(codes::INVALID_PARAMETER, format!("in the query, {error}")))
     }
 }
 
@@ -102,6 +114,7 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let path = axum::extract::Path::from_request_parts(parts, state).await;
-        path.map(|path| Self(path.0)).map_err(|rejection| Error::new(codes::INVALID_PARAMETER, rejection.body_text()))
+        path.map(|path| Self(path.0))
+            .map_err(|rejection| Error::new(codes::INVALID_PARAMETER, rejection.body_text()))
     }
 }

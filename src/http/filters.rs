@@ -56,7 +56,8 @@ pub(super) struct OutletParam {
 impl OutletParam {
     pub fn outlet(&self) -> Result<Option<String>> {
         let parsed = self.domain.as_deref().map(CanonicalUrl::parse).transpose();
-        let url = parsed.map_err(|_| invalid("`domain` must be a host's name, such as `news.example`".into()))?;
+        let url =
+            parsed.map_err(|_| invalid("`domain` must be a host's name, such as `news.example`".into()))?;
         Ok(url.map(|url| url.domain().to_owned()))
     }
 }
@@ -74,7 +75,8 @@ pub(super) struct ArticleParams {
 
 impl ArticleParams {
     pub fn filter(&self, outlet: &OutletParam, zone: &ZoneParam) -> Result<ArticleFilter> {
-        let title_words: Vec<_> = self.q.iter().flat_map(|words| words.split_whitespace()).map(text::fold).collect();
+        let title_words: Vec<_> =
+            self.q.iter().flat_map(|words| words.split_whitespace()).map(text::fold).collect();
         if title_words.len() > MAX_SEARCH_WORDS {
             return Err(invalid(format!("`q` may hold {MAX_SEARCH_WORDS} words")));
         }
@@ -84,9 +86,12 @@ impl ArticleParams {
 }
 
 fn period(ends: [(&str, &Option<String>); 2], zone: Tz) -> Result<Period> {
-    let [from, to] = ends.map(|(name, value)| value.as_deref().map(|value| time(name, value, zone)).transpose());
+    let [from, to] =
+        ends.map(|(name, value)| value.as_deref().map(|value| time(name, value, zone)).transpose());
     match (from?, to?) {
-        (Some(from), Some(to)) if from > to => Err(invalid(format!("`{}` must not be after `{}`", ends[0].0, ends[1].0))),
+        (Some(from), Some(to)) if from > to => {
+            Err(invalid(format!("`{}` must not be after `{}`", ends[0].0, ends[1].0)))
+        }
         (from, to) => Ok(Period { from, to }),
     }
 }

@@ -55,10 +55,15 @@ impl<S: Sync> FromRequestParts<S> for Listing {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Query(mut listing) = Query::<Self>::from_request_parts(parts, state).await?;
         if listing.limit.is_some_and(|limit| !(1..=MAX_LIMIT).contains(&limit)) {
-            return Err(Error::new(codes::INVALID_PARAMETER, format!("`limit` must lie between 1 and {MAX_LIMIT}")));
+            return Err(Error::new(
+                codes::INVALID_PARAMETER,
+                format!("`limit` must lie between 1 and {MAX_LIMIT}"),
+            ));
         }
         let accept = parts.headers.get(ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-        let accepted = [("text/csv", Format::Csv), (JSON_LINES, Format::Jsonl)].into_iter().find(|(name, _)| accept.starts_with(name));
+        let accepted = [("text/csv", Format::Csv), (JSON_LINES, Format::Jsonl)]
+            .into_iter()
+            .find(|(name, _)| accept.starts_with(name));
         listing.format = listing.format.or(accepted.map(|(_, format)| format));
         Ok(listing)
     }
@@ -66,7 +71,10 @@ impl<S: Sync> FromRequestParts<S> for Listing {
 
 impl Listing {
     /// `page` gives up to so many items after a position.
-    pub async fn respond<Item, Position, Pending>(self, page: impl Fn(Option<Position>, usize) -> Pending + Send + 'static) -> Result<Response>
+    pub async fn respond<Item, Position, Pending>(
+        self,
+        page: impl Fn(Option<Position>, usize) -> Pending + Send + 'static,
+    ) -> Result<Response>
     where
         Item: Table + Send + 'static,
         Position: Serialize + DeserializeOwned + Send + 'static,
@@ -79,7 +87,8 @@ impl Listing {
             let mut found = page(after, limit + 1).await?;
             let next_cursor = if found.len() > limit { Some(cursor_of(&found[limit - 1].1)?) } else { None };
             found.truncate(limit);
-            return Ok(Json(List { items: found.into_iter().map(|(item, _)| item).collect(), next_cursor }).into_response());
+            return Ok(Json(List { items: found.into_iter().map(|(item, _)| item).collect(), next_cursor })
+                .into_response());
         }
         // The first page comes before the status line, so that an unknown article is still a 404.
         let mut found = page(after, self.limit.unwrap_or(MAX_LIMIT)).await?;
@@ -100,7 +109,8 @@ impl Listing {
                 };
             }
         };
-        let (kind, ending) = if format == Format::Csv { ("text/csv; charset=utf-8", "csv") } else { (JSON_LINES, "jsonl") };
+        let (kind, ending) =
+            if format == Format::Csv { ("text/csv; charset=utf-8", "csv") } else { (JSON_LINES, "jsonl") };
         let file = format!("attachment; filename=\"{}.{ending}\"", Item::NAME);
         Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &file)], Body::from_stream(body)).into_response())
     }
@@ -111,7 +121,9 @@ impl Listing {
         let rest = std::sync::Mutex::new(items.into_iter().zip(0_usize..));
         self.respond(move |after: Option<usize>, limit| {
             let rest = rest.lock().map_err(Error::internal);
-            std::future::ready(rest.map(|mut rest| rest.by_ref().filter(|&(_, at)| Some(at) > after).take(limit).collect()))
+            std::future::ready(
+                rest.map(|mut rest| rest.by_ref().filter(|&(_, at)| Some(at) > after).take(limit).collect()),
+            )
         })
         .await
     }
@@ -132,5 +144,7 @@ fn cursor_of(position: &impl Serialize) -> Result<String> {
 
 fn position_of<Position: DeserializeOwned>(cursor: &str) -> Result<Position> {
     let position = URL_SAFE_NO_PAD.decode(cursor).ok().and_then(|json| serde_json::from_slice(&json).ok());
-    position.ok_or_else(|| Error::new(codes::INVALID_CURSOR, "`cursor` must be the `next_cursor` of this list's page before"))
+    position.ok_or_else(|| {
+        Error::new(codes::INVALID_CURSOR, "`cursor` must be the `next_cursor` of this list's page before")
+    })
 }

@@ -32,17 +32,32 @@ pub fn router(service: Service, surface: Surface) -> Router {
         Surface::Whole => routes::all(),
         Surface::StateOnly => routes::state::routes(),
     });
-    let known_parameters = axum::middleware::from_fn_with_state(openapi::Parameters::of(&document), openapi::refuse_unknown_parameters);
+    let known_parameters = axum::middleware::from_fn_with_state(
+        openapi::Parameters::of(&document),
+        openapi::refuse_unknown_parameters,
+    );
     // Swagger UI would otherwise send the document to a validator on the web.
-    let docs = SwaggerUi::new("/docs").url("/openapi.json", document).config(Config::default().validator_url("none"));
-    let app = routes.route_layer(known_parameters).merge(docs).fallback(unknown_route).method_not_allowed_fallback(wrong_method);
+    let docs = SwaggerUi::new("/docs")
+        .url("/openapi.json", document)
+        .config(Config::default().validator_url("none"));
+    let app = routes
+        .route_layer(known_parameters)
+        .merge(docs)
+        .fallback(unknown_route)
+        .method_not_allowed_fallback(wrong_method);
     with_middleware(app.with_state(service))
 }
 
 async fn unknown_route() -> Error {
-    Error::new(codes::UNKNOWN_ROUTE, "there is no such route: /docs lists them, and an id in a path is percent-encoded")
+    Error::new(
+        codes::UNKNOWN_ROUTE,
+        "there is no such route: /docs lists them, and an id in a path is percent-encoded",
+    )
 }
 
 async fn wrong_method(method: Method, uri: Uri) -> Error {
-    Error::new(codes::METHOD_NOT_ALLOWED, format!("{} does not take {method}: the Allow header says what it takes", uri.path()))
+    Error::new(
+        codes::METHOD_NOT_ALLOWED,
+        format!("{} does not take {method}: the Allow header says what it takes", uri.path()),
+    )
 }

@@ -17,7 +17,10 @@ use crate::service::{Error, Result, codes};
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
-    info(title = "newsecho", description = "How a news article echoes on social media, with or without a link."),
+    info(
+        title = "newsecho",
+        description = "How a news article echoes on social media, with or without a link."
+    ),
     components(schemas(Problem))
 )]
 struct Base;
@@ -26,7 +29,9 @@ pub fn document() -> OpenApi {
     let mut document = Base::openapi().merge_from(routes::all().into_openapi());
     for (_, operation) in document.paths.paths.values_mut().flat_map(operations) {
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
-        let failure = ResponseBuilder::new().description("A problem, with a stable `code`").content(PROBLEM_JSON, problem);
+        let failure = ResponseBuilder::new()
+            .description("A problem, with a stable `code`")
+            .content(PROBLEM_JSON, problem);
         operation.responses.responses.insert("default".into(), failure.into());
         let is_list = query_parameters(operation).iter().any(|name| name == "cursor");
         if let Some(RefOr::T(page)) = operation.responses.responses.get_mut("200").filter(|_| is_list) {
@@ -41,14 +46,22 @@ pub fn document() -> OpenApi {
 
 fn operations(path: &mut PathItem) -> impl Iterator<Item = (Method, &mut Operation)> {
     let PathItem { get, post, put, patch, delete, .. } = path;
-    let all = [(Method::GET, get), (Method::POST, post), (Method::PUT, put), (Method::PATCH, patch), (Method::DELETE, delete)];
+    let all = [
+        (Method::GET, get),
+        (Method::POST, post),
+        (Method::PUT, put),
+        (Method::PATCH, patch),
+        (Method::DELETE, delete),
+    ];
     all.into_iter().filter_map(|(method, operation)| Some((method, operation.as_mut()?)))
 }
 
 fn query_parameters(operation: &Operation) -> Vec<String> {
     let parameters = operation.parameters.iter().flatten();
     let name = |parameter: &RefOr<_>| match parameter {
-        RefOr::T(utoipa::openapi::path::Parameter { name, parameter_in: ParameterIn::Query, .. }) => Some(name.clone()),
+        RefOr::T(utoipa::openapi::path::Parameter { name, parameter_in: ParameterIn::Query, .. }) => {
+            Some(name.clone())
+        }
         _ => None,
     };
     parameters.filter_map(name).collect()
@@ -60,19 +73,38 @@ pub(super) struct Parameters(Arc<HashMap<String, HashMap<Method, Vec<String>>>>)
 
 impl Parameters {
     pub fn of(document: &OpenApi) -> Self {
-        let by_method = |mut path: PathItem| operations(&mut path).map(|(method, operation)| (method, query_parameters(operation))).collect();
-        Self(Arc::new(document.paths.paths.iter().map(|(route, path)| (route.clone(), by_method(path.clone()))).collect()))
+        let by_method = |mut path: PathItem| {
+            operations(&mut path).map(|(method, operation)| (method, query_parameters(operation))).collect()
+        };
+        Self(Arc::new(
+            document
+                .paths
+                .paths
+                .iter()
+                .map(|(route, path)| (route.clone(), by_method(path.clone())))
+                .collect(),
+        ))
     }
 }
 
 /// A misspelt filter that is ignored gives a wrong answer that looks right.
-pub(super) async fn refuse_unknown_parameters(State(parameters): State<Parameters>, route: MatchedPath, request: Request, next: Next) -> Result<Response> {
+pub(super) async fn refuse_unknown_parameters(
+    State(parameters): State<Parameters>,
+    route: MatchedPath,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
     if let Some(query) = request.uri().query()
-        && let Some(known) = parameters.0.get(route.as_str()).and_then(|methods| methods.get(request.method()))
-        && let Some((name, _)) = url::form_urlencoded::parse(query.as_bytes()).find(|(name, _)| !known.iter().any(|known| known == name))
+        && let Some(known) =
+            parameters.0.get(route.as_str()).and_then(|methods| methods.get(request.method()))
+        && let Some((name, _)) = url::form_urlencoded::parse(query.as_bytes())
+            .find(|(name, _)| !known.iter().any(|known| known == name))
     {
         let takes = if known.is_empty() { "none".into() } else { format!("`{}`", known.join("`, `")) };
-        return Err(Error::new(codes::UNKNOWN_PARAMETER, format!("unknown parameter `{name}`: this route takes {takes}")));
+        return Err(Error::new(
+            codes::UNKNOWN_PARAMETER,
+            format!("unknown parameter `{name}`: this route takes {takes}"),
+        ));
     }
     Ok(next.run(request).await)
 }

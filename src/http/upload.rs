@@ -29,15 +29,23 @@ pub(super) struct Form {
 }
 
 /// Hands each file to `save`, and adds up the reports.
-pub(super) async fn receive<Saving>(request: Request, params: &UploadParams, save: impl Fn(Upload) -> Saving) -> Result<UploadReport>
+pub(super) async fn receive<Saving>(
+    request: Request,
+    params: &UploadParams,
+    save: impl Fn(Upload) -> Saving,
+) -> Result<UploadReport>
 where
     Saving: Future<Output = Result<UploadReport>>,
 {
     let media_type = media_type(request.headers());
-    if !media_type.as_ref().is_some_and(|kind| kind.type_() == mime::MULTIPART && kind.get_param(mime::BOUNDARY).is_some()) {
+    if !media_type
+        .as_ref()
+        .is_some_and(|kind| kind.type_() == mime::MULTIPART && kind.get_param(mime::BOUNDARY).is_some())
+    {
         return save(upload(body_stream(request), params, media_type)?).await;
     }
-    let broken = |cause: String| Error::new(codes::UNREADABLE_BODY, format!("the form cannot be read: {cause}"));
+    let broken =
+        |cause: String| Error::new(codes::UNREADABLE_BODY, format!("the form cannot be read: {cause}"));
     let mut form = Multipart::from_request(request, &()).await.map_err(|error| broken(error.body_text()))?;
     let mut report = UploadReport::default();
     while let Some(mut field) = form.next_field().await.map_err(|error| broken(error.body_text()))? {
@@ -45,7 +53,11 @@ where
             return Err(broken("it may hold only files; options go in the query".into()));
         }
         let (sender, mut receiver) = mpsc::channel(1);
-        let upload = upload(stream::poll_fn(move |context| receiver.poll_recv(context)), params, self::media_type(field.headers()))?;
+        let upload = upload(
+            stream::poll_fn(move |context| receiver.poll_recv(context)),
+            params,
+            self::media_type(field.headers()),
+        )?;
         let pump = async move {
             while let Some(part) = field.next().await
                 && sender.send(part.map_err(io::Error::other)).await.is_ok()
@@ -60,7 +72,11 @@ fn media_type(headers: &HeaderMap) -> Option<Mime> {
     headers.get(CONTENT_TYPE)?.to_str().ok()?.parse().ok()
 }
 
-fn upload(bytes: impl Stream<Item = io::Result<Bytes>> + Send + Unpin + 'static, params: &UploadParams, kind: Option<Mime>) -> Result<Upload> {
+fn upload(
+    bytes: impl Stream<Item = io::Result<Bytes>> + Send + Unpin + 'static,
+    params: &UploadParams,
+    kind: Option<Mime>,
+) -> Result<Upload> {
     let charset = kind.as_ref().and_then(|kind| kind.get_param(mime::CHARSET));
     let options = ReadOptions::new(params, charset.map(|charset| charset.as_str()))?;
     Ok(Upload { input: Box::new(SyncIoBridge::new(StreamReader::new(bytes))), options })

@@ -16,6 +16,7 @@ mod paper;
 mod profile;
 mod search;
 mod settings;
+pub mod verdict;
 mod voices;
 
 pub use evaluation::{Evaluation, TooFewMarks, evaluate};

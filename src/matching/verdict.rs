@@ -47,7 +47,8 @@ impl Criteria {
     }
 
     pub fn marked<'a>(&self, corpus: &'a Corpus) -> Vec<(Doc<'a>, bool)> {
-        let mut docs: Vec<_> = self.marks.iter().filter_map(|(&key, &mark)| Some((corpus.find(key)?, mark))).collect();
+        let mut docs: Vec<_> =
+            self.marks.iter().filter_map(|(&key, &mark)| Some((corpus.find(key)?, mark))).collect();
         docs.sort_unstable_by_key(|(doc, _)| doc.key());
         docs
     }

@@ -28,12 +28,22 @@ impl Service {
     pub async fn analyze(&self, texts: Vec<String>, language: Option<String>) -> Result<Vec<Analysis>> {
         Error::unless_at_most(MAX_TEXTS, texts.len(), "texts")?;
         if texts.iter().map(String::len).sum::<usize>() > MAX_ANALYZED_BYTES {
-            return Err(Error::new(codes::TOO_LARGE, "`texts` may hold 1 MiB in all: send them in several requests"));
+            return Err(Error::new(
+                codes::TOO_LARGE,
+                "`texts` may hold 1 MiB in all: send them in several requests",
+            ));
         }
         let analyze = move |text: &String| {
             let language = Language::of(language.as_deref(), text);
-            let word = |token: text::Token| AnalyzedWord { text: token.text.into(), lemma: token.lemma, term: token.term };
-            Analysis { language: language.code(), tokens: text::tokens(text, language).into_iter().map(word).collect() }
+            let word = |token: text::Token| AnalyzedWord {
+                text: token.text.into(),
+                lemma: token.lemma,
+                term: token.term,
+            };
+            Analysis {
+                language: language.code(),
+                tokens: text::tokens(text, language).into_iter().map(word).collect(),
+            }
         };
         self.compute(move || texts.iter().map(analyze).collect()).await
     }

@@ -67,7 +67,10 @@ impl From<Article> for ArticleDetail {
 
 pub(super) fn unknown_article(name: &str) -> Error {
     let name = &name[..name.floor_char_boundary(200)];
-    Error::new(codes::UNKNOWN_ARTICLE, format!("there is no article `{name}`: register it with POST /articles"))
+    Error::new(
+        codes::UNKNOWN_ARTICLE,
+        format!("there is no article `{name}`: register it with POST /articles"),
+    )
 }
 
 impl Service {
@@ -83,7 +86,11 @@ impl Service {
         let rejection = |line, error: Error| Rejection { line, code: error.code.name, detail: error.detail };
         let mut chunks = self.read_in_chunks(upload, move |input, options, chunker| {
             formats::read_articles(input, options, |record| {
-                let checked = |(line, record)| Submission::new(record, fetch).map(|ok| (line, ok)).map_err(|error| rejection(line, error));
+                let checked = |(line, record)| {
+                    Submission::new(record, fetch)
+                        .map(|ok| (line, ok))
+                        .map_err(|error| rejection(line, error))
+                };
                 chunker.push(record.and_then(checked), |(_, submission)| submission.weight())
             })
         })?;
@@ -105,9 +112,18 @@ impl Service {
         self.article(id).await.map(Into::into)
     }
 
-    pub async fn articles(self, filter: ArticleFilter, after: Option<ArticleKey>, limit: usize) -> Result<Page<ArticleSummary, ArticleKey>> {
+    pub async fn articles(
+        self,
+        filter: ArticleFilter,
+        after: Option<ArticleKey>,
+        limit: usize,
+    ) -> Result<Page<ArticleSummary, ArticleKey>> {
         let articles = self.store.articles(&filter, after, limit).await?;
-        Ok(articles.into_iter().map(|article| (article.key, article)).map(|(key, article)| (ArticleDetail::from(article).summary, key)).collect())
+        Ok(articles
+            .into_iter()
+            .map(|article| (article.key, article))
+            .map(|(key, article)| (ArticleDetail::from(article).summary, key))
+            .collect())
     }
 
     pub async fn delete_article(&self, id: &ArticleId) -> Result<()> {

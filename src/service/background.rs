@@ -18,8 +18,12 @@ impl Service {
     }
 
     /// Runs `step` until the service stops: again at once if it returns true, else after `pause` or a change.
-    pub(super) fn repeat<Step>(&self, name: &'static str, pause: Duration, step: impl Fn(Self) -> Step + Send + 'static)
-    where
+    pub(super) fn repeat<Step>(
+        &self,
+        name: &'static str,
+        pause: Duration,
+        step: impl Fn(Self) -> Step + Send + 'static,
+    ) where
         Step: Future<Output = Result<bool>> + Send + 'static,
     {
         let service = self.clone();

@@ -25,12 +25,17 @@ impl Error {
     /// The cause goes to the log, not to the caller.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!(cause = cause.to_string(), "internal error");
-        Self::new(codes::INTERNAL, "the server failed; its log has the cause, under this reply's x-request-id")
+        Self::new(
+            codes::INTERNAL,
+            "the server failed; its log has the cause, under this reply's x-request-id",
+        )
     }
 
     /// Refuses a list that is longer than its limit.
     pub fn unless_at_most(limit: usize, given: usize, field: &str) -> Result<()> {
-        let detail = || format!("`{field}` has {given} items, and the limit is {limit}: send them in several requests");
+        let detail = || {
+            format!("`{field}` has {given} items, and the limit is {limit}: send them in several requests")
+        };
         if given <= limit { Ok(()) } else { Err(Self::new(codes::TOO_MANY_ITEMS, detail())) }
     }
 }
@@ -42,9 +47,10 @@ impl From<store::Error> for Error {
                 tracing::debug!(%cause, "the database is unavailable");
                 Self::new(codes::DATABASE_UNAVAILABLE, "the database is unavailable: try again shortly")
             }
-            store::Error::DiskFull => {
-                Self::new(codes::DISK_FULL, "the database's disk is full: free some space, then send this again")
-            }
+            store::Error::DiskFull => Self::new(
+                codes::DISK_FULL,
+                "the database's disk is full: free some space, then send this again",
+            ),
             store::Error::UnstorableValue(detail) => Self::new(codes::INVALID_FIELD, detail),
             store::Error::Duplicate | store::Error::Other(_) => Self::internal(error),
         }
@@ -54,8 +60,13 @@ impl From<store::Error> for Error {
 impl From<FormatError> for Error {
     fn from(error: FormatError) -> Self {
         match &error {
-            FormatError::Io(cause) if cause.kind() == io::ErrorKind::TimedOut => Self::new(codes::TOO_SLOW, cause),
-            _ => Self::new(Code { status: if error.is_limit() { 413 } else { 400 }, name: error.code() }, error),
+            FormatError::Io(cause) if cause.kind() == io::ErrorKind::TimedOut => {
+                Self::new(codes::TOO_SLOW, cause)
+            }
+            _ => Self::new(
+                Code { status: if error.is_limit() { 413 } else { 400 }, name: error.code() },
+                error,
+            ),
         }
     }
 }

@@ -25,8 +25,16 @@ pub(super) fn cores() -> usize {
 }
 
 impl Service {
-    pub(super) async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let busy = || Error::new(codes::BUSY, format!("the limit of {MAX_ADMITTED} heavy requests at once is reached: try again shortly"));
+    pub(super) async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let busy = || {
+            Error::new(
+                codes::BUSY,
+                format!("the limit of {MAX_ADMITTED} heavy requests at once is reached: try again shortly"),
+            )
+        };
         let _admitted = self.heavy.admitted.try_acquire().map_err(|_| busy())?;
         // The work keeps its turn even if the client hangs up, as it cannot be interrupted.
         let turn = self.heavy.running.clone().acquire_owned().await.map_err(Error::internal)?;

@@ -42,7 +42,10 @@ impl Service {
         let key = self.article(article).await?.key;
         let mut catalog = self.store.catalog().await?;
         if let unknown @ [first, ..] = catalog.mark(key, labels).await?.as_slice() {
-            let detail = format!("{} of the tweets are not stored, `{first}` for one, so nothing was marked: upload them first", unknown.len());
+            let detail = format!(
+                "{} of the tweets are not stored, `{first}` for one, so nothing was marked: upload them first",
+                unknown.len()
+            );
             return Err(Error::new(codes::UNKNOWN_TWEET, detail));
         }
         self.publish(catalog).await
@@ -52,19 +55,30 @@ impl Service {
         let key = self.article(article).await?.key;
         let mut catalog = self.store.catalog().await?;
         if !catalog.unmark(key, tweet).await? {
-            return Err(Error::new(codes::UNKNOWN_LABEL, format!("the tweet `{tweet}` has no mark for this article")));
+            return Err(Error::new(
+                codes::UNKNOWN_LABEL,
+                format!("the tweet `{tweet}` has no mark for this article"),
+            ));
         }
         self.publish(catalog).await
     }
 
-    pub async fn labels(self, article: ArticleId, after: Option<TweetId>, limit: usize) -> Result<Page<Label, TweetId>> {
+    pub async fn labels(
+        self,
+        article: ArticleId,
+        after: Option<TweetId>,
+        limit: usize,
+    ) -> Result<Page<Label, TweetId>> {
         let labels = self.store.labels(self.article(&article).await?.key, after.as_ref(), limit).await?;
         Ok(labels.into_iter().map(|label| (label.clone(), label.tweet)).collect())
     }
 
     pub async fn review(&self, article: &ArticleId, strategy: Strategy, size: usize) -> Result<Review> {
         if !(1..=MAX_REVIEW).contains(&size) {
-            return Err(Error::new(codes::INVALID_FIELD, format!("`size` must lie between 1 and {MAX_REVIEW}")));
+            return Err(Error::new(
+                codes::INVALID_FIELD,
+                format!("`size` must lie between 1 and {MAX_REVIEW}"),
+            ));
         }
         let (spec, corpus) = (self.spec(article).await?, self.corpus().await?);
         let scorer = self.scorer(article.as_str()).await?;
@@ -86,7 +100,9 @@ impl Service {
             }
         };
         let tweets = self.store.tweets(&ids.iter().map(String::as_str).collect::<Vec<_>>()).await?;
-        let scored = |tweet: Tweet| Some(ScoredTweet { score: matcher.score(corpus.find(TweetKey::of(tweet.id.as_str()))?), tweet });
+        let scored = |tweet: Tweet| {
+            Some(ScoredTweet { score: matcher.score(corpus.find(TweetKey::of(tweet.id.as_str()))?), tweet })
+        };
         Ok(Review { items: tweets.into_iter().filter_map(scored).collect() })
     }
 }

@@ -64,7 +64,10 @@ impl Service {
             let LinkPosition(Reverse(tweets), link) = position;
             let url = address(&corpus, &directory, link);
             let article = directory.article(link).and_then(|key| ids.get(&key).cloned());
-            (SharedLink { url: url.to_owned(), domain: links::domain_of(url).to_owned(), tweets, article }, position)
+            (
+                SharedLink { url: url.to_owned(), domain: links::domain_of(url).to_owned(), tweets, article },
+                position,
+            )
         };
         Ok(page.iter().map(item).collect())
     }
@@ -83,7 +86,10 @@ fn rank(corpus: &Corpus, directory: &Directory, period: Period, outlet: Option<&
         shared.dedup();
         shared.drain(..).for_each(|link| *counts.entry(link).or_default() += 1);
     }
-    let is_wanted = |link| outlet.is_none_or(|outlet| links::is_within(links::domain_of(address(corpus, directory, link)), outlet));
+    let is_wanted = |link| {
+        outlet
+            .is_none_or(|outlet| links::is_within(links::domain_of(address(corpus, directory, link)), outlet))
+    };
     let wanted = counts.into_iter().filter(|&(link, _)| is_wanted(link));
     let mut ranking: Vec<_> = wanted.map(|(link, tweets)| LinkPosition(Reverse(tweets), link)).collect();
     ranking.sort_unstable();

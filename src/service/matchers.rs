@@ -47,17 +47,28 @@ impl MatcherDetail {
 }
 
 impl Service {
-    pub async fn train_matcher(&self, article: &ArticleId, settings: Settings, activate: bool) -> Result<MatcherDetail> {
+    pub async fn train_matcher(
+        &self,
+        article: &ArticleId,
+        settings: Settings,
+        activate: bool,
+    ) -> Result<MatcherDetail> {
         check_threshold(settings.threshold)?;
         let (spec, corpus) = (self.spec(article).await?, self.corpus().await?);
         if spec.matchers.len() >= MAX_MATCHERS {
-            return Err(Error::new(codes::TOO_MANY_MATCHERS, format!("an article has at most {MAX_MATCHERS} matchers: delete one first")));
+            return Err(Error::new(
+                codes::TOO_MANY_MATCHERS,
+                format!("an article has at most {MAX_MATCHERS} matchers: delete one first"),
+            ));
         }
         let key = spec.article.key;
-        let fitted = self.compute(move || matching::fit(&settings, &evidence(&spec, &corpus)).map(|fit| fit.matcher)).await?;
+        let fitted = self
+            .compute(move || matching::fit(&settings, &evidence(&spec, &corpus)).map(|fit| fit.matcher))
+            .await?;
         let matcher = fitted.map_err(|lack| Error::new(codes::TOO_LITTLE_TO_TRAIN, lack))?;
         let mut catalog = self.store.catalog().await?;
-        let id = catalog.add_matcher(key, &settings).await?.ok_or_else(|| unknown_article(article.as_str()))?;
+        let id =
+            catalog.add_matcher(key, &settings).await?.ok_or_else(|| unknown_article(article.as_str()))?;
         if activate {
             catalog.activate_matcher(key, id).await?;
         }
@@ -76,7 +87,11 @@ impl Service {
     }
 
     pub async fn matcher(&self, article: &ArticleId, id: MatcherId) -> Result<MatcherDetail> {
-        self.matchers(article).await?.into_iter().find(|matcher| matcher.id == id).ok_or_else(|| unknown_matcher(id))
+        self.matchers(article)
+            .await?
+            .into_iter()
+            .find(|matcher| matcher.id == id)
+            .ok_or_else(|| unknown_matcher(id))
     }
 
     pub async fn activate_matcher(&self, article: &ArticleId, id: MatcherId) -> Result<MatcherDetail> {
@@ -92,7 +107,10 @@ impl Service {
     pub async fn delete_matcher(&self, article: &ArticleId, id: MatcherId) -> Result<()> {
         let key = self.article(article).await?.key;
         if id == MatcherId::BuiltIn {
-            return Err(Error::new(codes::BUILT_IN_MATCHER, "the `default` matcher cannot be deleted: activate another instead"));
+            return Err(Error::new(
+                codes::BUILT_IN_MATCHER,
+                "the `default` matcher cannot be deleted: activate another instead",
+            ));
         }
         let mut catalog = self.store.catalog().await?;
         if !catalog.delete_matcher(key, id).await? {
@@ -104,8 +122,10 @@ impl Service {
     /// On the article's labels, each judged by a model that has not seen it.
     pub async fn evaluate_matcher(&self, article: &ArticleId, id: MatcherId) -> Result<Evaluation> {
         let (spec, corpus) = (self.spec(article).await?, self.corpus().await?);
-        let &(_, settings) = spec.matchers.iter().find(|(known, _)| *known == id).ok_or_else(|| unknown_matcher(id))?;
-        let evaluation = self.compute(move || matching::evaluate(&settings, &evidence(&spec, &corpus))).await?;
+        let &(_, settings) =
+            spec.matchers.iter().find(|(known, _)| *known == id).ok_or_else(|| unknown_matcher(id))?;
+        let evaluation =
+            self.compute(move || matching::evaluate(&settings, &evidence(&spec, &corpus))).await?;
         evaluation.map_err(|lack| Error::new(codes::TOO_FEW_LABELS, lack))
     }
 

@@ -18,11 +18,11 @@ mod registration;
 mod scoring;
 mod status;
 mod submission;
+mod tallies;
 mod timeline;
 mod tweets;
-mod uploads;
 mod upkeep;
-mod tallies;
+mod uploads;
 mod worker;
 
 use std::ops::Deref;
@@ -35,6 +35,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
 pub use error::{Error, Result};
 pub use labels::{Review, Strategy};
@@ -42,7 +43,6 @@ pub use link_ranking::{LinkPosition, SharedLink};
 pub use matchers::MatcherDetail;
 pub use popularity::Popularity;
 pub use ranking::RankedArticle;
-pub use analysis::Analysis;
 pub use scoring::{ScoreRequest, Scores};
 pub use status::Status;
 pub use timeline::TimelineRequest;
@@ -112,7 +112,9 @@ impl Service {
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
         }));
-        service.repeat("following other servers", upkeep::FOLLOW_EVERY, |service| async move { service.follow().await });
+        service.repeat("following other servers", upkeep::FOLLOW_EVERY, |service| async move {
+            service.follow().await
+        });
         service.repeat("indexing", upkeep::FOLLOW_EVERY, |service| async move { service.keep_index().await });
         if service.config.works {
             service.start_workers();

@@ -38,7 +38,11 @@ pub(super) fn language_of(article: &Article) -> Language {
 }
 
 fn criteria(spec: &Spec) -> Criteria {
-    Criteria { window: spec.article.window(), links: spec.links.clone(), marks: spec.marks.iter().copied().collect() }
+    Criteria {
+        window: spec.article.window(),
+        links: spec.links.clone(),
+        marks: spec.marks.iter().copied().collect(),
+    }
 }
 
 pub(super) fn evidence<'a>(spec: &'a Spec, corpus: &'a Corpus) -> Evidence<'a> {
@@ -69,7 +73,8 @@ impl Models {
             Ok(fit.matcher)
         };
         let matchers = spec.matchers.iter().map(|(id, settings)| (*id, fit(*id, settings))).collect();
-        let mut models = Self { criteria: criteria(spec), active, matchers, pool_size: evidence.pool.len(), total: 0 };
+        let mut models =
+            Self { criteria: criteria(spec), active, matchers, pool_size: evidence.pool.len(), total: 0 };
         let matches = models.matches(corpus, &hits);
         models.total = matches.len();
         (models, matches)
@@ -87,7 +92,8 @@ impl Models {
     }
 
     pub fn matcher(&self, wanted: MatcherId) -> Result<&Matcher> {
-        let (_, matcher) = self.matchers.iter().find(|(id, _)| *id == wanted).ok_or_else(|| unknown_matcher(wanted))?;
+        let (_, matcher) =
+            self.matchers.iter().find(|(id, _)| *id == wanted).ok_or_else(|| unknown_matcher(wanted))?;
         matcher.as_ref().map_err(|lack| Error::new(codes::TOO_LITTLE_TO_TRAIN, lack))
     }
 
@@ -113,7 +119,8 @@ impl Models {
             links.dedup();
             Match {
                 tweet: doc.id().to_owned(),
-                score: matcher.map(|matcher| *scores.entry(source.key()).or_insert_with(|| matcher.score(source))),
+                score: matcher
+                    .map(|matcher| *scores.entry(source.key()).or_insert_with(|| matcher.score(source))),
                 marked: self.criteria.marks.contains_key(&doc.key()),
                 tally: Tally {
                     linked,
@@ -130,5 +137,8 @@ impl Models {
 }
 
 pub(super) fn unknown_matcher(id: MatcherId) -> Error {
-    Error::new(codes::UNKNOWN_MATCHER, format!("the article has no matcher `{id}`: GET /articles/{{id}}/matchers lists them"))
+    Error::new(
+        codes::UNKNOWN_MATCHER,
+        format!("the article has no matcher `{id}`: GET /articles/{{id}}/matchers lists them"),
+    )
 }

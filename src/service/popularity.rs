@@ -58,7 +58,9 @@ impl Service {
         let (relevant, marked) = self.store.sample_marks(article.key).await?;
         self.compute(move || {
             let tallies: Vec<_> = tallies.iter().filter(|tally| request.period.selects(tally.time)).collect();
-            let count = |is_counted: &dyn Fn(&Tally) -> bool| tallies.iter().filter(|tally| is_counted(tally)).count();
+            let count = |is_counted: &dyn Fn(&Tally) -> bool| {
+                tallies.iter().filter(|tally| is_counted(tally)).count()
+            };
             let of_type = |post_type| count(&|tally| tally.post_type == post_type);
             let is_another = |&link: &_| directory.article(link).is_some_and(|other| other != article.key);
             let (matcher, window) = (scorer.models.active_matcher(), article.window());
@@ -92,6 +94,8 @@ impl Service {
 
 fn by_platform(tallies: &[&Tally]) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    tallies.iter().for_each(|tally| *counts.entry(tally.platform.as_deref().unwrap_or("unknown")).or_default() += 1);
+    tallies
+        .iter()
+        .for_each(|tally| *counts.entry(tally.platform.as_deref().unwrap_or("unknown")).or_default() += 1);
     counts.into_iter().map(|(platform, count)| (platform.to_owned(), count)).collect()
 }

@@ -18,18 +18,27 @@ pub(super) enum Registered {
 
 impl Service {
     /// In one transaction, with an outcome for each submission.
-    pub(super) async fn register(&self, submissions: Vec<Submission>) -> Result<Vec<Result<(Article, Registered)>>> {
+    pub(super) async fn register(
+        &self,
+        submissions: Vec<Submission>,
+    ) -> Result<Vec<Result<(Article, Registered)>>> {
         let made_ids: Vec<_> = submissions.iter().filter_map(id_for).collect();
-        let addresses = submissions.iter().flat_map(|given| given.url.iter().chain(&given.aliases).chain(&given.page_url));
+        let addresses = submissions
+            .iter()
+            .flat_map(|given| given.url.iter().chain(&given.aliases).chain(&given.page_url));
         let links: Vec<_> = addresses.map(|address| address.canonical.key()).collect();
         let mut catalog = self.store.catalog().await?;
-        let stored = catalog.articles(&made_ids.iter().map(ArticleId::as_str).collect::<Vec<_>>(), &links).await?;
+        let stored =
+            catalog.articles(&made_ids.iter().map(ArticleId::as_str).collect::<Vec<_>>(), &links).await?;
         let mut register = Register::of(&stored);
-        let outcomes = submissions.iter().map(|submission| register.take(submission, || catalog.next_key())).collect();
+        let outcomes =
+            submissions.iter().map(|submission| register.take(submission, || catalog.next_key())).collect();
 
         let stored: FxHashMap<_, _> = stored.iter().map(|article| (article.key, article)).collect();
-        let changed = register.articles.values().filter(|&article| stored.get(&article.key) != Some(&article));
-        let (updated, inserted): (Vec<_>, Vec<_>) = changed.partition(|article| stored.contains_key(&article.key));
+        let changed =
+            register.articles.values().filter(|&article| stored.get(&article.key) != Some(&article));
+        let (updated, inserted): (Vec<_>, Vec<_>) =
+            changed.partition(|article| stored.contains_key(&article.key));
         if inserted.len() + updated.len() > 0 {
             catalog.insert_articles(&inserted).await?;
             catalog.update_articles(&updated).await?;
@@ -71,7 +80,11 @@ impl Register {
         register
     }
 
-    fn take(&mut self, submission: &Submission, new_key: impl FnOnce() -> ArticleKey) -> Result<(Article, Registered)> {
+    fn take(
+        &mut self,
+        submission: &Submission,
+        new_key: impl FnOnce() -> ArticleKey,
+    ) -> Result<(Article, Registered)> {
         let before = self.named_by(submission)?.cloned();
         let mut article = match (&before, id_for(submission), &submission.url) {
             (Some(before), ..) => before.clone(),
@@ -80,7 +93,9 @@ impl Register {
         };
         submission.apply_to(&mut article);
         let mut added: Vec<LinkKey> = Vec::new();
-        if let Some(url) = submission.url.as_ref().filter(|url| before.is_none() || url.written != article.url) {
+        if let Some(url) =
+            submission.url.as_ref().filter(|url| before.is_none() || url.written != article.url)
+        {
             added.extend(Some(url.canonical.key()).filter(|link| !self.by_link.contains_key(link)));
             if before.is_some() {
                 move_to(&mut article, url);
@@ -94,24 +109,35 @@ impl Register {
             }
         }
         if article.aliases.len() > MAX_ALIASES {
-            return Err(Error::new(codes::INVALID_FIELD, format!("an article has at most {MAX_ALIASES} `aliases`, old addresses included")));
+            return Err(Error::new(
+                codes::INVALID_FIELD,
+                format!("an article has at most {MAX_ALIASES} `aliases`, old addresses included"),
+            ));
         }
         self.by_link.extend(added.iter().map(|&link| (link, article.key)));
         self.new_links.extend(added.iter().map(|&link| (link, article.key)));
         self.by_id.insert(article.id.clone(), article.key);
         self.articles.insert(article.key, article.clone());
-        let how = before.map_or(Registered::Inserted, |before| if before == article { Registered::Unchanged } else { Registered::Updated });
+        let how = before.map_or(Registered::Inserted, |before| {
+            if before == article { Registered::Unchanged } else { Registered::Updated }
+        });
         Ok((article, how))
     }
 
     fn named_by(&self, submission: &Submission) -> Result<Option<&Article>> {
-        let owner = |address: &Address| self.by_link.get(&address.canonical.key()).map(|key| &self.articles[key]);
+        let owner =
+            |address: &Address| self.by_link.get(&address.canonical.key()).map(|key| &self.articles[key]);
         let by_id = id_for(submission).and_then(|id| self.by_id.get(&id)).map(|key| &self.articles[key]);
         let by_url = submission.url.as_ref().and_then(owner);
         let named = if submission.id.is_some() { by_id.or(by_url) } else { by_url.or(by_id) };
         for address in submission.url.iter().chain(&submission.aliases) {
-            if let Some(other) = owner(address).filter(|other| named.is_none_or(|named| named.key != other.key)) {
-                let detail = format!("{} already belongs to the article `{}`: update or delete that one", address.written, other.id);
+            if let Some(other) =
+                owner(address).filter(|other| named.is_none_or(|named| named.key != other.key))
+            {
+                let detail = format!(
+                    "{} already belongs to the article `{}`: update or delete that one",
+                    address.written, other.id
+                );
                 return Err(Error::new(codes::ARTICLE_CONFLICT, detail));
             }
         }

@@ -77,7 +77,11 @@ pub(super) struct Scorers {
 
 impl Default for Scorers {
     fn default() -> Self {
-        Self { cache: Cache::new(CACHED_ARTICLES), epoch: AtomicU64::new(0), models_version: AtomicI64::new(0) }
+        Self {
+            cache: Cache::new(CACHED_ARTICLES),
+            epoch: AtomicU64::new(0),
+            models_version: AtomicI64::new(0),
+        }
     }
 }
 
@@ -96,7 +100,9 @@ impl Scorers {
 
 pub(super) fn check_threshold(threshold: Option<f32>) -> Result<()> {
     let is_valid = threshold.is_none_or(|threshold| (0.0..=1.0).contains(&threshold));
-    is_valid.then_some(()).ok_or_else(|| Error::new(codes::INVALID_FIELD, "`threshold` must lie between 0 and 1"))
+    is_valid
+        .then_some(())
+        .ok_or_else(|| Error::new(codes::INVALID_FIELD, "`threshold` must lie between 0 and 1"))
 }
 
 impl Service {
@@ -141,10 +147,16 @@ impl Scorer {
         let matcher = self.models.matcher(id)?;
         let threshold = request.threshold.unwrap_or(matcher.threshold());
         let score = |text: &String| {
-            let judged = matcher.judge(text, Language::of(request.language.as_deref(), text), request.explain);
+            let judged =
+                matcher.judge(text, Language::of(request.language.as_deref(), text), request.explain);
             let relevant = judged.score > 0.0 && judged.score >= threshold;
             Score { score: judged.score, relevant, caveat: judged.caveat, terms: judged.terms }
         };
-        Ok(Scores { article: self.article.clone(), matcher: id, threshold, scores: request.texts.iter().map(score).collect() })
+        Ok(Scores {
+            article: self.article.clone(),
+            matcher: id,
+            threshold,
+            scores: request.texts.iter().map(score).collect(),
+        })
     }
 }

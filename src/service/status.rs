@@ -39,7 +39,11 @@ impl Service {
             articles_pending: backlog.articles_pending,
             lag_seconds: backlog.lag_seconds,
             failed_jobs: backlog.failed_jobs,
-            failures: if backlog.failed_jobs > 0 { self.store.failed_jobs(FAILURES_SHOWN).await? } else { Vec::new() },
+            failures: if backlog.failed_jobs > 0 {
+                self.store.failed_jobs(FAILURES_SHOWN).await?
+            } else {
+                Vec::new()
+            },
         })
     }
 

@@ -23,10 +23,12 @@ pub(super) struct Address {
 
 impl Address {
     fn parse(field: &str, written: String) -> Result<Self> {
-        let canonical = CanonicalUrl::parse(&written).map_err(|error| Error::new(codes::INVALID_URL, format!("`{field}`: {error}")))?;
+        let canonical = CanonicalUrl::parse(&written)
+            .map_err(|error| Error::new(codes::INVALID_URL, format!("`{field}`: {error}")))?;
         // Clients make links of it, so it must carry a scheme that is safe in one.
         let written = written.trim();
-        let written = if url::Url::parse(written).is_ok() { written.to_owned() } else { format!("https://{written}") };
+        let written =
+            if url::Url::parse(written).is_ok() { written.to_owned() } else { format!("https://{written}") };
         Ok(Self { written, canonical })
     }
 }
@@ -53,8 +55,10 @@ impl Submission {
             return invalid(format!("an article has at most {MAX_ALIASES} `aliases`"));
         }
         let url = record.url.take().map(|url| Address::parse("url", url)).transpose()?;
-        let aliases = record.aliases.drain(..).map(|alias| Address::parse("aliases", alias)).collect::<Result<_>>()?;
-        let mut submission = Self { id: record.id.take(), url, aliases, page_url: None, record, page_problem: None, fetch };
+        let aliases =
+            record.aliases.drain(..).map(|alias| Address::parse("aliases", alias)).collect::<Result<_>>()?;
+        let mut submission =
+            Self { id: record.id.take(), url, aliases, page_url: None, record, page_problem: None, fetch };
         submission.read_page();
         let record = &mut submission.record;
         for (field, text, limit) in [
@@ -64,12 +68,21 @@ impl Submission {
         ] {
             *text = text.take().map(|text| text.replace('\0', " ").trim().to_owned());
             if text.as_ref().is_some_and(|text| text.len() > limit) {
-                return Err(Error::new(codes::TOO_LARGE, format!("`{field}` may hold {limit} bytes: shorten it")));
+                return Err(Error::new(
+                    codes::TOO_LARGE,
+                    format!("`{field}` may hold {limit} bytes: shorten it"),
+                ));
             }
         }
         let window = record.window.unwrap_or_default();
-        if [record.published_at, record.updated_at, window.from, window.to].iter().flatten().any(|time| !(2..9999).contains(&time.year())) {
-            return invalid("`published_at`, `updated_at` and `window` must lie between the years 2 and 9998".into());
+        if [record.published_at, record.updated_at, window.from, window.to]
+            .iter()
+            .flatten()
+            .any(|time| !(2..9999).contains(&time.year()))
+        {
+            return invalid(
+                "`published_at`, `updated_at` and `window` must lie between the years 2 and 9998".into(),
+            );
         }
         if window.from.zip(window.to).is_some_and(|(from, to)| from >= to) {
             return invalid("`window.from` must be before `window.to`".into());
@@ -101,7 +114,11 @@ impl Submission {
     /// Sets the fields that were given, apart from addresses. An empty text clears its field.
     pub fn apply_to(&self, article: &mut Article) {
         let record = &self.record;
-        for (kept, given) in [(&mut article.title, &record.title), (&mut article.body, &record.body), (&mut article.language, &record.language)] {
+        for (kept, given) in [
+            (&mut article.title, &record.title),
+            (&mut article.body, &record.body),
+            (&mut article.language, &record.language),
+        ] {
             if let Some(given) = given {
                 *kept = Some(given.clone()).filter(|given| !given.is_empty());
             }
@@ -117,7 +134,10 @@ impl Submission {
             _ if article.has_text() => (TextState::Present, None),
             Some(problem) => (TextState::Missing, Some(problem.clone())),
             None if self.fetch => (TextState::Pending, None),
-            None => (TextState::Missing, Some("no text was given, and `fetch=false` forbade fetching the page".into())),
+            None => (
+                TextState::Missing,
+                Some("no text was given, and `fetch=false` forbade fetching the page".into()),
+            ),
         };
     }
 }

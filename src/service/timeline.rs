@@ -36,14 +36,21 @@ pub(super) fn timeline(
     corpus: &Corpus,
 ) -> Result<(Option<Interval>, Vec<TimelineStep>)> {
     let TimelineRequest { period, interval, zone } = request;
-    let collected = if window.from.is_some() && window.to.is_some() { corpus.dated(window) } else { Default::default() };
-    let ends = collected.slices.iter().flat_map(|slice| [slice.range.start, slice.range.end - 1].map(|at| slice.segment.doc(at)));
+    let collected =
+        if window.from.is_some() && window.to.is_some() { corpus.dated(window) } else { Default::default() };
+    let ends = collected
+        .slices
+        .iter()
+        .flat_map(|slice| [slice.range.start, slice.range.end - 1].map(|at| slice.segment.doc(at)));
     let times = tallies.iter().filter_map(|tally| tally.time).chain(ends.filter_map(|doc| doc.time()));
     let first = period.from.or_else(|| times.clone().min());
     let last = period.to.map(|to| to - TimeDelta::microseconds(1)).or_else(|| times.max());
-    let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) else { return Ok((interval, Vec::new())) };
+    let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) else {
+        return Ok((interval, Vec::new()));
+    };
 
-    let buckets = Buckets::covering(first, last, interval, zone).map_err(|error| Error::new(codes::TOO_MANY_BUCKETS, error))?;
+    let buckets = Buckets::covering(first, last, interval, zone)
+        .map_err(|error| Error::new(codes::TOO_MANY_BUCKETS, error))?;
     let empty_step = |(&start, bucket): (&Time, Period)| {
         let all_tweets = corpus.dated(bucket.within(period)).len();
         TimelineStep { start, linked: 0, related: 0, total: 0, all_tweets }

@@ -42,12 +42,16 @@ pub struct CountedTweet {
 impl Service {
     pub async fn upload_tweets(&self, upload: Upload, restore: bool) -> Result<UploadReport> {
         if self.is_far_behind() {
-            let detail = format!("more than {MAX_TWEETS_PENDING} tweets are waiting to be matched: try again shortly");
+            let detail =
+                format!("more than {MAX_TWEETS_PENDING} tweets are waiting to be matched: try again shortly");
             return Err(Error::new(codes::BUSY, detail));
         }
         let mut chunks = self.read_in_chunks(upload, |input, options, chunker| {
             // Postgres keeps microseconds, and sending the same again must change nothing.
-            let as_stored = |tweet: Tweet| Tweet { created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)), ..tweet };
+            let as_stored = |tweet: Tweet| Tweet {
+                created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)),
+                ..tweet
+            };
             formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
         })?;
         while let Some(chunk) = chunks.next().await? {

@@ -93,12 +93,17 @@ impl<T> Chunker<T> {
             }
             Err(rejection) => self.rejections.reject(rejection),
         }
-        if self.records.len() >= CHUNK_RECORDS || self.bytes >= CHUNK_BYTES { self.flush() } else { ControlFlow::Continue(()) }
+        if self.records.len() >= CHUNK_RECORDS || self.bytes >= CHUNK_BYTES {
+            self.flush()
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
         self.bytes = 0;
-        let is_heard = self.records.is_empty() || self.sender.blocking_send(mem::take(&mut self.records)).is_ok();
+        let is_heard =
+            self.records.is_empty() || self.sender.blocking_send(mem::take(&mut self.records)).is_ok();
         if is_heard { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
@@ -120,7 +125,10 @@ impl<T> Chunks<T> {
         self.report.absorb(rejections);
         read.map(|()| None).map_err(Error::from).map_err(|error| match self.report.accepted() {
             0 => error,
-            saved => Error::new(error.code, format!("{error} (the {saved} records before it are saved, and safe to send again)")),
+            saved => Error::new(
+                error.code,
+                format!("{error} (the {saved} records before it are saved, and safe to send again)"),
+            ),
         })
     }
 
@@ -131,7 +139,10 @@ impl<T> Chunks<T> {
         match report.errors.first().filter(|_| report.accepted() == 0) {
             Some(Rejection { line, code, detail }) => Err(Error::new(
                 codes::NO_GOOD_RECORDS,
-                format!("all {} records were rejected; the first, on line {line}, as {code}: {detail}", report.rejected),
+                format!(
+                    "all {} records were rejected; the first, on line {line}, as {code}: {detail}",
+                    report.rejected
+                ),
             )),
             None => Ok(report),
         }
@@ -142,13 +153,21 @@ impl Service {
     pub(super) fn read_in_chunks<T: Send + 'static>(
         &self,
         upload: Upload,
-        read: impl FnOnce(Box<dyn Read + Send>, &ReadOptions, &mut Chunker<T>) -> Result<(), FormatError> + Send + 'static,
+        read: impl FnOnce(Box<dyn Read + Send>, &ReadOptions, &mut Chunker<T>) -> Result<(), FormatError>
+        + Send
+        + 'static,
     ) -> Result<Chunks<T>> {
-        let busy = |_| Error::new(codes::BUSY, format!("the limit of {MAX_UPLOADS} uploads at once is reached: try again shortly"));
+        let busy = |_| {
+            Error::new(
+                codes::BUSY,
+                format!("the limit of {MAX_UPLOADS} uploads at once is reached: try again shortly"),
+            )
+        };
         let turn = self.uploads.0.clone().try_acquire_owned().map_err(busy)?;
         let (sender, receiver) = mpsc::channel(1);
         let reader = spawn_blocking(move || {
-            let mut chunker = Chunker { records: Vec::new(), bytes: 0, rejections: UploadReport::default(), sender };
+            let mut chunker =
+                Chunker { records: Vec::new(), bytes: 0, rejections: UploadReport::default(), sender };
             let read = read(upload.input, &upload.options, &mut chunker);
             let _ = chunker.flush();
             (chunker.rejections, read)

@@ -28,7 +28,10 @@ impl ArticleFilter {
             query.push(" AND articles.published_at < ").push_bind(to);
         }
         if let Some(domain) = &self.domain {
-            query.push(" AND starts_with(reverse('.' || articles.domain), reverse('.' || ").push_bind(domain).push("))");
+            query
+                .push(" AND starts_with(reverse('.' || articles.domain), reverse('.' || ")
+                .push_bind(domain)
+                .push("))");
         }
         for word in &self.title_words {
             query.push(" AND strpos(articles.folded_title, ").push_bind(word).push(") > 0");
@@ -52,14 +55,19 @@ impl FromRow<'_, PgRow> for Article {
             chosen_window: Period { from: row.try_get("window_from")?, to: row.try_get("window_to")? },
             text_state: row.try_get::<&str, _>("text_state")?.parse().map_err(undecodable)?,
             text_problem: row.try_get("text_problem")?,
-            active_matcher: row.try_get::<Option<_>, _>("active_matcher")?.map_or(MatcherId::BuiltIn, MatcherId::Trained),
+            active_matcher: row
+                .try_get::<Option<_>, _>("active_matcher")?
+                .map_or(MatcherId::BuiltIn, MatcherId::Trained),
         })
     }
 }
 
 impl Store {
     pub async fn article(&self, id: &ArticleId) -> Result<Option<Article>> {
-        Ok(sqlx::query_as("SELECT * FROM articles WHERE id = $1").bind(id.as_str()).fetch_optional(&self.pool).await?)
+        Ok(sqlx::query_as("SELECT * FROM articles WHERE id = $1")
+            .bind(id.as_str())
+            .fetch_optional(&self.pool)
+            .await?)
     }
 
     /// The article at an address, or at the address that a short link is known to stand for.
@@ -71,12 +79,18 @@ impl Store {
 
     pub async fn article_ids(&self, keys: &[ArticleKey]) -> Result<Vec<(ArticleKey, ArticleId)>> {
         let query = sqlx::query_as("SELECT key, id FROM articles WHERE key = ANY($1)").bind(numbers(keys));
-        let named = |(key, id): (i64, String)| Ok((ArticleKey(key), ArticleId::new(id).map_err(undecodable)?));
+        let named =
+            |(key, id): (i64, String)| Ok((ArticleKey(key), ArticleId::new(id).map_err(undecodable)?));
         query.fetch_all(&self.pool).await?.into_iter().map(named).collect()
     }
 
     /// The last registered first.
-    pub async fn articles(&self, filter: &ArticleFilter, after: Option<ArticleKey>, limit: usize) -> Result<Vec<Article>> {
+    pub async fn articles(
+        &self,
+        filter: &ArticleFilter,
+        after: Option<ArticleKey>,
+        limit: usize,
+    ) -> Result<Vec<Article>> {
         let mut query = QueryBuilder::new("SELECT * FROM articles WHERE key < ");
         query.push_bind(after.map_or(i64::MAX, |key| key.0));
         filter.push_to(&mut query);
@@ -86,7 +100,8 @@ impl Store {
 
     /// Every registered address, with its article.
     pub async fn article_links(&self) -> Result<Vec<(LinkKey, ArticleKey)>> {
-        let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT link, article FROM article_links").fetch_all(&self.pool).await?;
+        let rows: Vec<(i64, i64)> =
+            sqlx::query_as("SELECT link, article FROM article_links").fetch_all(&self.pool).await?;
         Ok(rows.into_iter().map(|(link, article)| (LinkKey(link as u64), ArticleKey(article))).collect())
     }
 }

@@ -9,7 +9,8 @@ use crate::links::LinkKey;
 use crate::records::{Article, ArticleKey};
 use crate::text;
 
-const COLUMNS: &str = "key, revision, id, url, aliases, domain, title, folded_title, body, language, published_at,
+const COLUMNS: &str =
+    "key, revision, id, url, aliases, domain, title, folded_title, body, language, published_at,
     updated_at, window_from, window_to, text_state, text_problem";
 
 /// A transaction that has the catalog to itself. Dropping it undoes its changes.
@@ -53,7 +54,8 @@ impl Catalog {
         if articles.is_empty() {
             return Ok(());
         }
-        let staging = format!("CREATE TEMP TABLE revised ON COMMIT DROP AS SELECT {COLUMNS} FROM articles LIMIT 0");
+        let staging =
+            format!("CREATE TEMP TABLE revised ON COMMIT DROP AS SELECT {COLUMNS} FROM articles LIMIT 0");
         sqlx::raw_sql(sqlx::AssertSqlSafe(staging)).execute(&mut *self.transaction).await?;
         self.rows("revised", articles).copy(&mut self.transaction).await?;
         let update = format!(
@@ -76,20 +78,23 @@ impl Catalog {
     /// Its matches and models go with the job that this leaves.
     pub async fn delete_article(&mut self, key: ArticleKey) -> Result<()> {
         let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = $1) DELETE FROM articles WHERE key = $1";
-        self.added -= sqlx::query(query).bind(key.0).execute(&mut *self.transaction).await?.rows_affected() as i64;
+        self.added -=
+            sqlx::query(query).bind(key.0).execute(&mut *self.transaction).await?.rows_affected() as i64;
         self.recount(&[key]).await
     }
 
     /// Outdates an article's stored models, and queues it. False if the article is gone.
     pub(super) async fn revise(&mut self, key: ArticleKey) -> Result<bool> {
-        let query = sqlx::query("UPDATE articles SET revision = $2 WHERE key = $1").bind(key.0).bind(self.revision);
+        let query =
+            sqlx::query("UPDATE articles SET revision = $2 WHERE key = $1").bind(key.0).bind(self.revision);
         let found = query.execute(&mut *self.transaction).await?.rows_affected() > 0;
         self.recount(&[key]).await?;
         Ok(found)
     }
 
     pub(super) async fn recount(&mut self, keys: &[ArticleKey]) -> Result<()> {
-        let query = "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), $2 ON CONFLICT DO NOTHING";
+        let query =
+            "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), $2 ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(numbers(keys)).bind(self.revision).execute(&mut *self.transaction).await?;
         Ok(())
     }
@@ -102,13 +107,25 @@ impl Catalog {
     /// Queues the articles whose models another release stored in another format.
     pub async fn recount_other_formats(&mut self, format: i64) -> Result<()> {
         let query = "INSERT INTO jobs (article, revision) SELECT article, $1 FROM fits WHERE format <> $2";
-        Ok(sqlx::query(query).bind(self.revision).bind(format).execute(&mut *self.transaction).await.map(drop)?)
+        Ok(sqlx::query(query)
+            .bind(self.revision)
+            .bind(format)
+            .execute(&mut *self.transaction)
+            .await
+            .map(drop)?)
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        let query = sqlx::query("UPDATE catalog_head SET revision = $1, last_key = $2, articles = articles + $3,
-                 loaded_at = CASE WHEN $3 > 1 THEN clock_timestamp() ELSE loaded_at END");
-        query.bind(self.revision).bind(self.last_key).bind(self.added).execute(&mut *self.transaction).await?;
+        let query = sqlx::query(
+            "UPDATE catalog_head SET revision = $1, last_key = $2, articles = articles + $3,
+                 loaded_at = CASE WHEN $3 > 1 THEN clock_timestamp() ELSE loaded_at END",
+        );
+        query
+            .bind(self.revision)
+            .bind(self.last_key)
+            .bind(self.added)
+            .execute(&mut *self.transaction)
+            .await?;
         Ok(self.transaction.commit().await?)
     }
 

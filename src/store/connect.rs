@@ -20,7 +20,8 @@ const FIRST_CONNECTION_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Compiling queries costs more than ours take. Our filters are optional, so a plan must see their values.
 /// The keepalives free the shards of a server whose machine has vanished.
-const SESSION: &str = "SET jit = off; SET plan_cache_mode = force_custom_plan; SET client_min_messages = warning;
+const SESSION: &str =
+    "SET jit = off; SET plan_cache_mode = force_custom_plan; SET client_min_messages = warning;
     SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
 
 #[derive(Debug, thiserror::Error)]
@@ -29,9 +30,13 @@ pub enum ConnectError {
     Unreachable(String),
     #[error("the database's encoding is {0}: create one with ENCODING 'UTF8' and point DATABASE_URL at it")]
     Encoding(String),
-    #[error("the database was written by a newer newsecho and is untouched: run that release, or restore an older backup")]
+    #[error(
+        "the database was written by a newer newsecho and is untouched: run that release, or restore an older backup"
+    )]
     FromNewerRelease,
-    #[error("cannot set up the database's tables ({0}): use a database of newsecho's own, in which its user may create tables")]
+    #[error(
+        "cannot set up the database's tables ({0}): use a database of newsecho's own, in which its user may create tables"
+    )]
     Migration(MigrateError),
 }
 
@@ -40,7 +45,8 @@ impl Store {
         let options = options.application_name("newsecho").disable_statement_logging();
         let unreachable = |error: sqlx::Error| ConnectError::Unreachable(error.to_string());
         let first = tokio::time::timeout(FIRST_CONNECTION_PATIENCE, options.connect()).await;
-        let mut connection = first.map_err(|_| ConnectError::Unreachable("no answer".into()))?.map_err(unreachable)?;
+        let mut connection =
+            first.map_err(|_| ConnectError::Unreachable("no answer".into()))?.map_err(unreachable)?;
         connection.execute(SESSION).await.map_err(unreachable)?;
         let encoding = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut connection).await;
         let encoding: String = encoding.map_err(unreachable)?;
@@ -55,7 +61,9 @@ impl Store {
         let pool = PgPoolOptions::new()
             .max_connections(MAX_CONNECTIONS)
             .acquire_timeout(PATIENCE)
-            .after_connect(|connection, _| Box::pin(async move { connection.execute(SESSION).await.map(drop) }))
+            .after_connect(|connection, _| {
+                Box::pin(async move { connection.execute(SESSION).await.map(drop) })
+            })
             .connect_lazy_with(options);
         Ok(Self { pool })
     }

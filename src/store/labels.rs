@@ -19,7 +19,9 @@ impl Catalog {
     /// Of two marks on one tweet, the later holds. Returns the ids that are not stored tweets.
     pub async fn mark(&mut self, article: ArticleKey, labels: &[Label]) -> Result<Vec<String>> {
         // The lock keeps a deletion from missing a mark that is on its way.
-        sqlx::query("SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)").execute(&mut *self.transaction).await?;
+        sqlx::query("SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)")
+            .execute(&mut *self.transaction)
+            .await?;
         let query = "WITH given AS (
                  SELECT DISTINCT ON (tweet) tweet, relevant, EXISTS (SELECT FROM tweets WHERE id = tweet) AS stored
                  FROM unnest($2::text[], $3::boolean[]) WITH ORDINALITY AS given (tweet, relevant, position)
@@ -29,7 +31,8 @@ impl Catalog {
                  SELECT key, tweet, relevant FROM given, articles WHERE stored AND key = $1
                  ON CONFLICT (article, tweet) DO UPDATE SET relevant = excluded.relevant)
              SELECT tweet FROM given WHERE NOT stored";
-        let (tweets, marks): (Vec<_>, Vec<_>) = labels.iter().map(|label| (label.tweet.as_str(), label.relevant)).unzip();
+        let (tweets, marks): (Vec<_>, Vec<_>) =
+            labels.iter().map(|label| (label.tweet.as_str(), label.relevant)).unzip();
         let query = sqlx::query_scalar(query).bind(article.0).bind(tweets).bind(marks);
         let unknown = query.fetch_all(&mut *self.transaction).await?;
         self.revise(article).await?;
@@ -38,8 +41,10 @@ impl Catalog {
 
     /// False if the tweet had no mark.
     pub async fn unmark(&mut self, article: ArticleKey, tweet: &TweetId) -> Result<bool> {
-        let query = "UPDATE labels SET relevant = NULL WHERE article = $1 AND tweet = $2 AND relevant IS NOT NULL";
-        let updated = sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&mut *self.transaction).await?;
+        let query =
+            "UPDATE labels SET relevant = NULL WHERE article = $1 AND tweet = $2 AND relevant IS NOT NULL";
+        let updated =
+            sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&mut *self.transaction).await?;
         Ok(updated.rows_affected() > 0 && self.revise(article).await?)
     }
 
@@ -53,26 +58,43 @@ impl Catalog {
              ORDER BY random() LIMIT greatest(0, $2 - (SELECT count(*) {waiting}))
              ON CONFLICT (article, tweet) DO UPDATE SET sampled = true"
         );
-        sqlx::query(sqlx::AssertSqlSafe(draw)).bind(article.0).bind(size as i64).execute(&mut *self.transaction).await?;
+        sqlx::query(sqlx::AssertSqlSafe(draw))
+            .bind(article.0)
+            .bind(size as i64)
+            .execute(&mut *self.transaction)
+            .await?;
         let list = sqlx::AssertSqlSafe(format!("SELECT tweet {waiting} ORDER BY md5(tweet) LIMIT $2"));
-        Ok(sqlx::query_scalar(list).bind(article.0).bind(size as i64).fetch_all(&mut *self.transaction).await?)
+        Ok(sqlx::query_scalar(list)
+            .bind(article.0)
+            .bind(size as i64)
+            .fetch_all(&mut *self.transaction)
+            .await?)
     }
 }
 
 impl Store {
     /// In the order of the tweets' ids.
-    pub async fn labels(&self, article: ArticleKey, after: Option<&TweetId>, limit: usize) -> Result<Vec<Label>> {
+    pub async fn labels(
+        &self,
+        article: ArticleKey,
+        after: Option<&TweetId>,
+        limit: usize,
+    ) -> Result<Vec<Label>> {
         let query = "SELECT tweet, relevant FROM labels
              WHERE article = $1 AND relevant IS NOT NULL AND tweet > $2 ORDER BY tweet LIMIT $3";
-        let query = sqlx::query_as(query).bind(article.0).bind(after.map_or("", TweetId::as_str)).bind(limit as i64);
-        let label = |(tweet, relevant): (String, bool)| Ok(Label { tweet: TweetId::new(tweet).map_err(undecodable)?, relevant });
+        let query =
+            sqlx::query_as(query).bind(article.0).bind(after.map_or("", TweetId::as_str)).bind(limit as i64);
+        let label = |(tweet, relevant): (String, bool)| {
+            Ok(Label { tweet: TweetId::new(tweet).map_err(undecodable)?, relevant })
+        };
         query.fetch_all(&self.pool).await?.into_iter().map(label).collect()
     }
 
     /// Of the article's random sample: how many are marked relevant, and how many are marked.
     pub async fn sample_marks(&self, article: ArticleKey) -> Result<(usize, usize)> {
         let query = "SELECT count(*) FILTER (WHERE relevant), count(relevant) FROM labels WHERE article = $1 AND sampled";
-        let (relevant, marked): (i64, i64) = sqlx::query_as(query).bind(article.0).fetch_one(&self.pool).await?;
+        let (relevant, marked): (i64, i64) =
+            sqlx::query_as(query).bind(article.0).fetch_one(&self.pool).await?;
         Ok((relevant as usize, marked as usize))
     }
 }

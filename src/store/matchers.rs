@@ -13,7 +13,11 @@ fn number(id: MatcherId) -> Option<i64> {
 
 impl Catalog {
     /// `None` if the article is gone.
-    pub async fn add_matcher(&mut self, article: ArticleKey, settings: &Settings) -> Result<Option<MatcherId>> {
+    pub async fn add_matcher(
+        &mut self,
+        article: ArticleKey,
+        settings: &Settings,
+    ) -> Result<Option<MatcherId>> {
         if !self.revise(article).await? {
             return Ok(None);
         }
@@ -27,15 +31,18 @@ impl Catalog {
     pub async fn activate_matcher(&mut self, article: ArticleKey, id: MatcherId) -> Result<bool> {
         let query = "UPDATE articles SET active_matcher = $2
              WHERE key = $1 AND ($2 IS NULL OR EXISTS (SELECT FROM matchers WHERE article = $1 AND number = $2))";
-        let updated = sqlx::query(query).bind(article.0).bind(number(id)).execute(&mut *self.transaction).await?;
+        let updated =
+            sqlx::query(query).bind(article.0).bind(number(id)).execute(&mut *self.transaction).await?;
         Ok(updated.rows_affected() > 0 && self.revise(article).await?)
     }
 
     /// If it was active, the built-in one takes over. False if the article has no such matcher.
     pub async fn delete_matcher(&mut self, article: ArticleKey, id: MatcherId) -> Result<bool> {
-        let query = "WITH reset AS (UPDATE articles SET active_matcher = NULL WHERE key = $1 AND active_matcher = $2)
+        let query =
+            "WITH reset AS (UPDATE articles SET active_matcher = NULL WHERE key = $1 AND active_matcher = $2)
              DELETE FROM matchers WHERE article = $1 AND number = $2";
-        let deleted = sqlx::query(query).bind(article.0).bind(number(id)).execute(&mut *self.transaction).await?;
+        let deleted =
+            sqlx::query(query).bind(article.0).bind(number(id)).execute(&mut *self.transaction).await?;
         Ok(deleted.rows_affected() > 0 && self.revise(article).await?)
     }
 }

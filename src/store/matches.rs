@@ -69,11 +69,13 @@ pub struct ListedMatch {
 }
 
 pub(super) fn rows(found: &[(ArticleKey, &[Match])]) -> Rows {
-    let mut rows = Rows::new("matches", "article, at, author, score, post_type, linked, marked, tweet, platform, links");
+    let mut rows =
+        Rows::new("matches", "article, at, author, score, post_type, linked, marked, tweet, platform, links");
     for (article, matches) in found {
         for Match { tweet, score, marked, tally } in *matches {
             let links: Vec<u8> = tally.links.iter().flat_map(|link| link.0.to_be_bytes()).collect();
-            let row = rows.row().value(article.0).value(tally.time.map_or(UNDATED, |time| time.timestamp_micros()));
+            let row =
+                rows.row().value(article.0).value(tally.time.map_or(UNDATED, |time| time.timestamp_micros()));
             row.value(tally.author.map(|author| author.0 as i64)).value(score).value(tally.post_type as i16);
             row.value(tally.linked).value(marked).value(tweet).value(tally.platform.as_deref());
             row.value(Some(links).filter(|links| !links.is_empty()));
@@ -92,7 +94,10 @@ pub(super) fn range_of(period: Period) -> (i64, i64) {
 impl Store {
     /// A number that changes whenever the article's matches do.
     pub async fn matches_stamp(&self, article: ArticleKey) -> Result<Option<i64>> {
-        Ok(sqlx::query_scalar("SELECT stamp FROM counts WHERE article = $1").bind(article.0).fetch_optional(&self.pool).await?)
+        Ok(sqlx::query_scalar("SELECT stamp FROM counts WHERE article = $1")
+            .bind(article.0)
+            .fetch_optional(&self.pool)
+            .await?)
     }
 
     pub async fn tallies(&self, article: ArticleKey) -> Result<Vec<Tally>> {
@@ -100,8 +105,10 @@ impl Store {
         let query = "SELECT array_agg(linked), array_agg(at), array_agg(author), array_agg(post_type),
                  array_agg(platform), array_agg(links)
              FROM matches WHERE article = $1 HAVING count(*) > 0";
-        type Columns = (Vec<bool>, Vec<i64>, Vec<Option<i64>>, Vec<i16>, Vec<Option<String>>, Vec<Option<Vec<u8>>>);
-        let columns: Option<Columns> = sqlx::query_as(query).bind(article.0).fetch_optional(&self.pool).await?;
+        type Columns =
+            (Vec<bool>, Vec<i64>, Vec<Option<i64>>, Vec<i16>, Vec<Option<String>>, Vec<Option<Vec<u8>>>);
+        let columns: Option<Columns> =
+            sqlx::query_as(query).bind(article.0).fetch_optional(&self.pool).await?;
         let (linked, times, authors, post_types, platforms, links) = columns.unwrap_or_default();
         let tally = |(at, (platform, links)): (usize, (Option<String>, Option<Vec<u8>>))| Tally {
             linked: linked[at],
@@ -109,7 +116,13 @@ impl Store {
             author: authors[at].map(|author| AuthorKey(author as u64)),
             post_type: PostType::from_repr(post_types[at] as u8).unwrap_or(PostType::Original),
             platform: platform.map(Box::from),
-            links: links.unwrap_or_default().as_chunks().0.iter().map(|link| LinkKey(u64::from_be_bytes(*link))).collect(),
+            links: links
+                .unwrap_or_default()
+                .as_chunks()
+                .0
+                .iter()
+                .map(|link| LinkKey(u64::from_be_bytes(*link)))
+                .collect(),
         };
         Ok(platforms.into_iter().zip(links).enumerate().map(tally).collect())
     }
@@ -137,7 +150,12 @@ impl Store {
             query.push(" AND linked = ").push_bind(linked);
         }
         if let Some(MatchPosition(last_rank, last_tweet)) = after {
-            query.push(format!(" AND ({rank}, tweet) {beyond} (")).push_bind(last_rank).push(", ").push_bind(last_tweet).push(")");
+            query
+                .push(format!(" AND ({rank}, tweet) {beyond} ("))
+                .push_bind(last_rank)
+                .push(", ")
+                .push_bind(last_tweet)
+                .push(")");
         }
         // A tweet that was just deleted is still among the matches, so the limit applies after the join.
         query.push(format!(" {order} OFFSET 0) AS listed, LATERAL (SELECT * FROM tweets WHERE id = tweet OFFSET 0) AS stored {order} LIMIT "));
@@ -149,5 +167,11 @@ impl Store {
 fn listed(row: &PgRow) -> sqlx::Result<ListedMatch> {
     let tweet = tweet_rows::read(row)?;
     let position = MatchPosition(row.try_get("rank")?, tweet.id.to_string());
-    Ok(ListedMatch { tweet, linked: row.try_get("linked")?, marked: row.try_get("marked")?, score: row.try_get("score")?, position })
+    Ok(ListedMatch {
+        tweet,
+        linked: row.try_get("linked")?,
+        marked: row.try_get("marked")?,
+        score: row.try_get("score")?,
+        position,
+    })
 }

@@ -64,7 +64,12 @@ impl Store {
         query.push(" ON article = key WHERE true");
         filter.push_to(&mut query);
         if let Some(RankPosition(last_rank, last_key)) = after {
-            query.push(format!(" AND ({rank}, key) < (")).push_bind(last_rank).push(", ").push_bind(last_key).push(")");
+            query
+                .push(format!(" AND ({rank}, key) < ("))
+                .push_bind(last_rank)
+                .push(", ")
+                .push_bind(last_key)
+                .push(")");
         }
         query.push(" ORDER BY rank DESC, key DESC LIMIT ").push_bind(limit as i64);
         query.push(") AS ranked JOIN articles USING (key) ORDER BY rank DESC, key DESC");

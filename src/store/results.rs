@@ -25,7 +25,8 @@ pub enum Outcome {
 impl Store {
     /// An article's models, unless it has changed since they were fitted.
     pub async fn current_models(&self, article: ArticleKey, format: i64) -> Result<Option<Vec<u8>>> {
-        let query = "SELECT models FROM fits JOIN articles ON key = article AND articles.revision = fits.revision
+        let query =
+            "SELECT models FROM fits JOIN articles ON key = article AND articles.revision = fits.revision
              WHERE shard = ($1 % 16)::smallint AND article = $1 AND format = $2";
         Ok(sqlx::query_scalar(query).bind(article.0).bind(format).fetch_optional(&self.pool).await?)
     }
@@ -86,7 +87,10 @@ async fn insert(connection: &mut PgConnection, outcomes: &[(ArticleKey, Outcome)
     }
     matches::rows(&found).copy(connection).await?;
     let counted = |linked: bool| -> Vec<i64> {
-        found.iter().map(|(_, matches)| matches.iter().filter(|found| found.tally.linked == linked).count() as i64).collect()
+        found
+            .iter()
+            .map(|(_, matches)| matches.iter().filter(|found| found.tally.linked == linked).count() as i64)
+            .collect()
     };
     let query = "INSERT INTO counts (article, linked, related) SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[])
          ON CONFLICT (article) DO UPDATE

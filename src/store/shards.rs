@@ -39,7 +39,12 @@ impl Store {
                  OR EXISTS (SELECT FROM jobs WHERE jobs.shard = shards.shard AND due_at <= now())
              ORDER BY worked_at LIMIT 1 FOR UPDATE SKIP LOCKED";
         let claimed = sqlx::query_as(query).bind(review).fetch_optional(&mut *transaction).await?;
-        Ok(claimed.map(|(number, matched_through, fits_version)| Shard { number, matched_through, fits_version, transaction }))
+        Ok(claimed.map(|(number, matched_through, fits_version)| Shard {
+            number,
+            matched_through,
+            fits_version,
+            transaction,
+        }))
     }
 }
 
@@ -48,18 +53,31 @@ impl Shard {
     pub async fn jobs(&mut self) -> Result<Vec<Job>> {
         let query = "SELECT article, coalesce(min(due_at) <= now(), false), max(revision), min(attempts)
              FROM jobs WHERE shard = $1 GROUP BY article ORDER BY max(revision), article";
-        let rows: Vec<(i64, bool, i64, i16)> = sqlx::query_as(query).bind(self.number).fetch_all(&mut *self.transaction).await?;
-        let job = |(article, due, revision, attempts)| Job { article: ArticleKey(article), due, revision, attempts };
+        let rows: Vec<(i64, bool, i64, i16)> =
+            sqlx::query_as(query).bind(self.number).fetch_all(&mut *self.transaction).await?;
+        let job = |(article, due, revision, attempts)| Job {
+            article: ArticleKey(article),
+            due,
+            revision,
+            attempts,
+        };
         Ok(rows.into_iter().map(job).collect())
     }
 
     /// Revisions commit in order, so a request that came after `jobs` was read has a higher one, and stays.
     pub async fn finish_jobs(&mut self, jobs: &[&Job]) -> Result<()> {
         if !jobs.is_empty() {
-            let query = "DELETE FROM jobs USING unnest($2::bigint[], $3::bigint[]) AS done (article, revision)
+            let query =
+                "DELETE FROM jobs USING unnest($2::bigint[], $3::bigint[]) AS done (article, revision)
                  WHERE shard = $1 AND jobs.article = done.article AND jobs.revision <= done.revision";
-            let (articles, revisions): (Vec<_>, Vec<_>) = jobs.iter().map(|job| (job.article.0, job.revision)).unzip();
-            sqlx::query(query).bind(self.number).bind(articles).bind(revisions).execute(&mut *self.transaction).await?;
+            let (articles, revisions): (Vec<_>, Vec<_>) =
+                jobs.iter().map(|job| (job.article.0, job.revision)).unzip();
+            sqlx::query(query)
+                .bind(self.number)
+                .bind(articles)
+                .bind(revisions)
+                .execute(&mut *self.transaction)
+                .await?;
         }
         Ok(())
     }
@@ -70,12 +88,19 @@ impl Shard {
         let query = "INSERT INTO jobs (article, revision, attempts, error, due_at)
              VALUES ($1, 0, $2, $3, CASE WHEN $2 < $4 THEN now() + $2 * interval '1 second' END)";
         let attempts = job.map_or(1, |job| job.attempts.saturating_add(1));
-        sqlx::query(query).bind(article.0).bind(attempts).bind(error).bind(MAX_ATTEMPTS).execute(&mut *self.transaction).await?;
+        sqlx::query(query)
+            .bind(article.0)
+            .bind(attempts)
+            .bind(error)
+            .bind(MAX_ATTEMPTS)
+            .execute(&mut *self.transaction)
+            .await?;
         Ok(())
     }
 
     pub async fn queue(&mut self, articles: &[ArticleKey]) -> Result<()> {
-        let query = "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), 0 ON CONFLICT DO NOTHING";
+        let query =
+            "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), 0 ON CONFLICT DO NOTHING";
         Ok(sqlx::query(query).bind(numbers(articles)).execute(&mut *self.transaction).await.map(drop)?)
     }
 
@@ -90,20 +115,27 @@ impl Shard {
 
     /// `None` stands for models in another format.
     pub async fn models(&mut self, format: i64) -> Result<Vec<(ArticleKey, Option<Vec<u8>>)>> {
-        let query = sqlx::query_as("SELECT article, CASE WHEN format = $2 THEN models END FROM fits WHERE shard = $1");
-        let rows: Vec<(i64, Option<Vec<u8>>)> = query.bind(self.number).bind(format).fetch_all(&mut *self.transaction).await?;
+        let query = sqlx::query_as(
+            "SELECT article, CASE WHEN format = $2 THEN models END FROM fits WHERE shard = $1",
+        );
+        let rows: Vec<(i64, Option<Vec<u8>>)> =
+            query.bind(self.number).bind(format).fetch_all(&mut *self.transaction).await?;
         Ok(rows.into_iter().map(|(article, models)| (ArticleKey(article), models)).collect())
     }
 
     pub async fn counts(&mut self) -> Result<FxHashMap<ArticleKey, Counts>> {
         let query = sqlx::query_as("SELECT article, linked, related FROM counts WHERE article % 16 = $1");
         let rows: Vec<(i64, i64, i64)> = query.bind(self.number).fetch_all(&mut *self.transaction).await?;
-        Ok(rows.into_iter().map(|(article, linked, related)| (ArticleKey(article), Counts { linked, related })).collect())
+        Ok(rows
+            .into_iter()
+            .map(|(article, linked, related)| (ArticleKey(article), Counts { linked, related }))
+            .collect())
     }
 
     /// `reviewed` says that no matcher of the shard is due a refit at this version.
     pub async fn commit(mut self, version: Version, reviewed: bool) -> Result<()> {
-        let query = "UPDATE shards SET matched_through = $2, fits_version = $4, worked_at = clock_timestamp(),
+        let query =
+            "UPDATE shards SET matched_through = $2, fits_version = $4, worked_at = clock_timestamp(),
                  reviewed_through = CASE WHEN $3 THEN $2 ELSE least(reviewed_through, $2 - 1) END
              WHERE shard = $1";
         let query = sqlx::query(query).bind(self.number).bind(version).bind(reviewed).bind(self.fits_version);

@@ -52,8 +52,11 @@ impl FromRow<'_, PgRow> for Spec {
         let marked = list::<String>(row, "marked")?.into_iter().map(|id| TweetKey::of(&id));
         let mut matchers = vec![(MatcherId::BuiltIn, Settings::default())];
         let kinds = list::<String>(row, "methods")?.into_iter().zip(list::<String>(row, "trainings")?);
-        for ((number, threshold), (method, training)) in list(row, "numbers")?.into_iter().zip(list(row, "thresholds")?).zip(kinds) {
-            let (method, training) = (method.parse().map_err(undecodable)?, training.parse().map_err(undecodable)?);
+        for ((number, threshold), (method, training)) in
+            list(row, "numbers")?.into_iter().zip(list(row, "thresholds")?).zip(kinds)
+        {
+            let (method, training) =
+                (method.parse().map_err(undecodable)?, training.parse().map_err(undecodable)?);
             matchers.push((MatcherId::Trained(number), Settings { method, training, threshold }));
         }
         matchers.sort_by_key(|&(id, _)| id);

@@ -27,13 +27,16 @@ impl Store {
     pub async fn tweet_changes(&self, since: Version) -> Result<TweetChanges> {
         let mut snapshot = self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
         let version = sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(&mut *snapshot).await?;
-        let log = |since: Version| sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since);
+        let log = |since: Version| {
+            sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since)
+        };
         let mut entries: Vec<(Version, Option<i64>)> = log(since).fetch_all(&mut *snapshot).await?;
         let from_scratch = since == 0 || entries.len() as i64 != version - since;
         if version < since {
             entries = log(0).fetch_all(&mut *snapshot).await?;
         }
-        let removed = if from_scratch { Vec::new() } else { removed_between(&mut *snapshot, since, version).await? };
+        let removed =
+            if from_scratch { Vec::new() } else { removed_between(&mut *snapshot, since, version).await? };
         let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
         Ok(TweetChanges { version, from_scratch, removed, chunks, snapshot })
     }
@@ -51,7 +54,8 @@ impl TweetChanges {
     pub fn written(&mut self) -> impl Stream<Item = Result<(Tweet, Version)>> {
         let query = format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE $1 OR chunk = ANY($2)");
         let wanted: Vec<i64> = self.chunks.keys().copied().filter(|_| !self.from_scratch).collect();
-        let rows = sqlx::query(AssertSqlSafe(query)).bind(self.from_scratch).bind(wanted).fetch(&mut *self.snapshot);
+        let rows =
+            sqlx::query(AssertSqlSafe(query)).bind(self.from_scratch).bind(wanted).fetch(&mut *self.snapshot);
         let chunks = &self.chunks;
         rows.map(move |row| {
             let row = row?;
@@ -61,7 +65,11 @@ impl TweetChanges {
     }
 }
 
-pub(super) async fn removed_between(executor: impl PgExecutor<'_>, after: Version, through: Version) -> Result<Vec<String>> {
+pub(super) async fn removed_between(
+    executor: impl PgExecutor<'_>,
+    after: Version,
+    through: Version,
+) -> Result<Vec<String>> {
     let query = "SELECT unnest(removed) FROM tweet_log WHERE version > $1 AND version <= $2";
     Ok(sqlx::query_scalar(query).bind(after).bind(through).fetch_all(executor).await?)
 }

@@ -8,13 +8,19 @@ use super::error::undecodable;
 use crate::records::{Engagement, Tweet, TweetId};
 
 /// A query that `read` reads starts with these.
-pub(super) const TWEET_COLUMNS: &str = "id, text, author, author_id, created_at, urls, retweet_of, reply_to, quote_of,
+pub(super) const TWEET_COLUMNS: &str =
+    "id, text, author, author_id, created_at, urls, retweet_of, reply_to, quote_of,
     language, platform, permalink, mentions, hashtags, likes, reposts, replies, quotes, truncated, chunk";
 
 pub(super) fn rows<'a>(tweets: impl IntoIterator<Item = &'a Tweet>, chunk: i64) -> Rows {
     let mut rows = Rows::new("tweets", TWEET_COLUMNS);
     for tweet in tweets {
-        let row = rows.row().value(tweet.id.as_str()).value(&tweet.text).value(&tweet.author).value(&tweet.author_id);
+        let row = rows
+            .row()
+            .value(tweet.id.as_str())
+            .value(&tweet.text)
+            .value(&tweet.author)
+            .value(&tweet.author_id);
         row.value(tweet.created_at).texts(&tweet.urls);
         for id in [&tweet.retweet_of, &tweet.reply_to, &tweet.quote_of] {
             row.value(id.as_ref().map(TweetId::as_str));
@@ -35,7 +41,8 @@ pub(super) fn read(row: &PgRow) -> sqlx::Result<Tweet> {
     let text = |at: usize| row.try_get_unchecked::<Option<String>, _>(at);
     let list = |at: usize| row.try_get_unchecked::<Option<Vec<String>>, _>(at).map(Option::unwrap_or_default);
     let id = |at: usize| text(at)?.map(TweetId::new).transpose().map_err(undecodable);
-    let count = |at: usize| row.try_get_unchecked::<Option<i64>, _>(at).map(|count| count.map(|count| count as u32));
+    let count =
+        |at: usize| row.try_get_unchecked::<Option<i64>, _>(at).map(|count| count.map(|count| count as u32));
     Ok(Tweet {
         id: TweetId::new(text(0)?.unwrap_or_default()).map_err(undecodable)?,
         text: text(1)?.unwrap_or_default(),
@@ -51,7 +58,12 @@ pub(super) fn read(row: &PgRow) -> sqlx::Result<Tweet> {
         permalink: text(11)?,
         mentions: list(12)?,
         hashtags: list(13)?,
-        engagement: Engagement { likes: count(14)?, reposts: count(15)?, replies: count(16)?, quotes: count(17)? },
+        engagement: Engagement {
+            likes: count(14)?,
+            reposts: count(15)?,
+            replies: count(16)?,
+            quotes: count(17)?,
+        },
         truncated: row.try_get_unchecked(18)?,
     })
 }

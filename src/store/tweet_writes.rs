@@ -40,8 +40,10 @@ impl Store {
         let ids = ids(versions);
         let probes: Vec<_> = ids.iter().copied().step_by(ids.len().div_ceil(PROBES).max(1)).collect();
         let mut transaction = self.pool.begin_with(SHARED).await?;
-        let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = ANY($1)), EXISTS (SELECT FROM deleted_tweets)";
-        let (known, any_deleted): (bool, bool) = sqlx::query_as(query).bind(probes).fetch_one(&mut *transaction).await?;
+        let query =
+            "SELECT EXISTS (SELECT FROM tweets WHERE id = ANY($1)), EXISTS (SELECT FROM deleted_tweets)";
+        let (known, any_deleted): (bool, bool) =
+            sqlx::query_as(query).bind(probes).fetch_one(&mut *transaction).await?;
         if known || (any_deleted && !deleted_among(&mut transaction, &ids).await?.is_empty()) {
             return Err(Error::Duplicate);
         }
@@ -52,11 +54,20 @@ impl Store {
         let ids = ids(versions);
         let mut transaction = self.pool.begin_with(ALONE).await?;
         if restore {
-            sqlx::query("DELETE FROM deleted_tweets WHERE id = ANY($1)").bind(&ids).execute(&mut *transaction).await?;
+            sqlx::query("DELETE FROM deleted_tweets WHERE id = ANY($1)")
+                .bind(&ids)
+                .execute(&mut *transaction)
+                .await?;
         }
         let deleted = deleted_among(&mut transaction, &ids).await?;
         let stored = tweets::by_ids(&mut *transaction, &ids).await?;
-        write(transaction, versions, &stored.iter().map(|tweet| (tweet.id.as_str(), tweet)).collect(), &deleted).await
+        write(
+            transaction,
+            versions,
+            &stored.iter().map(|tweet| (tweet.id.as_str(), tweet)).collect(),
+            &deleted,
+        )
+        .await
     }
 
     /// Returns how many were stored. With `for_good`, uploading them again does not bring them back.
@@ -66,7 +77,8 @@ impl Store {
                  unmarked AS (DELETE FROM labels WHERE tweet IN (SELECT id FROM gone)),
                  noted AS (INSERT INTO deleted_tweets SELECT id FROM gone WHERE $2)
              SELECT id FROM gone";
-        let gone: Vec<String> = sqlx::query_scalar(query).bind(ids).bind(for_good).fetch_all(&mut *transaction).await?;
+        let gone: Vec<String> =
+            sqlx::query_scalar(query).bind(ids).bind(for_good).fetch_all(&mut *transaction).await?;
         if !gone.is_empty() {
             commit(transaction, None, 0, &gone.iter().map(String::as_str).collect::<Vec<_>>()).await?;
         }
@@ -123,7 +135,12 @@ fn merged<'a>(stored: Option<&'a Tweet>, versions: &[&'a Tweet]) -> (Cow<'a, Twe
     })
 }
 
-async fn commit(mut transaction: PgTransaction<'_>, chunk: Option<i64>, written: usize, removed: &[&str]) -> Result<()> {
+async fn commit(
+    mut transaction: PgTransaction<'_>,
+    chunk: Option<i64>,
+    written: usize,
+    removed: &[&str],
+) -> Result<()> {
     let query = "WITH head AS (
              UPDATE tweet_head
              SET version = version + 1, tweets = tweets + $2 - cardinality($3), changed_at = clock_timestamp()

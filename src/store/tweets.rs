@@ -24,5 +24,9 @@ pub(super) async fn by_ids(executor: impl PgExecutor<'_>, ids: &[&str]) -> Resul
         "SELECT {TWEET_COLUMNS} FROM unnest($1::text[]) WITH ORDINALITY AS asked (id, position)
          JOIN tweets USING (id) ORDER BY position"
     );
-    Ok(sqlx::query(AssertSqlSafe(query)).bind(ids).try_map(|row| tweet_rows::read(&row)).fetch_all(executor).await?)
+    Ok(sqlx::query(AssertSqlSafe(query))
+        .bind(ids)
+        .try_map(|row| tweet_rows::read(&row))
+        .fetch_all(executor)
+        .await?)
 }

@@ -12,7 +12,8 @@ async fn an_update_keeps_the_id_and_the_fields_left_out_and_the_old_address() {
 
     let moved = app.post("/articles", json!({"id": "tram", "url": "https://daily.example/live"})).await.ok();
     assert_eq!((&moved["body"], &moved["aliases"]), (&json!(BODY), &json!([URL])));
-    let by_old_address = json!({"id": "other", "url": format!("{URL}?utm_source=feed"), "title": "Tram back on its rails"});
+    let by_old_address =
+        json!({"id": "other", "url": format!("{URL}?utm_source=feed"), "title": "Tram back on its rails"});
     assert_eq!(app.post("/articles", by_old_address).await.ok()["id"], "tram");
     let stored = app.get("/articles/tram").await.ok();
     assert_eq!((&stored["title"], &stored["updated_at"]), (&json!("Tram back on its rails"), &json!(null)));
@@ -23,7 +24,12 @@ async fn an_update_keeps_the_id_and_the_fields_left_out_and_the_old_address() {
 async fn an_id_and_an_address_of_two_articles_conflict() {
     let app = TestApp::new().await;
     app.load(&[article(), json!({"id": 7, "url": "https://daily.example/7", "title": "Seven"})], &[]).await;
-    assert!(app.post("/articles", json!({"id": "7", "url": URL})).await.problem(409, "article_conflict").contains("`tram`"));
+    assert!(
+        app.post("/articles", json!({"id": "7", "url": URL}))
+            .await
+            .problem(409, "article_conflict")
+            .contains("`tram`")
+    );
     app.post("/articles", json!({"id": "7", "aliases": [URL]})).await.problem(409, "article_conflict");
     assert_eq!(app.get("/articles/7").await.ok()["url"], "https://daily.example/7");
 }
@@ -31,10 +37,18 @@ async fn an_id_and_an_address_of_two_articles_conflict() {
 #[tokio::test]
 async fn a_batch_reports_each_record_and_changes_nothing_the_second_time() {
     let app = TestApp::new().await;
-    let lines = [article(), json!({"url": "ftp://daily.example/x"}), json!({"url": "daily.example/b", "title": "B", "extra": 1}), json!({"id": "no-url"})];
+    let lines = [
+        article(),
+        json!({"url": "ftp://daily.example/x"}),
+        json!({"url": "daily.example/b", "title": "B", "extra": 1}),
+        json!({"id": "no-url"}),
+    ];
     let file = lines.map(|line| line.to_string()).join("\n");
     let first = app.post_bytes("/articles/batch", file.clone()).await.ok();
-    assert_eq!((&first["received"], &first["inserted"], &first["rejected"]), (&json!(4), &json!(2), &json!(2)));
+    assert_eq!(
+        (&first["received"], &first["inserted"], &first["rejected"]),
+        (&json!(4), &json!(2), &json!(2))
+    );
     assert_eq!((&first["errors"][0]["line"], &first["errors"][1]["line"]), (&json!(2), &json!(4)));
     assert_eq!(app.post_bytes("/articles/batch", file).await.ok()["duplicates"], 2);
     assert_eq!(app.column("/articles", "url").await, ["https://daily.example/b", URL]);
@@ -49,7 +63,9 @@ async fn an_article_without_text_counts_its_links_and_says_why_related_is_null()
     let popularity = app.get("/articles/tram/popularity").await.ok();
     assert_eq!((&popularity["linked"], &popularity["related"]), (&json!(1), &json!(null)));
     assert_eq!(app.column("/popularity", "related").await, [json!(null)]);
-    app.post("/score", json!({"article": "tram", "texts": [TITLE]})).await.problem(422, "too_little_to_train");
+    app.post("/score", json!({"article": "tram", "texts": [TITLE]}))
+        .await
+        .problem(422, "too_little_to_train");
 }
 
 #[tokio::test]
@@ -58,7 +74,8 @@ async fn a_deleted_article_leaves_nothing_to_the_next_one_with_its_id() {
     app.load(&[article()], &[link("a")]).await;
     app.delete("/articles/tram").await.expect(204);
     app.get("/score?article=tram&text=x").await.problem(404, "unknown_article");
-    app.load(&[json!({"id": "tram", "url": "https://daily.example/new", "title": "New trams ordered"})], &[]).await;
+    app.load(&[json!({"id": "tram", "url": "https://daily.example/new", "title": "New trams ordered"})], &[])
+        .await;
     assert_eq!(app.counted("tram").await, "|");
     assert_eq!(app.get("/status").await.ok()["articles"], 1);
 }

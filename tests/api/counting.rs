@@ -8,7 +8,14 @@ async fn links_count_at_any_time_and_text_only_in_the_window() {
     let app = TestApp::new().await;
     let on = |record, number| with(record, json!({"created_at": day(number)}));
     let undated = json!({"id": "undated", "text": TITLE});
-    let tweets = [on(link("late-link"), 30), on(talk("early"), 8), on(talk("opens"), 9), on(talk("closes"), 17), undated, chat("soup")];
+    let tweets = [
+        on(link("late-link"), 30),
+        on(talk("early"), 8),
+        on(talk("opens"), 9),
+        on(talk("closes"), 17),
+        undated,
+        chat("soup"),
+    ];
     app.load(&[article()], &tweets).await;
     assert_eq!(app.counted("tram").await, "late-link | opens undated");
     app.load(&[json!({"id": "tram", "updated_at": day(12)})], &[]).await;
@@ -42,7 +49,15 @@ async fn an_updated_tweet_is_judged_again() {
 async fn a_tweet_counts_once_however_many_of_the_addresses_it_has() {
     let app = TestApp::new().await;
     let both = tweet("both", &format!("{TITLE} {URL} (http://old.example/t?id=4)"));
-    app.load(&[], &[both, tweet("alias", "www.old.example/t?id=4&utm_medium=x"), tweet("near", &format!("{URL}-again"))]).await;
+    app.load(
+        &[],
+        &[
+            both,
+            tweet("alias", "www.old.example/t?id=4&utm_medium=x"),
+            tweet("near", &format!("{URL}-again")),
+        ],
+    )
+    .await;
     app.load(&[with(article(), json!({"aliases": ["https://old.example/t?id=4"]}))], &[]).await;
     assert_eq!(app.counted("tram").await, "alias both |");
 }
@@ -51,10 +66,16 @@ async fn a_tweet_counts_once_however_many_of_the_addresses_it_has() {
 async fn a_deleted_tweets_words_leave_the_model() {
     let app = TestApp::new().await;
     let sharing = |id, words| tweet(id, &format!("{words} {URL}"));
-    let crowd = [sharing("a", "Zanzibar jinx strikes"), sharing("b", "That zanzibar curse, honestly"), sharing("c", "Call it zanzibar luck")];
+    let crowd = [
+        sharing("a", "Zanzibar jinx strikes"),
+        sharing("b", "That zanzibar curse, honestly"),
+        sharing("c", "Call it zanzibar luck"),
+    ];
     let filler: Vec<_> = (0..200).map(|id| link(&id.to_string())).collect();
     app.load(&[article()], &[&crowd[..], &filler].concat()).await;
-    let score = async || app.get("/score?article=tram&text=zanzibar").await.ok()["scores"][0]["score"].as_f64().unwrap();
+    let score = async || {
+        app.get("/score?article=tram&text=zanzibar").await.ok()["scores"][0]["score"].as_f64().unwrap()
+    };
     assert!(score().await > 0.0);
     app.post("/deletions", json!({"ids": ["a", "b", "c"]})).await.ok();
     app.settle().await;
@@ -67,7 +88,9 @@ async fn an_article_that_keeps_failing_is_set_aside_and_blocks_no_other() {
     let database = app.database.as_ref().unwrap();
     database.execute("ALTER TABLE matches ADD CONSTRAINT broken CHECK (article <> 1)").await;
     // The seventeenth shares the first one's shard.
-    let articles: Vec<_> = (1..=17).map(|n| json!({"id": n, "url": format!("https://a.example/{n}"), "title": "News"})).collect();
+    let articles: Vec<_> = (1..=17)
+        .map(|n| json!({"id": n, "url": format!("https://a.example/{n}"), "title": "News"}))
+        .collect();
     app.load(&articles, &[]).await;
     app.post("/tweets", tweet("both", "https://a.example/1 https://a.example/17")).await.ok();
     let status = app.wait_for("/status", |status| status["settled"] == true).await;

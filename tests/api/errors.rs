@@ -34,7 +34,13 @@ async fn a_bad_body_is_a_problem_that_names_the_field() {
         ("/score", json!({"article": "tram", "texts": ["x", 1]}), 400, "invalid_field", "texts[1]"),
         ("/score", json!({"article": "tram", "texts": [], "explian": true}), 400, "invalid_field", "explian"),
         ("/score", json!({"article": "tram", "texts": vec!["x"; 1001]}), 413, "too_many_items", "1000"),
-        ("/articles/tram/matchers", json!({"method": "svm", "threshold": 7}), 400, "invalid_field", "threshold"),
+        (
+            "/articles/tram/matchers",
+            json!({"method": "svm", "threshold": 7}),
+            400,
+            "invalid_field",
+            "threshold",
+        ),
         ("/articles/tram/matchers", json!({"method": "magic"}), 400, "invalid_field", "naive_bayes"),
         ("/articles", json!({"url": "javascript:alert(1)"}), 400, "invalid_url", "`url`"),
         ("/articles", json!({"id": 1.5e18, "url": "https://a.example"}), 400, "invalid_field", "`id`"),
@@ -50,7 +56,8 @@ async fn a_replys_request_id_is_in_the_log_and_its_query_is_not() {
     let app = TestApp::with_options(&["--log-format", "json"]).await;
     let reply = app.get("/score?article=none&text=private-words").await;
     let log = app.process.log();
-    let line = log.lines().find(|line| line.contains(reply.headers["x-request-id"].to_str().unwrap())).unwrap();
+    let line =
+        log.lines().find(|line| line.contains(reply.headers["x-request-id"].to_str().unwrap())).unwrap();
     assert_eq!(serde_json::from_str::<serde_json::Value>(line).unwrap()["status"], 404);
     assert!(!log.contains("private-words"));
 }

@@ -6,7 +6,16 @@ use crate::app::story::{TITLE, article, chat, link, retweet, talk, tweet};
 #[tokio::test]
 async fn a_mark_overrides_links_and_matchers_and_survives_retraining() {
     let app = TestApp::new().await;
-    app.load(&[article()], &[link("spam"), retweet("of-spam", "spam"), tweet("oblique", "Walking home, then"), retweet("of-oblique", "oblique")]).await;
+    app.load(
+        &[article()],
+        &[
+            link("spam"),
+            retweet("of-spam", "spam"),
+            tweet("oblique", "Walking home, then"),
+            retweet("of-oblique", "oblique"),
+        ],
+    )
+    .await;
     let labels = json!([{"tweet": "spam", "relevant": false}, {"tweet": "oblique", "relevant": true}]);
     app.post("/articles/tram/labels", json!({"labels": labels})).await.expect(204);
     assert_eq!(app.counted("tram").await, "| oblique of-oblique");
@@ -20,8 +29,14 @@ async fn a_mark_overrides_links_and_matchers_and_survives_retraining() {
 #[tokio::test]
 async fn marks_teach_the_built_in_matcher() {
     let app = TestApp::new().await;
-    app.load(&[article()], &[tweet("a", "#Wobblegate commuters stranded"), tweet("b", "More #Wobblegate misery tonight")]).await;
-    let score = async || app.get("/score?article=tram&text=wobblegate").await.ok()["scores"][0]["score"].as_f64().unwrap();
+    app.load(
+        &[article()],
+        &[tweet("a", "#Wobblegate commuters stranded"), tweet("b", "More #Wobblegate misery tonight")],
+    )
+    .await;
+    let score = async || {
+        app.get("/score?article=tram&text=%23Wobblegate").await.ok()["scores"][0]["score"].as_f64().unwrap()
+    };
     assert_eq!(score().await, 0.0);
     for id in ["a", "b"] {
         app.put(&format!("/articles/tram/labels/{id}"), json!({"relevant": true})).await.expect(204);
@@ -53,7 +68,8 @@ async fn only_marks_on_a_random_sample_estimate_precision() {
 
     let sample = app.post("/articles/tram/review", json!({"strategy": "random", "size": 4})).await.ok();
     let marks = sample["items"].as_array().unwrap().iter().zip([true, true, true, false]);
-    let labels: Vec<_> = marks.map(|(tweet, relevant)| json!({"tweet": tweet["id"], "relevant": relevant})).collect();
+    let labels: Vec<_> =
+        marks.map(|(tweet, relevant)| json!({"tweet": tweet["id"], "relevant": relevant})).collect();
     app.post("/articles/tram/labels", json!({"labels": labels})).await.expect(204);
     let precision = &app.get("/articles/tram/popularity").await.ok()["precision"];
     // Wilson's interval for 3 of 4.
@@ -65,7 +81,13 @@ async fn only_marks_on_a_random_sample_estimate_precision() {
 #[tokio::test]
 async fn a_matcher_is_evaluated_on_labels_and_offers_unmarked_tweets() {
     let app = TestApp::new().await;
-    let tweets = [talk("y1"), tweet("y2", &format!("Awful: {TITLE}")), chat("n1"), tweet("n2", "Rain all week"), tweet("open", "Is the Oakhaven line running?")];
+    let tweets = [
+        talk("y1"),
+        tweet("y2", &format!("Awful: {TITLE}")),
+        chat("n1"),
+        tweet("n2", "Rain all week"),
+        tweet("open", "Is the Oakhaven line running?"),
+    ];
     app.load(&[article()], &tweets).await;
     let path = "/articles/tram/matchers/default/evaluation";
     app.get(path).await.problem(422, "too_few_labels");
@@ -74,5 +96,8 @@ async fn a_matcher_is_evaluated_on_labels_and_offers_unmarked_tweets() {
     let evaluation = app.get(path).await.ok();
     assert_eq!((&evaluation["auc"], &evaluation["f1"]), (&json!(1.0), &json!(1.0)), "{evaluation}");
     let offered = app.post("/articles/tram/review", json!({})).await.ok();
-    assert_eq!(Vec::from_iter(offered["items"].as_array().unwrap().iter().map(|tweet| &tweet["id"])), ["open"]);
+    assert_eq!(
+        Vec::from_iter(offered["items"].as_array().unwrap().iter().map(|tweet| &tweet["id"])),
+        ["open"]
+    );
 }

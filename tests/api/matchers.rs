@@ -17,7 +17,12 @@ async fn every_method_trains_counts_and_survives_a_restart() {
     }
     app.restart().await;
     for before in scored {
-        assert_eq!(app.post("/score", json!({"article": "tram", "texts": [TITLE], "matcher": before["matcher"]})).await.ok(), before);
+        assert_eq!(
+            app.post("/score", json!({"article": "tram", "texts": [TITLE], "matcher": before["matcher"]}))
+                .await
+                .ok(),
+            before
+        );
     }
 }
 
@@ -26,7 +31,10 @@ async fn the_active_matcher_decides_the_counts() {
     let app = TestApp::new().await;
     app.load(&[article()], &[talk("talk")]).await;
     let strict = json!({"method": "similarity", "threshold": 1, "activate": false});
-    let path = format!("/articles/tram/matchers/{}", app.post("/articles/tram/matchers", strict).await.expect(201)["id"].as_str().unwrap());
+    let path = format!(
+        "/articles/tram/matchers/{}",
+        app.post("/articles/tram/matchers", strict).await.expect(201)["id"].as_str().unwrap()
+    );
     assert_eq!(app.counted("tram").await, "| talk");
     assert_eq!(app.post(&format!("{path}/activate"), json!({})).await.ok()["active"], true);
     assert_eq!(app.column("/articles/tram/matchers?limit=1", "active").await, [false, true]);
@@ -41,7 +49,8 @@ async fn the_active_matcher_decides_the_counts() {
 async fn too_little_to_train_on_says_what_to_add() {
     let app = TestApp::new().await;
     app.load(&[article()], &[]).await;
-    let reply = app.post("/articles/tram/matchers", json!({"method": "naive_bayes", "training": "tweets"})).await;
+    let reply =
+        app.post("/articles/tram/matchers", json!({"method": "naive_bayes", "training": "tweets"})).await;
     assert!(reply.problem(422, "too_little_to_train").contains("link"));
     assert_eq!(app.column("/articles/tram/matchers", "id").await, ["default"]);
 }

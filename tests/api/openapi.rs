@@ -4,7 +4,12 @@ use crate::app::TestApp;
 
 fn references(value: &Value) -> Vec<&str> {
     match value {
-        Value::Object(fields) => fields.get("$ref").and_then(Value::as_str).into_iter().chain(fields.values().flat_map(references)).collect(),
+        Value::Object(fields) => fields
+            .get("$ref")
+            .and_then(Value::as_str)
+            .into_iter()
+            .chain(fields.values().flat_map(references))
+            .collect(),
         Value::Array(items) => items.iter().flat_map(references).collect(),
         _ => Vec::new(),
     }

@@ -5,9 +5,12 @@ use crate::app::story::{TITLE, URL, article, chat, day, link, retweet, talk, twe
 
 async fn echoing() -> TestApp {
     let app = TestApp::new().await;
-    let rival = json!({"id": "rival", "url": "https://rival.example/cakes", "title": "Bakers fear a vanilla shortage", "published_at": day(12)});
+    let rival = json!({"id": "rival", "url": "https://rival.example/cakes", "title": "Bakers fear a vanilla shortage", "published_at": day(13)});
     let tweets = [
-        with(link("a"), json!({"author": "Same", "platform": "twitter", "created_at": "2025-03-10T22:30:00Z"})),
+        with(
+            link("a"),
+            json!({"author": "Same", "platform": "twitter", "created_at": "2025-03-10T22:30:00Z"}),
+        ),
         with(talk("b"), json!({"author": "same", "reply_to": "a"})),
         retweet("c", "a"),
         with(tweet("d", &format!("{TITLE} https://rival.example/cakes")), json!({"created_at": day(13)})),
@@ -33,7 +36,9 @@ async fn the_timeline_shows_all_tweets_beside_the_articles_in_the_zone_asked() {
     let steps = async |query: &str| {
         let popularity = app.get(&format!("/articles/tram/popularity?interval=day&{query}")).await.ok();
         let steps = popularity["timeline"].as_array().unwrap().iter();
-        Vec::from_iter(steps.map(|step| ["linked", "related", "all_tweets"].map(|count| step[count].as_u64().unwrap())))
+        Vec::from_iter(
+            steps.map(|step| ["linked", "related", "all_tweets"].map(|count| step[count].as_u64().unwrap())),
+        )
     };
     assert_eq!(steps("").await, [[1, 0, 1], [1, 1, 4], [0, 0, 0], [0, 1, 1]]);
     assert_eq!(steps("tz=Europe/Istanbul&from=2025-03-11&to=2025-03-13").await, [[2, 1, 5], [0, 0, 0]]);
@@ -42,7 +47,8 @@ async fn the_timeline_shows_all_tweets_beside_the_articles_in_the_zone_asked() {
 #[tokio::test]
 async fn a_timeline_of_decades_gets_longer_steps_or_a_refusal() {
     let app = TestApp::new().await;
-    app.load(&[article()], &[link("now"), with(link("then"), json!({"created_at": "1975-01-01T00:00:00Z"}))]).await;
+    app.load(&[article()], &[link("now"), with(link("then"), json!({"created_at": "1975-01-01T00:00:00Z"}))])
+        .await;
     assert_eq!(app.get("/articles/tram/popularity").await.ok()["timeline"].as_array().unwrap().len(), 51);
     app.get("/articles/tram/popularity?interval=hour").await.problem(400, "too_many_buckets");
 }

@@ -51,7 +51,9 @@ impl World {
             let original = (id > 0 && random.random_bool(0.25)).then(|| random.random_range(0..id));
             let mut post = Post { text, day: random.random_range(5..25), link, original };
             let written = format!("{} {}", post.text, link.map(url).unwrap_or_default());
-            records.push(json!({"id": id, "text": written, "created_at": day(post.day), "retweet_of": original}));
+            records.push(
+                json!({"id": id, "text": written, "created_at": day(post.day), "retweet_of": original}),
+            );
             post.original = original.or(self.tweets.get(&id).and_then(|before| before.original));
             if !self.deleted.contains(&id) {
                 self.tweets.insert(id, post);
@@ -62,7 +64,8 @@ impl World {
 
     async fn step(&mut self, app: &mut TestApp, random: &mut StdRng) {
         let (article, tweet) = (random.random_range(0..TITLES.len()), random.random_range(0..TWEET_IDS));
-        let (has_article, has_tweet) = (self.articles.contains_key(&article), self.tweets.contains_key(&tweet));
+        let (has_article, has_tweet) =
+            (self.articles.contains_key(&article), self.tweets.contains_key(&tweet));
         match random.random_range(0..24) {
             0..=2 => {
                 let published = random.random_range(8..16);
@@ -84,12 +87,16 @@ impl World {
             }
             8..=9 if has_article && has_tweet => {
                 let relevant = random.random_bool(0.5);
-                app.put(&format!("/articles/{article}/labels/{tweet}"), json!({"relevant": relevant})).await.expect(204);
+                app.put(&format!("/articles/{article}/labels/{tweet}"), json!({"relevant": relevant}))
+                    .await
+                    .expect(204);
                 self.marks.insert((article, tweet), relevant);
             }
             10 if has_article => {
                 let method = ["similarity", "adaptive"].choose(random);
-                app.post(&format!("/articles/{article}/matchers"), json!({"method": method})).await.expect(201);
+                app.post(&format!("/articles/{article}/matchers"), json!({"method": method}))
+                    .await
+                    .expect(201);
             }
             11 => app.restart().await,
             size => self.upload(app, random, if size == 12 { 40 } else { 2 }).await,
@@ -104,11 +111,17 @@ impl World {
 
     fn kind(&self, article: usize, id: u32, accepted: &BTreeSet<u32>) -> Option<&'static str> {
         let (post, published) = (&self.tweets[&id], self.articles[&article]);
-        match (self.marks.get(&(article, id)), post.original.filter(|original| self.tweets.contains_key(original))) {
-            (Some(&relevant), _) => relevant.then(|| if self.has_link(article, id) { "linked" } else { "related" }),
+        match (
+            self.marks.get(&(article, id)),
+            post.original.filter(|original| self.tweets.contains_key(original)),
+        ) {
+            (Some(&relevant), _) => {
+                relevant.then(|| if self.has_link(article, id) { "linked" } else { "related" })
+            }
             _ if post.link == Some(article) => Some("linked"),
             (_, Some(original)) => self.kind(article, original, accepted),
-            _ => ((published - 1..published + 7).contains(&post.day) && accepted.contains(&id)).then_some("related"),
+            _ => ((published - 1..published + 7).contains(&post.day) && accepted.contains(&id))
+                .then_some("related"),
         }
     }
 
@@ -117,14 +130,31 @@ impl World {
         let mut compared = 0;
         for &article in self.articles.keys() {
             let counted = app.kinds(&article.to_string()).await;
-            let bar = app.get(&format!("/articles/{article}/popularity")).await.ok()["count_threshold"].clone();
+            let bar =
+                app.get(&format!("/articles/{article}/popularity")).await.ok()["count_threshold"].clone();
             let texts: Vec<_> = self.tweets.values().map(|post| &post.text).collect();
-            let reply = app.post("/score", json!({"article": article, "texts": texts, "threshold": bar})).await.ok();
+            let reply =
+                app.post("/score", json!({"article": article, "texts": texts, "threshold": bar})).await.ok();
             let scores: &Vec<Value> = reply["scores"].as_array().unwrap();
-            let accepted = self.tweets.keys().zip(scores).filter(|(_, score)| score["relevant"] == true).map(|(&id, _)| id).collect();
-            let kinds = self.tweets.keys().filter_map(|&id| Some((id.to_string(), self.kind(article, id, &accepted)?.to_owned())));
-            assert_eq!(counted, kinds.collect(), "article {article}");
-            compared += counted.len();
+            let accepted = self
+                .tweets
+                .keys()
+                .zip(scores)
+                .filter(|(_, score)| score["relevant"] == true)
+                .map(|(&id, _)| id)
+                .collect();
+            let kinds = self
+                .tweets
+                .keys()
+                .filter_map(|&id| Some((id.to_string(), self.kind(article, id, &accepted)?.to_owned())));
+            let (expected, found): (BTreeSet<_>, BTreeSet<_>) =
+                (kinds.collect(), counted.into_iter().collect());
+            let (missing, extra) = (&expected - &found, &found - &expected);
+            assert!(
+                missing.is_empty() && extra.is_empty(),
+                "article {article} lacks {missing:?}, and has {extra:?}"
+            );
+            compared += found.len();
         }
         assert_eq!(app.get("/status").await.ok()["tweets"], self.tweets.len());
         compared

@@ -9,7 +9,10 @@ async fn a_worker_counts_what_an_api_server_took() {
     api.post("/articles", article()).await.expect(201);
     api.post("/tweets", link("a")).await.ok();
     let status = api.get("/status").await.ok();
-    assert_eq!((&status["settled"], &status["tweets_pending"], &status["articles_pending"]), (&json!(false), &json!(1), &json!(1)));
+    assert_eq!(
+        (&status["settled"], &status["tweets_pending"], &status["articles_pending"]),
+        (&json!(false), &json!(1), &json!(1))
+    );
     let worker = api.beside(&["--role", "worker"]).await;
     assert_eq!(api.counted("tram").await, "a |");
     worker.get("/health").await.ok();
@@ -28,8 +31,13 @@ async fn a_matcher_trained_on_one_server_is_used_by_another() {
 }
 
 fn story(number: usize) -> (Value, Vec<Value>) {
-    let (url, title) = (format!("https://a.example/{number}"), format!("Quarry {number}7 floods as pump {number}93 bursts in Elmford{number}"));
-    let text = |n: usize| [format!("Look {url}"), format!("{title}, day {n}"), format!("Tea break {n}")][n % 3].clone();
+    let (url, title) = (
+        format!("https://a.example/{number}"),
+        format!("Quarry {number}7 floods as pump {number}93 bursts in Elmford{number}"),
+    );
+    let text = |n: usize| {
+        [format!("Look {url}"), format!("{title}, day {n}"), format!("Tea break {n}")][n % 3].clone()
+    };
     let tweets = (0..60).map(|n| tweet(&format!("{number}-{n}"), &text(n))).collect();
     (json!({"id": number, "url": url, "title": title}), tweets)
 }
@@ -42,14 +50,20 @@ async fn two_servers_of_which_one_is_killed_end_with_the_counts_of_one_calm_serv
         calm.load(&articles, &tweets.concat()).await;
         calm.items("/popularity").await
     };
-    assert!(expected.iter().all(|counts| counts["linked"] == 20 && counts["related"].as_u64() >= Some(20)), "{expected:?}");
+    assert!(
+        expected.iter().all(|counts| counts["linked"] == 20 && counts["related"].as_u64() >= Some(20)),
+        "{expected:?}"
+    );
 
     let survivor = TestApp::new().await;
     let mut victim = survivor.beside(&[]).await;
     victim.post("/articles/batch", articles.into()).await.ok();
     let (early, late) = tweets.split_at(20);
     for pair in early.chunks(2) {
-        let replies = tokio::join!(survivor.post("/tweets", pair[0].clone().into()), victim.post("/tweets", pair[1].clone().into()));
+        let replies = tokio::join!(
+            survivor.post("/tweets", pair[0].clone().into()),
+            victim.post("/tweets", pair[1].clone().into())
+        );
         assert_eq!((replies.0.status, replies.1.status), (200, 200));
     }
     victim.process.kill();

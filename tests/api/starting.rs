@@ -33,7 +33,10 @@ async fn the_private_postgres_keeps_its_data_is_not_shared_and_stops_with_the_se
 fn a_port_in_use_says_what_to_do() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
-    assert!(refusal(serve_in(open_folder().path()).args(["--listen", &address])).contains("another port with --listen"));
+    assert!(
+        refusal(serve_in(open_folder().path()).args(["--listen", &address]))
+            .contains("another port with --listen")
+    );
 }
 
 #[test]
@@ -49,7 +52,9 @@ async fn a_database_from_a_newer_release_is_refused() {
     let app = TestApp::new().await;
     let database = app.database.as_ref().unwrap();
     database.execute("INSERT INTO _sqlx_migrations VALUES (9999, 'future', now(), true, '', 0)").await;
-    assert!(refusal(serve_in(app.data_dir.path()).env("DATABASE_URL", &database.url)).contains("newer newsecho"));
+    assert!(
+        refusal(serve_in(app.data_dir.path()).env("DATABASE_URL", &database.url)).contains("newer newsecho")
+    );
 }
 
 #[tokio::test]

@@ -27,7 +27,10 @@ async fn a_bad_record_never_costs_the_good_ones() {
     let file = format!("{}\n{{\"id\": \"2\"}}\n{}\n{}\n", chat("1"), chat("3"), chat("3"));
     let report = app.post_bytes("/tweets", file.clone()).await.ok();
     assert_eq!(outcome(&report), [4, 2, 0, 1, 1]);
-    assert_eq!((&report["errors"][0]["line"], &report["errors"][0]["code"]), (&json!(2), &json!("missing_text")));
+    assert_eq!(
+        (&report["errors"][0]["line"], &report["errors"][0]["code"]),
+        (&json!(2), &json!("missing_text"))
+    );
     assert_eq!(outcome(&app.post_bytes("/tweets", file).await.ok()), [4, 0, 0, 3, 1]);
     app.post("/tweets", json!([{"id": "5", "text": ""}])).await.problem(422, "no_good_records");
 }
@@ -49,7 +52,8 @@ async fn one_known_id_among_many_new_ones_is_found() {
     let app = TestApp::new().await;
     app.load(&[], &[chat("0101")]).await;
     let many: Vec<_> = (0..5000).map(|id| chat(&format!("{id:04}"))).collect();
-    let (first, second) = tokio::join!(app.post("/tweets", many.clone().into()), app.post("/tweets", many.into()));
+    let (first, second) =
+        tokio::join!(app.post("/tweets", many.clone().into()), app.post("/tweets", many.into()));
     let (first, second) = (outcome(&first.ok()), outcome(&second.ok()));
     assert_eq!((first[1] + second[1], first[3] + second[3]), (4999, 5001));
     assert_eq!(app.get("/status").await.ok()["tweets"], 5000);
@@ -70,7 +74,10 @@ async fn tweets_are_deleted_by_ids_and_by_author() {
     let app = TestApp::new().await;
     let by = |id, author: &str| with(chat(id), json!({"author": author}));
     app.load(&[], &[by("1", "Leaver"), by("2", "leaver"), by("3", "x"), by("4", "x")]).await;
-    assert_eq!(app.post("/deletions", json!({"author": "@LEAVER", "ids": [3, "9"]})).await.ok()["deleted"], 3);
+    assert_eq!(
+        app.post("/deletions", json!({"author": "@LEAVER", "ids": [3, "9"]})).await.ok()["deleted"],
+        3
+    );
     assert_eq!(app.get("/status").await.ok()["tweets"], 1);
     app.get("/tweets/4").await.ok();
 }
@@ -78,9 +85,15 @@ async fn tweets_are_deleted_by_ids_and_by_author() {
 #[tokio::test]
 async fn every_file_of_a_form_is_read() {
     let app = TestApp::new().await;
-    let part = |name: &str, content: String| format!("--edge\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{name}\"\r\n\r\n{content}\r\n");
-    let form = part("a.jsonl", chat("1").to_string()) + &part("b.csv", "id,text\n2,hello".into()) + "--edge--\r\n";
-    let request = app.request(Method::POST, "/tweets").header("content-type", "multipart/form-data; boundary=edge");
+    let part = |name: &str, content: String| {
+        format!(
+            "--edge\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{name}\"\r\n\r\n{content}\r\n"
+        )
+    };
+    let form =
+        part("a.jsonl", chat("1").to_string()) + &part("b.csv", "id,text\n2,hello".into()) + "--edge--\r\n";
+    let request =
+        app.request(Method::POST, "/tweets").header("content-type", "multipart/form-data; boundary=edge");
     assert_eq!(outcome(&Reply::of(request.body(form)).await.ok()), [2, 2, 0, 0, 0]);
 }
 

@@ -54,13 +54,30 @@ async fn save_article(
 #[utoipa::path(post, path = "/articles/batch", tag = "articles", params(UploadParams),
     request_body(content((Vec<ArticleRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
-async fn upload_articles(State(service): State<Service>, Query(params): Query<UploadParams>, request: Request) -> Result<Json<UploadReport>> {
-    upload::receive(request, &params, |file| service.upload_articles(file, params.fetch.unwrap_or(true))).await.map(Json)
+async fn upload_articles(
+    State(service): State<Service>,
+    Query(params): Query<UploadParams>,
+    request: Request,
+) -> Result<Json<UploadReport>> {
+    upload::receive(request, &params, |file| service.upload_articles(file, params.fetch.unwrap_or(true)))
+        .await
+        .map(Json)
 }
 
 impl Table for ArticleSummary {
     const NAME: &str = "articles";
-    const COLUMNS: &[&str] = &["id", "url", "domain", "title", "language", "published_at", "updated_at", "aliases", "text_state", "text_problem"];
+    const COLUMNS: &[&str] = &[
+        "id",
+        "url",
+        "domain",
+        "title",
+        "language",
+        "published_at",
+        "updated_at",
+        "aliases",
+        "text_state",
+        "text_problem",
+    ];
 }
 
 /// List articles, the last registered first
@@ -80,7 +97,10 @@ async fn list_articles(
 /// Read an article
 #[utoipa::path(get, path = "/articles/{id}", tag = "articles", params(("id" = String, Path, example = "ferry")),
     responses((status = 200, description = "The article", body = ArticleDetail)))]
-async fn get_article(State(service): State<Service>, Path(id): Path<ArticleId>) -> Result<Json<ArticleDetail>> {
+async fn get_article(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+) -> Result<Json<ArticleDetail>> {
     service.article_detail(&id).await.map(Json)
 }
 

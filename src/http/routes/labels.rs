@@ -17,7 +17,10 @@ use crate::service::{Label, Result, Review, Service, Strategy};
 const DEFAULT_REVIEW_SIZE: usize = 20;
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(mark_tweets, list_labels)).routes(routes!(mark_tweet, unmark_tweet)).routes(routes!(review_tweets))
+    Routes::new()
+        .routes(routes!(mark_tweets, list_labels))
+        .routes(routes!(mark_tweet, unmark_tweet))
+        .routes(routes!(review_tweets))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -40,8 +43,15 @@ struct Mark {
 /// A mark overrides links and matchers in the counts, survives retraining, and teaches `adaptive`.
 #[utoipa::path(put, path = "/articles/{id}/labels/{tweet}", tag = "labels", params(LabelPath), request_body = Mark,
     responses((status = 204, description = "Marked")))]
-async fn mark_tweet(State(service): State<Service>, Path(path): Path<LabelPath>, Json(mark): Json<Mark>) -> Result<StatusCode> {
-    service.mark(&path.id, &[Label { tweet: path.tweet, relevant: mark.relevant }]).await.map(|()| StatusCode::NO_CONTENT)
+async fn mark_tweet(
+    State(service): State<Service>,
+    Path(path): Path<LabelPath>,
+    Json(mark): Json<Mark>,
+) -> Result<StatusCode> {
+    service
+        .mark(&path.id, &[Label { tweet: path.tweet, relevant: mark.relevant }])
+        .await
+        .map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Take a mark back
@@ -63,7 +73,11 @@ struct Marks {
 /// If one of them is not stored, none is marked.
 #[utoipa::path(post, path = "/articles/{id}/labels", tag = "labels", params(("id" = String, Path, example = "ferry")),
     request_body = Marks, responses((status = 204, description = "Marked")))]
-async fn mark_tweets(State(service): State<Service>, Path(id): Path<ArticleId>, Json(marks): Json<Marks>) -> Result<StatusCode> {
+async fn mark_tweets(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    Json(marks): Json<Marks>,
+) -> Result<StatusCode> {
     service.mark(&id, &marks.labels).await.map(|()| StatusCode::NO_CONTENT)
 }
 
@@ -75,7 +89,11 @@ impl Table for Label {
 /// List an article's marks
 #[utoipa::path(get, path = "/articles/{id}/labels", tag = "labels", params(("id" = String, Path, example = "ferry"), Listing),
     responses((status = 200, description = "In the order of the tweets' ids", body = List<Label>)))]
-async fn list_labels(State(service): State<Service>, Path(id): Path<ArticleId>, listing: Listing) -> Result<Response> {
+async fn list_labels(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    listing: Listing,
+) -> Result<Response> {
     listing.respond(move |after, limit| service.clone().labels(id.clone(), after, limit)).await
 }
 
@@ -94,6 +112,10 @@ struct ReviewRequest {
 /// A random sample is remembered. As its tweets are marked, the article's popularity gains a `precision`.
 #[utoipa::path(post, path = "/articles/{id}/review", tag = "labels", params(("id" = String, Path, example = "ferry")),
     request_body = ReviewRequest, responses((status = 200, description = "Unmarked tweets", body = Review)))]
-async fn review_tweets(State(service): State<Service>, Path(id): Path<ArticleId>, Json(request): Json<ReviewRequest>) -> Result<Json<Review>> {
+async fn review_tweets(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    Json(request): Json<ReviewRequest>,
+) -> Result<Json<Review>> {
     service.review(&id, request.strategy, request.size.unwrap_or(DEFAULT_REVIEW_SIZE)).await.map(Json)
 }

@@ -31,5 +31,7 @@ async fn rank_links(
     listing: Listing,
 ) -> Result<Response> {
     let (period, outlet) = (period.period(&zone)?, outlet.outlet()?);
-    listing.respond(move |after, limit| service.clone().shared_links(period, outlet.clone(), after, limit)).await
+    listing
+        .respond(move |after, limit| service.clone().shared_links(period, outlet.clone(), after, limit))
+        .await
 }

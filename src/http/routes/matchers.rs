@@ -50,28 +50,44 @@ struct MatcherPath {
 /// 422 when there is too little to train on. Like the built-in one, it is refitted as its evidence grows.
 #[utoipa::path(post, path = "/articles/{id}/matchers", tag = "matchers", params(("id" = String, Path, example = "ferry")),
     request_body = NewMatcher, responses((status = 201, description = "Trained", body = MatcherDetail)))]
-async fn train_matcher(State(service): State<Service>, Path(id): Path<ArticleId>, Json(new): Json<NewMatcher>) -> Result<(StatusCode, Json<MatcherDetail>)> {
-    let settings = Settings { method: new.method, training: new.training.unwrap_or(Training::Both), threshold: new.threshold };
+async fn train_matcher(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    Json(new): Json<NewMatcher>,
+) -> Result<(StatusCode, Json<MatcherDetail>)> {
+    let settings = Settings {
+        method: new.method,
+        training: new.training.unwrap_or(Training::Both),
+        threshold: new.threshold,
+    };
     let matcher = service.train_matcher(&id, settings, new.activate.unwrap_or(true)).await?;
     Ok((StatusCode::CREATED, Json(matcher)))
 }
 
 impl Table for MatcherDetail {
     const NAME: &str = "matchers";
-    const COLUMNS: &[&str] = &["id", "method", "training", "active", "threshold", "count_threshold", "training_size", "problem"];
+    const COLUMNS: &[&str] =
+        &["id", "method", "training", "active", "threshold", "count_threshold", "training_size", "problem"];
 }
 
 /// List an article's matchers
 #[utoipa::path(get, path = "/articles/{id}/matchers", tag = "matchers", params(("id" = String, Path, example = "ferry"), Listing),
     responses((status = 200, description = "The built-in one first", body = List<MatcherDetail>)))]
-async fn list_matchers(State(service): State<Service>, Path(id): Path<ArticleId>, listing: Listing) -> Result<Response> {
+async fn list_matchers(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    listing: Listing,
+) -> Result<Response> {
     listing.respond_with(service.matchers(&id).await?).await
 }
 
 /// Read a matcher
 #[utoipa::path(get, path = "/articles/{id}/matchers/{matcher}", tag = "matchers", params(MatcherPath),
     responses((status = 200, description = "The matcher", body = MatcherDetail)))]
-async fn get_matcher(State(service): State<Service>, Path(path): Path<MatcherPath>) -> Result<Json<MatcherDetail>> {
+async fn get_matcher(
+    State(service): State<Service>,
+    Path(path): Path<MatcherPath>,
+) -> Result<Json<MatcherDetail>> {
     service.matcher(&path.id, path.matcher).await.map(Json)
 }
 
@@ -87,7 +103,10 @@ async fn delete_matcher(State(service): State<Service>, Path(path): Path<Matcher
 /// Make a matcher the one that counts
 #[utoipa::path(post, path = "/articles/{id}/matchers/{matcher}/activate", tag = "matchers", params(MatcherPath),
     responses((status = 200, description = "Active; the counts follow in the background", body = MatcherDetail)))]
-async fn activate_matcher(State(service): State<Service>, Path(path): Path<MatcherPath>) -> Result<Json<MatcherDetail>> {
+async fn activate_matcher(
+    State(service): State<Service>,
+    Path(path): Path<MatcherPath>,
+) -> Result<Json<MatcherDetail>> {
     service.activate_matcher(&path.id, path.matcher).await.map(Json)
 }
 
@@ -96,6 +115,9 @@ async fn activate_matcher(State(service): State<Service>, Path(path): Path<Match
 /// Each label is judged by a model that was not trained on it. 422 until there are labels of both kinds.
 #[utoipa::path(get, path = "/articles/{id}/matchers/{matcher}/evaluation", tag = "matchers", params(MatcherPath),
     responses((status = 200, description = "The figures and the ROC curve", body = Evaluation)))]
-async fn evaluate_matcher(State(service): State<Service>, Path(path): Path<MatcherPath>) -> Result<Json<Evaluation>> {
+async fn evaluate_matcher(
+    State(service): State<Service>,
+    Path(path): Path<MatcherPath>,
+) -> Result<Json<Evaluation>> {
     service.evaluate_matcher(&path.id, path.matcher).await.map(Json)
 }

@@ -12,10 +12,16 @@ use crate::http::extract::{Json, Path, Query};
 use crate::http::filters::{ArticleParams, OutletParam, PeriodParams, ZoneParam};
 use crate::http::list::{List, Listing};
 use crate::records::{ArticleId, Interval};
-use crate::service::{CountedTweet, Kind, MatchFilter, MatchOrder, Popularity, RankedArticle, Ranking, Result, Service, TimelineRequest};
+use crate::service::{
+    CountedTweet, Kind, MatchFilter, MatchOrder, Popularity, RankedArticle, Ranking, Result, Service,
+    TimelineRequest,
+};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(rank_articles)).routes(routes!(get_popularity)).routes(routes!(list_article_tweets))
+    Routes::new()
+        .routes(routes!(rank_articles))
+        .routes(routes!(get_popularity))
+        .routes(routes!(list_article_tweets))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -28,7 +34,8 @@ struct RankingParam {
 
 impl Table for RankedArticle {
     const NAME: &str = "popularity";
-    const COLUMNS: &[&str] = &["article", "title", "url", "domain", "published_at", "linked", "related", "total"];
+    const COLUMNS: &[&str] =
+        &["article", "title", "url", "domain", "published_at", "linked", "related", "total"];
 }
 
 /// Rank articles by their tweets
@@ -44,8 +51,11 @@ async fn rank_articles(
     Query(RankingParam { sort }): Query<RankingParam>,
     listing: Listing,
 ) -> Result<Response> {
-    let (filter, period, sort) = (articles.filter(&outlet, &zone)?, period.period(&zone)?, sort.unwrap_or_default());
-    listing.respond(move |after, limit| service.clone().ranking(filter.clone(), period, sort, after, limit)).await
+    let (filter, period, sort) =
+        (articles.filter(&outlet, &zone)?, period.period(&zone)?, sort.unwrap_or_default());
+    listing
+        .respond(move |after, limit| service.clone().ranking(filter.clone(), period, sort, after, limit))
+        .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -85,8 +95,20 @@ struct TweetParams {
 impl Table for CountedTweet {
     const NAME: &str = "tweets";
     const COLUMNS: &[&str] = &[
-        "id", "kind", "score", "marked", "created_at", "author", "text", "urls", "retweet_of", "reply_to", "quote_of",
-        "language", "platform", "permalink",
+        "id",
+        "kind",
+        "score",
+        "marked",
+        "created_at",
+        "author",
+        "text",
+        "urls",
+        "retweet_of",
+        "reply_to",
+        "quote_of",
+        "language",
+        "platform",
+        "permalink",
     ];
 }
 
@@ -104,5 +126,7 @@ async fn list_article_tweets(
 ) -> Result<Response> {
     let linked = kind.map(|kind| kind == Kind::Linked);
     let filter = MatchFilter { linked, period: period.period(&zone)?, order: sort.unwrap_or_default() };
-    listing.respond(move |after, limit| service.clone().counted_tweets(id.clone(), filter, after, limit)).await
+    listing
+        .respond(move |after, limit| service.clone().counted_tweets(id.clone(), filter, after, limit))
+        .await
 }

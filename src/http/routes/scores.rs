@@ -19,7 +19,10 @@ pub(super) fn routes() -> Routes {
 /// Nothing is stored.
 #[utoipa::path(post, path = "/score", tag = "scores", request_body = ScoreRequest,
     responses((status = 200, description = "A score for each text", body = Scores)))]
-async fn score_texts(State(service): State<Service>, Json(request): Json<ScoreRequest>) -> Result<Json<Scores>> {
+async fn score_texts(
+    State(service): State<Service>,
+    Json(request): Json<ScoreRequest>,
+) -> Result<Json<Scores>> {
     service.score(request).await.map(Json)
 }
 
@@ -48,7 +51,10 @@ struct OneText {
 async fn score_text(State(service): State<Service>, Query(query): Query<OneText>) -> Result<Json<Scores>> {
     let OneText { article, text, matcher, threshold, language, explain } = query;
     let explain = explain.unwrap_or_default();
-    service.score(ScoreRequest { article, texts: vec![text], matcher, threshold, language, explain }).await.map(Json)
+    service
+        .score(ScoreRequest { article, texts: vec![text], matcher, threshold, language, explain })
+        .await
+        .map(Json)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -68,6 +74,9 @@ struct Analyses {
 /// Show the words of texts as matchers see them
 #[utoipa::path(post, path = "/analyze", tag = "scores", request_body = AnalyzeRequest,
     responses((status = 200, description = "The tokens of each text", body = Analyses)))]
-async fn analyze_texts(State(service): State<Service>, Json(request): Json<AnalyzeRequest>) -> Result<Json<Analyses>> {
+async fn analyze_texts(
+    State(service): State<Service>,
+    Json(request): Json<AnalyzeRequest>,
+) -> Result<Json<Analyses>> {
     service.analyze(request.texts, request.language).await.map(|results| Json(Analyses { results }))
 }

@@ -14,7 +14,10 @@ use crate::records::{Tweet, TweetId};
 use crate::service::{Result, Service, UploadReport};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(upload_tweets)).routes(routes!(get_tweet, delete_tweet)).routes(routes!(delete_tweets))
+    Routes::new()
+        .routes(routes!(upload_tweets))
+        .routes(routes!(get_tweet, delete_tweet))
+        .routes(routes!(delete_tweets))
 }
 
 /// Upload tweets
@@ -24,7 +27,11 @@ pub(super) fn routes() -> Routes {
 #[utoipa::path(post, path = "/tweets", tag = "tweets", params(UploadParams),
     request_body(content((Vec<Tweet> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
-async fn upload_tweets(State(service): State<Service>, Query(params): Query<UploadParams>, request: Request) -> Result<Json<UploadReport>> {
+async fn upload_tweets(
+    State(service): State<Service>,
+    Query(params): Query<UploadParams>,
+    request: Request,
+) -> Result<Json<UploadReport>> {
     upload::receive(request, &params, |file| service.upload_tweets(file, params.restore)).await.map(Json)
 }
 
@@ -65,6 +72,12 @@ struct Deleted {
 /// Their text goes at once, and their part in every count and model by the time `/status` is settled.
 #[utoipa::path(post, path = "/deletions", tag = "tweets", request_body = Deletion,
     responses((status = 200, description = "Deleted", body = Deleted)))]
-async fn delete_tweets(State(service): State<Service>, Json(deletion): Json<Deletion>) -> Result<Json<Deleted>> {
-    service.delete_tweets(&deletion.ids, deletion.author.as_deref()).await.map(|deleted| Json(Deleted { deleted }))
+async fn delete_tweets(
+    State(service): State<Service>,
+    Json(deletion): Json<Deletion>,
+) -> Result<Json<Deleted>> {
+    service
+        .delete_tweets(&deletion.ids, deletion.author.as_deref())
+        .await
+        .map(|deleted| Json(Deleted { deleted }))
 }

@@ -33,7 +33,8 @@ impl Delta {
     }
 
     fn changes(&self) -> &Changes {
-        self.changes.get_or_init(|| self.corpus.changes(self.since, &Vec::from_iter(self.removed.iter().copied())))
+        self.changes
+            .get_or_init(|| self.corpus.changes(self.since, &Vec::from_iter(self.removed.iter().copied())))
     }
 }
 
@@ -46,7 +47,12 @@ pub(super) struct Findings {
 }
 
 /// Refits `due`, in order and as far as time allows, and keeps `live` in step with the outcomes.
-pub(super) fn judge(delta: &Delta, due: &[ArticleKey], specs: Vec<Spec>, live: &mut FxHashMap<ArticleKey, Models>) -> Findings {
+pub(super) fn judge(
+    delta: &Delta,
+    due: &[ArticleKey],
+    specs: Vec<Spec>,
+    live: &mut FxHashMap<ArticleKey, Models>,
+) -> Findings {
     let specs: FxHashMap<_, _> = specs.into_iter().map(|spec| (spec.article.key, spec)).collect();
     let (mut findings, mut refitted) = (Findings::default(), FxHashSet::default());
     let started = Instant::now();
@@ -59,7 +65,8 @@ pub(super) fn judge(delta: &Delta, due: &[ArticleKey], specs: Vec<Spec>, live: &
                 return Ok(Some(Outcome::Deleted));
             };
             let (models, matches) = Models::fit(spec, &delta.corpus);
-            let fit = StoredFit { revision: spec.revision, format: STORED_FORMAT, models: models.to_bytes()? };
+            let fit =
+                StoredFit { revision: spec.revision, format: STORED_FORMAT, models: models.to_bytes()? };
             live.insert(article, models);
             Ok(Some(Outcome::Refitted(fit, matches)))
         });
@@ -69,7 +76,9 @@ pub(super) fn judge(delta: &Delta, due: &[ArticleKey], specs: Vec<Spec>, live: &
         let Changes { scope, revisited } = delta.changes();
         findings.stale.extend_from_slice(revisited);
         for (&article, models) in others {
-            findings.attempt(article, || Ok(Some(models.search(scope)).filter(|found| !found.is_empty()).map(Outcome::Extended)));
+            findings.attempt(article, || {
+                Ok(Some(models.search(scope)).filter(|found| !found.is_empty()).map(Outcome::Extended))
+            });
         }
     }
     findings.stale.extend_from_slice(&delta.removed_ids);
@@ -82,7 +91,9 @@ impl Findings {
         match catch_unwind(AssertUnwindSafe(work)) {
             Ok(Ok(outcome)) => self.outcomes.extend(outcome.map(|outcome| (article, outcome))),
             Ok(Err(error)) => self.failures.push((article, format!("its models cannot be stored: {error}"))),
-            Err(_) => self.failures.push((article, "matching panicked; the server's log has the cause".into())),
+            Err(_) => {
+                self.failures.push((article, "matching panicked; the server's log has the cause".into()))
+            }
         }
     }
 }

@@ -26,7 +26,8 @@ pub(super) struct Live {
 
 impl Service {
     pub(super) async fn pass(&self, mut shard: Shard, pace: Pace, memory: &Memory) -> Result<()> {
-        let kept = locked(&memory.live).remove(&shard.number).filter(|live| live.fits_version == shard.fits_version);
+        let kept =
+            locked(&memory.live).remove(&shard.number).filter(|live| live.fits_version == shard.fits_version);
         let mut models = match kept {
             Some(live) => live.models,
             None => load(&mut shard).await?,
@@ -34,7 +35,9 @@ impl Service {
         let mut jobs = shard.jobs().await?;
         let delta = self.delta(&mut shard, jobs.iter().any(|job| job.due), memory).await?;
         if !delta.removed.is_empty() {
-            let tainted = models.iter().filter(|(_, models)| models.sources().any(|tweet| delta.removed.contains(&tweet)));
+            let tainted = models
+                .iter()
+                .filter(|(_, models)| models.sources().any(|tweet| delta.removed.contains(&tweet)));
             shard.queue(&tainted.map(|(&article, _)| article).collect::<Vec<_>>()).await?;
             jobs = shard.jobs().await?;
         }
@@ -42,10 +45,12 @@ impl Service {
         let mut queued: FxHashSet<_> = jobs.iter().map(|job| job.article).collect();
         let asked = jobs.iter().filter(|job| job.due).map(|job| job.article);
         let counts = shard.counts().await?;
-        let due: Vec<_> = asked.chain(outgrown(pace, &models, &queued, &delta.corpus, &counts)).take(MAX_REFITS).collect();
+        let due: Vec<_> =
+            asked.chain(outgrown(pace, &models, &queued, &delta.corpus, &counts)).take(MAX_REFITS).collect();
         let specs = shard.specs(&due).await?;
         let step = delta.clone();
-        let (findings, models) = spawn_blocking(move || (judge(&step, &due, specs, &mut models), models)).await?;
+        let (findings, models) =
+            spawn_blocking(move || (judge(&step, &due, specs, &mut models), models)).await?;
 
         let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
         let failed = record(&mut shard, findings, &jobs).await?;
@@ -98,7 +103,9 @@ fn outgrown(
     counts: &FxHashMap<ArticleKey, Counts>,
 ) -> impl Iterator<Item = ArticleKey> {
     let unqueued = models.iter().filter(|(article, _)| !queued.contains(article));
-    let due = unqueued.filter(move |(article, models)| pace.refits(models, corpus, counts.get(article).copied().unwrap_or_default()));
+    let due = unqueued.filter(move |(article, models)| {
+        pace.refits(models, corpus, counts.get(article).copied().unwrap_or_default())
+    });
     due.map(|(&article, _)| article)
 }
 
@@ -119,8 +126,12 @@ async fn record(shard: &mut Shard, findings: Findings, jobs: &[Job]) -> Result<V
     }
     let jobs: FxHashMap<_, _> = jobs.iter().map(|job| (job.article, job)).collect();
     let failed: Vec<_> = failures.iter().map(|&(article, _)| article).collect();
-    let done = outcomes.iter().filter(|(article, outcome)| !matches!(outcome, Outcome::Extended(_)) && !failed.contains(article));
-    shard.finish_jobs(&done.filter_map(|(article, _)| jobs.get(article).copied()).collect::<Vec<_>>()).await?;
+    let done = outcomes
+        .iter()
+        .filter(|(article, outcome)| !matches!(outcome, Outcome::Extended(_)) && !failed.contains(article));
+    shard
+        .finish_jobs(&done.filter_map(|(article, _)| jobs.get(article).copied()).collect::<Vec<_>>())
+        .await?;
     for (article, error) in &failures {
         tracing::warn!(article = article.0, error, "matching an article failed");
         shard.postpone(*article, jobs.get(article).copied(), error).await?;

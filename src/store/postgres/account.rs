@@ -21,10 +21,16 @@ impl Account {
         if !Uid::effective().is_root() {
             return Ok(Self(None));
         }
-        let owner = home.metadata().ok().map(|home| Uid::from_raw(home.uid())).filter(|owner| !owner.is_root());
+        let owner =
+            home.metadata().ok().map(|home| Uid::from_raw(home.uid())).filter(|owner| !owner.is_root());
         let named = |name| User::from_name(name).ok().flatten();
-        let user = owner.and_then(|owner| User::from_uid(owner).ok().flatten()).or_else(|| named("postgres")).or_else(|| named("nobody"));
-        user.map(|user| Self(Some(user))).context("Postgres cannot run as root: add a user named postgres, or run newsecho as another user")
+        let user = owner
+            .and_then(|owner| User::from_uid(owner).ok().flatten())
+            .or_else(|| named("postgres"))
+            .or_else(|| named("nobody"));
+        user.map(|user| Self(Some(user))).context(
+            "Postgres cannot run as root: add a user named postgres, or run newsecho as another user",
+        )
     }
 
     /// Makes a folder in the data directory that only this account can enter.

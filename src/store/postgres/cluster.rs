@@ -39,7 +39,9 @@ impl Cluster {
         let home = data_dir.join("postgres");
         let account = Account::for_folder(&home)?;
         account.make_home(&data_dir, &home)?;
-        let made_by = fs::read_to_string(home.join("cluster/PG_VERSION")).ok().and_then(|major| major.trim().parse().ok());
+        let made_by = fs::read_to_string(home.join("cluster/PG_VERSION"))
+            .ok()
+            .and_then(|major| major.trim().parse().ok());
         let programs = programs::locate(&data_dir.join("programs"), made_by).await?;
         Ok(Self { home, account, programs })
     }
@@ -51,7 +53,8 @@ impl Cluster {
     /// One of Postgres's programs, run as the cluster's owner, deaf to the `PG*` variables of our environment.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(self.programs.join(program));
-        let kept = ["PATH", "LD_LIBRARY_PATH"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let kept =
+            ["PATH", "LD_LIBRARY_PATH"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         command.env_clear().envs(kept).env("LC_ALL", "C").current_dir(&self.home).stdin(Stdio::null());
         self.account.run_as(&mut command);
         command
@@ -78,7 +81,10 @@ impl Cluster {
         let file = fs::read_to_string(self.files().join("postmaster.pid")).ok()?;
         let lines: Vec<_> = file.lines().collect();
         let pid = lines.first()?.parse().ok().filter(|&pid| pid > 1)?;
-        Some(Postmaster { pid: Pid::from_raw(pid), socket_dir: lines.get(4).filter(|line| !line.is_empty())?.into() })
+        Some(Postmaster {
+            pid: Pid::from_raw(pid),
+            socket_dir: lines.get(4).filter(|line| !line.is_empty())?.into(),
+        })
     }
 
     /// How to reach the cluster while some process runs it.

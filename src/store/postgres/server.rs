@@ -100,7 +100,8 @@ impl Launcher {
             }
             let mut child = self.spawn()?;
             while child.try_wait()?.is_none() {
-                let is_ours = self.cluster.postmaster().is_some_and(|running| Some(running.pid) == pid_of(&child));
+                let is_ours =
+                    self.cluster.postmaster().is_some_and(|running| Some(running.pid) == pid_of(&child));
                 if is_ours && answers(&self.socket_dir).await {
                     return Ok(child);
                 }
@@ -108,7 +109,10 @@ impl Launcher {
             }
             if Instant::now() > deadline {
                 let log = fs::read_to_string(self.log()).unwrap_or_default();
-                let cause = log.lines().rfind(|line| line.contains("FATAL") || line.contains("PANIC")).unwrap_or_default();
+                let cause = log
+                    .lines()
+                    .rfind(|line| line.contains("FATAL") || line.contains("PANIC"))
+                    .unwrap_or_default();
                 bail!("the private Postgres does not start ({cause}): see {}", self.log().display());
             }
             sleep(RETRY).await;
@@ -127,10 +131,19 @@ impl Launcher {
     }
 
     fn spawn(&self) -> Result<Child> {
-        let log = std::os::unix::fs::OpenOptionsExt::mode(File::options().create(true).append(true), 0o600).open(self.log())?;
+        let log = std::os::unix::fs::OpenOptionsExt::mode(File::options().create(true).append(true), 0o600)
+            .open(self.log())?;
         let mut command = self.cluster.command("postgres");
-        command.arg("-D").arg(self.cluster.files()).arg("-k").arg(&self.socket_dir).args(["-p", &PORT.to_string()]);
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).stdout(log.try_clone()?).stderr(log);
+        command
+            .arg("-D")
+            .arg(self.cluster.files())
+            .arg("-k")
+            .arg(&self.socket_dir)
+            .args(["-p", &PORT.to_string()]);
+        command
+            .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
+            .stdout(log.try_clone()?)
+            .stderr(log);
         // In a group of its own, Ctrl-C does not stop it before the requests in flight have finished.
         command.process_group(0).spawn().context("cannot run postgres")
     }

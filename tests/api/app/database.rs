@@ -12,7 +12,8 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use super::open_folder;
 
 /// Nothing drops a static, so a shell cleans up when its input closes, which it does however the tests end.
-const CLEAN_UP: &str = r#"read -r _; kill -QUIT "$(head -n 1 "$0/postgres/cluster/postmaster.pid")"; sleep 1; rm -rf "$0""#;
+const CLEAN_UP: &str =
+    r#"read -r _; kill -QUIT "$(head -n 1 "$0/postgres/cluster/postmaster.pid")"; sleep 1; rm -rf "$0""#;
 
 /// The servers of so many tests fit in Postgres's connections.
 static TURNS: Semaphore = Semaphore::const_new(4);
@@ -20,7 +21,8 @@ static CREATED: AtomicUsize = AtomicUsize::new(0);
 
 static POSTGRES: LazyLock<(PgConnectOptions, Child)> = LazyLock::new(|| {
     let folder = open_folder().keep();
-    let cleaner = Command::new("sh").args(["-c", CLEAN_UP]).arg(&folder).stdin(Stdio::piped()).spawn().unwrap();
+    let cleaner =
+        Command::new("sh").args(["-c", CLEAN_UP]).arg(&folder).stdin(Stdio::piped()).spawn().unwrap();
     let (started, options) = mpsc::channel();
     std::thread::spawn(move || {
         tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
@@ -42,8 +44,13 @@ impl TestDatabase {
     pub async fn create() -> Self {
         let turn = TURNS.acquire().await.unwrap();
         let (options, name) = (&POSTGRES.0, format!("test_{}", CREATED.fetch_add(1, Ordering::Relaxed)));
-        let create = sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")));
-        create.execute(&mut options.connect().await.unwrap()).await.unwrap();
+        let mut connection = options.connect().await.unwrap();
+        // This Postgres is never killed, so its commits need not wait for the disk.
+        for sql in
+            [format!("CREATE DATABASE {name}"), format!("ALTER DATABASE {name} SET synchronous_commit = off")]
+        {
+            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+        }
         let (socket, user) = (options.get_socket().unwrap().display(), options.get_username());
         Self { url: format!("postgres:///{name}?host={socket}&user={user}"), _turn: Arc::new(turn) }
     }

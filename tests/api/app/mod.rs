@@ -79,7 +79,12 @@ impl TestApp {
 
     /// As `curl --data-binary` sends it.
     pub async fn post_bytes(&self, path: &str, body: impl Into<reqwest::Body>) -> Reply {
-        Reply::of(self.request(Method::POST, path).header("content-type", "application/x-www-form-urlencoded").body(body)).await
+        Reply::of(
+            self.request(Method::POST, path)
+                .header("content-type", "application/x-www-form-urlencoded")
+                .body(body),
+        )
+        .await
     }
 
     /// Uploads articles and tweets, none of which may be rejected, and waits for their counts.
@@ -117,7 +122,10 @@ impl TestApp {
         loop {
             items.extend_from_slice(page["items"].as_array().unwrap());
             let Some(cursor) = page["next_cursor"].as_str() else { return items };
-            page = self.get(&format!("{path}{}cursor={cursor}", if path.contains('?') { '&' } else { '?' })).await.ok();
+            page = self
+                .get(&format!("{path}{}cursor={cursor}", if path.contains('?') { '&' } else { '?' }))
+                .await
+                .ok();
         }
     }
 
@@ -131,9 +139,11 @@ impl TestApp {
         self.settle().await;
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let listed = self.items(&format!("/articles/{article}/tweets?limit=1000")).await;
-        let kinds: BTreeMap<_, _> = listed.iter().map(|tweet| (text(&tweet["id"]), text(&tweet["kind"]))).collect();
+        let kinds: BTreeMap<_, _> =
+            listed.iter().map(|tweet| (text(&tweet["id"]), text(&tweet["kind"]))).collect();
         let popularity = self.get(&format!("/articles/{article}/popularity")).await.ok();
-        let ranked = self.items("/popularity").await.into_iter().find(|item| item["article"] == article).unwrap();
+        let ranked =
+            self.items("/popularity").await.into_iter().find(|item| item["article"] == article).unwrap();
         for counts in [popularity, ranked] {
             assert_eq!(counts["total"], listed.len(), "{counts}");
             assert_eq!(counts["linked"], kinds.values().filter(|kind| *kind == "linked").count(), "{counts}");
@@ -144,7 +154,10 @@ impl TestApp {
     /// `kinds` in a form to compare by eye: the linked ids, a bar, then the related ones.
     pub async fn counted(&self, article: &str) -> String {
         let kinds = self.kinds(article).await;
-        let ids = |wanted: &str| Vec::from_iter(kinds.iter().filter(|(_, kind)| *kind == wanted).map(|(id, _)| id.as_str())).join(" ");
+        let ids = |wanted: &str| {
+            Vec::from_iter(kinds.iter().filter(|(_, kind)| *kind == wanted).map(|(id, _)| id.as_str()))
+                .join(" ")
+        };
         format!("{} | {}", ids("linked"), ids("related")).trim().to_owned()
     }
 }

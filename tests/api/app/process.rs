@@ -15,16 +15,26 @@ use super::TestDatabase;
 /// The program, deaf to the settings of whoever runs the tests.
 pub fn newsecho() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_newsecho"));
-    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("NEWSECHO_") && name != "NEWSECHO_POSTGRES_BIN") {
+    for (name, _) in
+        std::env::vars().filter(|(name, _)| name.starts_with("NEWSECHO_") && name != "NEWSECHO_POSTGRES_BIN")
+    {
         command.env_remove(name);
     }
-    command.env_remove("DATABASE_URL").env_remove("RUST_LOG").env("NEWSECHO_ENCODER", "none").stdin(Stdio::null());
+    command
+        .env_remove("DATABASE_URL")
+        .env_remove("RUST_LOG")
+        .env("NEWSECHO_ENCODER", "none")
+        .stdin(Stdio::null());
     command
 }
 
 /// A temporary folder that Postgres's user can pass through when the tests run as root.
 pub fn open_folder() -> TempDir {
-    tempfile::Builder::new().prefix("newsecho-test-").permissions(Permissions::from_mode(0o711)).tempdir().unwrap()
+    tempfile::Builder::new()
+        .prefix("newsecho-test-")
+        .permissions(Permissions::from_mode(0o711))
+        .tempdir()
+        .unwrap()
 }
 
 pub struct Process {
@@ -37,7 +47,12 @@ impl Process {
     pub async fn serve(data_dir: &Path, database: Option<&TestDatabase>, options: &[String]) -> Self {
         let log = NamedTempFile::new().unwrap();
         let mut command = newsecho();
-        command.arg("serve").env("NEWSECHO_LISTEN", "127.0.0.1:0").arg("--data-dir").arg(data_dir).args(options);
+        command
+            .arg("serve")
+            .env("NEWSECHO_LISTEN", "127.0.0.1:0")
+            .arg("--data-dir")
+            .arg(data_dir)
+            .args(options);
         command.envs(database.map(|database| ("DATABASE_URL", &database.url))).stderr(log.reopen().unwrap());
         let mut process = Self { address: String::new(), child: command.spawn().unwrap(), log };
         while process.address.is_empty() {
@@ -75,7 +90,9 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.terminate();
         if std::thread::panicking() {
-            eprintln!("the server's log:\n{}", self.log());
+            let log = self.log();
+            let notable: Vec<_> = log.lines().filter(|line| !line.contains("answered status=2")).collect();
+            eprintln!("the server's log:\n{}", notable.join("\n"));
         }
     }
 }
