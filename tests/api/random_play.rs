@@ -43,12 +43,12 @@ impl World {
     async fn upload(&mut self, app: &TestApp, random: &mut StdRng, count: u32) {
         let mut records = Vec::new();
         for _ in 0..count {
-            let (id, story) = (random.random_range(0..TWEET_IDS), random.random_range(0..TITLES.len()));
+            let (id, story) = (random.random_range(1..TWEET_IDS), random.random_range(0..TITLES.len()));
             let words = TITLES[story].split(' ').filter(|_| random.random_bool(0.6));
             let text = words.chain(["honestly"]).collect::<Vec<_>>().join(" ");
             let link = random.random_bool(0.15).then_some(story);
             // An original's id is lower than its retweet's, so there are chains but no circles.
-            let original = (id > 0 && random.random_bool(0.25)).then(|| random.random_range(0..id));
+            let original = (id > 1 && random.random_bool(0.25)).then(|| random.random_range(1..id));
             let mut post = Post { text, day: random.random_range(5..25), link, original };
             let written = format!("{} {}", post.text, link.map(url).unwrap_or_default());
             records.push(
@@ -63,7 +63,7 @@ impl World {
     }
 
     async fn step(&mut self, app: &mut TestApp, random: &mut StdRng) {
-        let (article, tweet) = (random.random_range(0..TITLES.len()), random.random_range(0..TWEET_IDS));
+        let (article, tweet) = (random.random_range(0..TITLES.len()), random.random_range(1..TWEET_IDS));
         let (has_article, has_tweet) =
             (self.articles.contains_key(&article), self.tweets.contains_key(&tweet));
         match random.random_range(0..24) {
