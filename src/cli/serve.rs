@@ -31,6 +31,10 @@ pub(super) struct Options {
     #[arg(long, env = "NEWSECHO_ENCODER", value_name = "none|HUB_ID|DIR")]
     encoder: Option<String>,
 
+    /// Load a week of invented articles and tweets, in English and Turkish
+    #[arg(long, env = "NEWSECHO_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
+    demo: bool,
+
     /// What this process does, when several share a database
     #[arg(long, env = "NEWSECHO_ROLE", value_enum, default_value = "all")]
     role: Role,
@@ -86,6 +90,9 @@ async fn serve(
     };
     let service = Service::start(store, config);
     service.refit_other_formats().await?;
+    if options.demo {
+        service.load_demo().await?;
+    }
     let surface = if options.role == Role::Worker { http::Surface::StateOnly } else { http::Surface::Whole };
     let router = http::router(service.clone(), surface);
     tracing::info!(data_dir = %options.database.data_dir.display(), "listening on http://{}", listener.local_addr()?);

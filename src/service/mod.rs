@@ -4,6 +4,7 @@ mod analysis;
 mod articles;
 mod background;
 pub mod codes;
+mod demo;
 mod directory;
 mod error;
 mod heavy;

@@ -3,6 +3,7 @@
 mod app;
 mod articles;
 mod counting;
+mod demo;
 mod errors;
 mod labels;
 mod lists;

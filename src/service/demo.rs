@@ -1,0 +1,33 @@
+//! A week of invented news and posts, so that a new server has something to show.
+
+use std::io::Cursor;
+
+use super::{Error, Result, Service, Upload};
+use crate::formats::ReadOptions;
+use crate::records::ArticleRecord;
+
+const ARTICLES: &str = include_str!("../../assets/demo/articles.jsonl");
+const TWEETS: &str = include_str!("../../assets/demo/tweets.jsonl");
+
+impl Service {
+    /// Overwrites nothing: an article whose id is taken is left out, and the tweets' ids begin with `demo-`.
+    pub async fn load_demo(&self) -> Result<()> {
+        let mut missing = Vec::new();
+        for line in ARTICLES.lines() {
+            let record: ArticleRecord = serde_json::from_str(line).map_err(Error::internal)?;
+            if let Some(id) = record.id
+                && self.store.article(&id).await?.is_none()
+            {
+                missing.push(line);
+            }
+        }
+        if !missing.is_empty() {
+            self.upload_articles(upload(missing.join("\n")), false).await?;
+        }
+        self.upload_tweets(upload(TWEETS.into()), false).await.map(drop)
+    }
+}
+
+fn upload(lines: String) -> Upload {
+    Upload { input: Box::new(Cursor::new(lines)), options: ReadOptions::default() }
+}
