@@ -25,7 +25,8 @@ CREATE TABLE tweets (
     reposts    bigint,
     replies    bigint,
     quotes     bigint,
-    truncated  boolean NOT NULL
+    truncated  boolean NOT NULL,
+    restricted boolean NOT NULL DEFAULT false
 );
 CREATE INDEX ON tweets (chunk);
 

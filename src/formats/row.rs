@@ -27,6 +27,9 @@ pub enum Field {
     Replies,
     Quotes,
     Truncated,
+    Restricted,
+    Sensitive,
+    Visibility,
     /// Columns that show the text to be as Twitter's API gave it, or as twarc-csv wrote it.
     Conversation,
     Twarc,

@@ -22,7 +22,7 @@ use crate::service::Error;
 pub(super) const BODY_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Called so often that their successes would drown the log.
-const QUIET_PATHS: [&str; 3] = ["/score", "/health", "/status"];
+const QUIET_PATHS: [&str; 4] = ["/score", "/embed", "/health", "/status"];
 
 pub fn with_middleware(router: Router) -> Router {
     router.layer(

@@ -26,6 +26,7 @@ pub use marking::{PrecisionInterval, most_instructive, precision_interval};
 pub use matcher::{Fit, Matcher};
 pub use metrics::{Metrics, RocPoint};
 pub use settings::{Method, Settings, Training};
+pub use voices::Wording;
 
 use crate::text::ANALYZER_VERSION;
 

@@ -48,6 +48,10 @@ pub struct Tweet {
     /// The source cut the text short. Such a text never replaces a whole one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
+    /// Not for public show: private, unlisted, sensitive or withheld. It counts, but is in no embed or alert.
+    /// A later upload does not lift this.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restricted: bool,
 }
 
 impl Tweet {
@@ -69,6 +73,7 @@ impl Tweet {
             hashtags: Vec::new(),
             engagement: Engagement::default(),
             truncated: false,
+            restricted: false,
         }
     }
 
@@ -85,6 +90,7 @@ impl Tweet {
             id: self.id.clone(),
             text: whole.text.clone(),
             truncated: whole.truncated,
+            restricted: self.restricted || later.restricted,
             urls: listed(&whole.urls, &other.urls),
             mentions: listed(&whole.mentions, &other.mentions),
             hashtags: listed(&whole.hashtags, &other.hashtags),

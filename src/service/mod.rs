@@ -6,6 +6,7 @@ mod background;
 pub mod codes;
 mod demo;
 mod directory;
+mod embed;
 mod error;
 mod heavy;
 mod index;
@@ -36,8 +37,10 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use crate::store::HiddenPost;
 pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
+pub use embed::Embed;
 pub use error::{Error, Result};
 pub use labels::{Review, Strategy};
 pub use link_ranking::{LinkPosition, SharedLink};
@@ -75,6 +78,7 @@ pub struct Parts {
     index: index::Index,
     scorers: scoring::Scorers,
     directory: directory::DirectoryCache,
+    embeds: embed::Embeds,
     tallies: tallies::TallyCache,
     link_rankings: link_ranking::LinkRankings,
     heavy: heavy::Heavy,
@@ -104,6 +108,7 @@ impl Service {
             config,
             scorers: Default::default(),
             directory: Default::default(),
+            embeds: Default::default(),
             tallies: Default::default(),
             link_rankings: Default::default(),
             heavy: Default::default(),

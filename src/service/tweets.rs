@@ -88,6 +88,7 @@ impl Service {
             ids.extend(self.store.tweet_ids_by(author.trim_start_matches('@')).await?);
         }
         let deleted = self.store.delete_tweets(&ids, true).await?;
+        self.embeds.outdate();
         self.changed.notify_waiters();
         Ok(deleted)
     }

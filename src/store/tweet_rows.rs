@@ -10,7 +10,7 @@ use crate::records::{Engagement, Tweet, TweetId};
 /// A query that `read` reads starts with these.
 pub(super) const TWEET_COLUMNS: &str =
     "id, text, author, author_id, created_at, urls, retweet_of, reply_to, quote_of,
-    language, platform, permalink, mentions, hashtags, likes, reposts, replies, quotes, truncated, chunk";
+    language, platform, permalink, mentions, hashtags, likes, reposts, replies, quotes, truncated, restricted, chunk";
 
 pub(super) fn rows<'a>(tweets: impl IntoIterator<Item = &'a Tweet>, chunk: i64) -> Rows {
     let mut rows = Rows::new("tweets", TWEET_COLUMNS);
@@ -31,7 +31,7 @@ pub(super) fn rows<'a>(tweets: impl IntoIterator<Item = &'a Tweet>, chunk: i64) 
         for count in [likes, reposts, replies, quotes] {
             row.value(count.map(i64::from));
         }
-        row.value(tweet.truncated).value(chunk);
+        row.value(tweet.truncated).value(tweet.restricted).value(chunk);
     }
     rows
 }
@@ -65,9 +65,10 @@ pub(super) fn read(row: &PgRow) -> sqlx::Result<Tweet> {
             quotes: count(17)?,
         },
         truncated: row.try_get_unchecked(18)?,
+        restricted: row.try_get_unchecked(19)?,
     })
 }
 
 pub(super) fn chunk_of(row: &PgRow) -> sqlx::Result<i64> {
-    row.try_get_unchecked(19)
+    row.try_get_unchecked(20)
 }

@@ -4,6 +4,7 @@ mod app;
 mod articles;
 mod counting;
 mod demo;
+mod embed;
 mod errors;
 mod labels;
 mod lists;

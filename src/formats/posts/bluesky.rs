@@ -26,6 +26,8 @@ fn record<'a>(view: &Object<'a>) -> Json<'a> {
 pub fn read(view: &Object) -> Result<Tweet, Fault> {
     let mut post = from_record(&view.get("uri").text().unwrap_or_default(), &record(view).object())?;
     post.author = view.at("author.handle").string();
+    // Labels mark adult content, spam, and authors who ask not to be shown to readers who are logged out.
+    post.restricted |= ["labels", "author.labels"].iter().any(|path| view.at(path).items().next().is_some());
     post.engagement = build::engagement(view, ["likeCount", "repostCount", "replyCount", "quoteCount"]);
     if post.engagement.is_unknown() {
         post.engagement =
@@ -62,6 +64,7 @@ fn from_record(uri: &str, record: &Object) -> Result<Tweet, Fault> {
     }
     post.created_at = build::time(record.get("createdAt").or(record.get("created_at")))?;
     post.language = record.get("langs").items().find_map(Json::string);
+    post.restricted = record.at("labels.values").items().next().is_some();
     post.retweet_of = build::reference(record.at("subject.uri"), Field::RetweetOf)?;
     post.reply_to = build::reference(record.at("reply.parent.uri"), Field::ReplyTo)?;
     let embed = record.get("embed").object();

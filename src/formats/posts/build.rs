@@ -49,6 +49,7 @@ pub fn repost(post: &mut Tweet, original: &Tweet) {
         (None, None) => original.text.clone(),
     };
     post.truncated = original.truncated;
+    post.restricted |= original.restricted;
     post.retweet_of = Some(original.id.clone());
     post.urls.extend_from_slice(&original.urls);
     post.mentions.extend_from_slice(&original.mentions);

@@ -62,6 +62,9 @@ pub const NAMES: NameTable = &[
     (Field::Replies, "replies engagementreplies publicmetricsreplycount replycount repliescount"),
     (Field::Quotes, "quotes engagementquotes publicmetricsquotecount quotecount"),
     (Field::Truncated, "truncated"),
+    (Field::Restricted, "restricted protected userprotected authorprotected private"),
+    (Field::Sensitive, "possiblysensitive sensitive"),
+    (Field::Visibility, "visibility"),
     (Field::Conversation, "conversationid displaytextrange displaytextwidth"),
     (Field::Twarc, "twarcversion twarcurl"),
 ];

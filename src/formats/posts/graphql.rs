@@ -16,6 +16,9 @@ pub fn read(object: &Object) -> Result<Tweet, Fault> {
     let mut tweet =
         twitter_v1::own_fields(&legacy, user.at("core.screen_name").or(user.at("legacy.screen_name")))?;
     tweet.author_id = user.get("rest_id").or(legacy.get("user_id_str")).string();
+    tweet.restricted |= [object, &user.get("legacy").object(), &user.get("privacy").object()]
+        .into_iter()
+        .any(twitter::is_restricted);
     let note = object.at("note_tweet.note_tweet_results.result").object();
     if let Some(text) = note.get("text").text() {
         // Unlike `full_text`, a note is not escaped.

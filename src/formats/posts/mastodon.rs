@@ -25,6 +25,9 @@ pub fn read(object: &Object) -> Result<Tweet, Fault> {
     post.created_at = build::time(object.get("created_at"))?;
     post.language = object.get("language").string();
     post.permalink = object.get("url").string();
+    post.restricted = object.get("visibility").text().is_some_and(|audience| audience != "public")
+        || !warning.is_empty()
+        || ["sensitive", "local_only"].iter().any(|key| object.get(key).is_true());
     post.mentions = object.each("mentions", "acct");
     post.hashtags = object.each("tags", "name");
     post.engagement =

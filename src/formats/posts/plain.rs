@@ -41,6 +41,7 @@ pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
     Ok(Tweet {
         id,
         truncated: row.value(Field::Truncated).is_some_and(cell::is_true) || build::is_cut_retweet(&text),
+        restricted: is_restricted(row),
         text,
         author,
         // The handle still names the author when this has been rounded.
@@ -66,6 +67,11 @@ fn text(row: &Row) -> String {
         (_, Some(_)) => twitter::decoded(text),
         _ => cell::prose(text),
     }
+}
+
+fn is_restricted(row: &Row) -> bool {
+    [Field::Restricted, Field::Sensitive].into_iter().any(|field| row.value(field).is_some_and(cell::is_true))
+        || row.value(Field::Visibility).is_some_and(|audience| !audience.eq_ignore_ascii_case("public"))
 }
 
 fn is_own_page(url: &str, id: Option<&str>) -> bool {

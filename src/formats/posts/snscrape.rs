@@ -15,6 +15,7 @@ pub fn read(object: &Object) -> Result<Tweet, Fault> {
     let text = object.get("rawContent").or(object.get("content")).or(object.get("renderedContent"));
     let mut tweet = twitter::tweet(object.get("id"), text, user.get("username"))?;
     tweet.author_id = user.get("id").string();
+    tweet.restricted = [object, &user].into_iter().any(twitter::is_restricted);
     tweet.created_at = build::time(object.get("date"))?;
     tweet.reply_to = build::reference(object.get("inReplyToTweetId"), Field::ReplyTo)?;
     tweet.language = object.get("lang").string();

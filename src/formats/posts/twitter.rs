@@ -28,6 +28,16 @@ pub fn tweet(id: Json, text: Json, author: Json) -> Result<Tweet, Fault> {
     Ok(tweet)
 }
 
+/// Whether a tweet or an account, in any of the shapes, is kept from some readers.
+pub fn is_restricted(object: &Object) -> bool {
+    object.members().any(|(key, value)| match key {
+        "protected" | "possibly_sensitive" | "possiblySensitive" | "withheld_copyright" => value.is_true(),
+        "withheld_in_countries" => value.items().next().is_some(),
+        "withheld" | "exclusiveTweetInfo" | "trusted_friends_info_result" => value.is_object(),
+        _ => false,
+    })
+}
+
 /// Adds the links, mentions and hashtags of an `entities` object of either API.
 pub fn add_entities(tweet: &mut Tweet, entities: &Object) {
     for link in entities.get("urls").objects() {

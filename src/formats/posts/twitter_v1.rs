@@ -21,6 +21,7 @@ pub fn read(object: &Object) -> Result<Tweet, Fault> {
     let user = object.get("user").object();
     let mut tweet = own_fields(object, user.get("screen_name"))?;
     tweet.author_id = user.get("id_str").or(user.get("id")).string();
+    tweet.restricted |= twitter::is_restricted(&user);
     let embedded = |key| object.get(key).is_object().then(|| read(&object.get(key).object()).ok()).flatten();
     if let Some(quoted) = embedded("quoted_status") {
         build::quote(&mut tweet, &quoted);
@@ -42,6 +43,7 @@ pub fn own_fields(object: &Object, author: Json) -> Result<Tweet, Fault> {
     tweet.reply_to = build::reference(id("in_reply_to_status_id"), Field::ReplyTo)?;
     tweet.quote_of = build::reference(id("quoted_status_id"), Field::QuoteOf)?;
     tweet.language = object.get("lang").string();
+    tweet.restricted = twitter::is_restricted(object);
     tweet.engagement =
         build::engagement(object, ["favorite_count", "retweet_count", "reply_count", "quote_count"]);
     twitter::add_entities(&mut tweet, &extended.get("entities").or(object.get("entities")).object());

@@ -25,10 +25,9 @@ pub fn is_tweet(object: &Object) -> bool {
 
 pub fn read_page(page: &Object, emit: &mut dyn FnMut(Result<Tweet, Fault>)) {
     let includes = page.get("includes").object();
-    let users = includes
-        .get("users")
-        .objects()
-        .filter_map(|user| Some((user.get("id").string()?, user.get("username"))));
+    let users = includes.get("users").objects().filter_map(|user| {
+        Some((user.get("id").string()?, (user.get("username"), twitter::is_restricted(&user))))
+    });
     let mut known = Includes { users: users.collect(), tweets: HashMap::new() };
     // The second time, an original gets the links of the tweet that it quotes.
     for _ in 0..2 {
@@ -48,19 +47,19 @@ pub fn read_flattened(object: &Object) -> Result<Tweet, Fault> {
     read(object, &Includes::default())
 }
 
-/// Handles and tweets by their ids.
+/// By their ids: each user's handle and whether it is restricted, and the tweets.
 #[derive(Default)]
 struct Includes<'a> {
-    users: HashMap<String, Json<'a>>,
+    users: HashMap<String, (Json<'a>, bool)>,
     tweets: HashMap<String, Tweet>,
 }
 
 fn read(object: &Object, includes: &Includes) -> Result<Tweet, Fault> {
     let author_id = object.get("author_id").or(object.at("author.id")).string();
-    let author = author_id
-        .as_ref()
-        .and_then(|id| includes.users.get(id).copied())
-        .unwrap_or(object.at("author.username"));
+    let (author, is_restricted) =
+        author_id.as_ref().and_then(|id| includes.users.get(id).copied()).unwrap_or_else(|| {
+            (object.at("author.username"), twitter::is_restricted(&object.get("author").object()))
+        });
     let note = object.get("note_tweet").object();
     let mut tweet = twitter::tweet(
         object.get("id"),
@@ -68,6 +67,7 @@ fn read(object: &Object, includes: &Includes) -> Result<Tweet, Fault> {
         author.or(object.get("username")),
     )?;
     tweet.author_id = author_id;
+    tweet.restricted = is_restricted || twitter::is_restricted(object);
     tweet.created_at = build::time(object.get("created_at"))?;
     tweet.language = object.get("lang").string();
     let metrics = object.get("public_metrics").object();

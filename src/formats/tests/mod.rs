@@ -6,6 +6,7 @@ mod json;
 mod pages;
 mod platforms;
 mod properties;
+mod restricted;
 mod tables;
 mod times;
 

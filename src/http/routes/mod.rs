@@ -1,6 +1,7 @@
 //! One file for each resource.
 
 mod articles;
+mod embed;
 mod labels;
 mod links;
 mod matchers;
@@ -22,6 +23,7 @@ pub(super) fn all() -> Routes {
         .merge(scores::routes())
         .merge(popularity::routes())
         .merge(links::routes())
+        .merge(embed::routes())
         .merge(matchers::routes())
         .merge(labels::routes())
         .merge(state::routes())

@@ -1,0 +1,6 @@
+-- Posts that an editor keeps out of an article's embed. A row outlasts its tweet, which may be restored.
+CREATE TABLE hidden_posts (
+    article bigint NOT NULL REFERENCES articles ON DELETE CASCADE,
+    tweet   text COLLATE "C" NOT NULL,
+    PRIMARY KEY (article, tweet)
+);

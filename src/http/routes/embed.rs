@@ -1,0 +1,106 @@
+//! `/embed`, and the posts that an editor hides from it.
+
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Routes;
+use crate::http::csv::Table;
+use crate::http::extract::{Path, Query};
+use crate::http::list::{List, Listing};
+use crate::records::{ArticleId, TweetId};
+use crate::service::{Embed, Error, HiddenPost, Result, Service};
+
+const DEFAULT_POSTS: usize = 5;
+
+/// Also the longest that a hidden post stays on a page.
+const CACHING: &str = "public, max-age=60";
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(get_embed))
+        .routes(routes!(hide_post, unhide_post))
+        .routes(routes!(list_hidden_posts))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct EmbedParams {
+    /// Any spelling of the article's address.
+    #[param(example = "https://news.example/2024/ferry-aground")]
+    url: String,
+    /// How many posts: 5 by default.
+    #[param(maximum = 20)]
+    limit: Option<usize>,
+}
+
+/// Get what a news page may show in public
+///
+/// The article's counts and its best posts, without reposts, near-copies, and restricted or hidden posts.
+#[utoipa::path(get, path = "/embed", tag = "embed", params(EmbedParams), responses(
+    (status = 200, description = "Any cache may keep it for a minute", body = Embed, headers(("ETag" = String))),
+    (status = 304, description = "Unchanged since the ETag in If-None-Match"),
+))]
+async fn get_embed(
+    State(service): State<Service>,
+    Query(EmbedParams { url, limit }): Query<EmbedParams>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let embed = service.embed(&url, limit.unwrap_or(DEFAULT_POSTS)).await?;
+    let body = serde_json::to_vec(&embed).map_err(Error::internal)?;
+    let tag = format!("\"{:016x}\"", xxh3_64(&body));
+    let caching = [(ETAG, tag.as_str()), (CACHE_CONTROL, CACHING)];
+    // The header is a list, and a proxy that compresses puts `W/` before the tag.
+    let mut known = headers.get_all(IF_NONE_MATCH).iter().filter_map(|tags| tags.to_str().ok());
+    Ok(if known.any(|tags| tags == "*" || tags.contains(&tag)) {
+        (StatusCode::NOT_MODIFIED, caching).into_response()
+    } else {
+        (caching, [(CONTENT_TYPE, "application/json")], body).into_response()
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+struct PostPath {
+    #[param(value_type = String, example = "ferry")]
+    id: ArticleId,
+    #[param(value_type = String, example = "1499114751783497729")]
+    tweet: TweetId,
+}
+
+/// Hide a post from an article's embed
+///
+/// Its near-copies go with it. It still counts: a mark of `relevant: false` takes it out of the counts too.
+#[utoipa::path(put, path = "/articles/{id}/hidden/{tweet}", tag = "embed", params(PostPath),
+    responses((status = 204, description = "Hidden")))]
+async fn hide_post(State(service): State<Service>, Path(path): Path<PostPath>) -> Result<StatusCode> {
+    service.hide_post(&path.id, &path.tweet).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// Let a hidden post be shown again
+#[utoipa::path(delete, path = "/articles/{id}/hidden/{tweet}", tag = "embed", params(PostPath),
+    responses((status = 204, description = "Not hidden")))]
+async fn unhide_post(State(service): State<Service>, Path(path): Path<PostPath>) -> Result<StatusCode> {
+    service.unhide_post(&path.id, &path.tweet).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+impl Table for HiddenPost {
+    const NAME: &str = "hidden";
+    const COLUMNS: &[&str] = &["tweet", "text"];
+}
+
+/// List the posts hidden from an article's embed
+#[utoipa::path(get, path = "/articles/{id}/hidden", tag = "embed", params(("id" = String, Path, example = "ferry"), Listing),
+    responses((status = 200, description = "In the order of their ids", body = List<HiddenPost>)))]
+async fn list_hidden_posts(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    listing: Listing,
+) -> Result<Response> {
+    listing.respond(move |after, limit| service.clone().hidden_posts(id.clone(), after, limit)).await
+}

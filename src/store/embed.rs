@@ -1,0 +1,94 @@
+//! The posts that an article may show in public, and those that an editor has hidden.
+
+use serde::Serialize;
+use sqlx::postgres::PgRow;
+use sqlx::{AssertSqlSafe, Row};
+use utoipa::ToSchema;
+
+use super::error::undecodable;
+use super::tweet_rows::{self, TWEET_COLUMNS};
+use super::{Counts, Result, Store};
+use crate::records::{ArticleKey, Tweet, TweetId};
+
+pub struct Candidate {
+    pub tweet: Tweet,
+    pub linked: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct HiddenPost {
+    pub tweet: TweetId,
+    /// Null once the tweet is deleted.
+    pub text: Option<String>,
+}
+
+impl Store {
+    /// With the stamp of the matches that they count.
+    pub async fn stamped_counts(&self, article: ArticleKey) -> Result<(Counts, i64)> {
+        let query = sqlx::query_as("SELECT linked, related, stamp FROM counts WHERE article = $1");
+        let (linked, related, stamp) =
+            query.bind(article.0).fetch_optional(&self.pool).await?.unwrap_or_default();
+        Ok((Counts { linked, related }, stamp))
+    }
+
+    /// The article's own posts, without reposts: those marked relevant, then the most answered, then the closest.
+    pub async fn best_posts(&self, article: ArticleKey, limit: usize) -> Result<Vec<Tweet>> {
+        let query = format!(
+            "WITH counted AS (
+                 SELECT id, retweet_of, marked, score, at, likes, reposts, quotes
+                 FROM matches JOIN tweets ON id = tweet WHERE article = $1 AND NOT restricted),
+             best AS (
+                 SELECT id, marked, score, at,
+                     coalesce(likes, 0) + 2 * (greatest(reposts, seen, 0) + coalesce(quotes, 0)) AS response
+                 FROM counted LEFT JOIN (SELECT retweet_of AS id, count(*) AS seen FROM counted GROUP BY 1) AS reposted
+                     USING (id)
+                 WHERE retweet_of IS NULL ORDER BY {order} LIMIT $2)
+             SELECT {TWEET_COLUMNS} FROM best JOIN tweets USING (id) ORDER BY {order}",
+            order = "marked DESC, response DESC, score DESC NULLS LAST, at, id",
+        );
+        let query = sqlx::query(AssertSqlSafe(query)).bind(article.0).bind(limit as i64);
+        Ok(query.try_map(|row| tweet_rows::read(&row)).fetch_all(&self.pool).await?)
+    }
+
+    /// Those of `ids` that are still stored, count for the article and are not hidden, in the order given.
+    pub async fn candidates(&self, article: ArticleKey, ids: &[String]) -> Result<Vec<Candidate>> {
+        let query = format!(
+            "SELECT {TWEET_COLUMNS}, linked FROM unnest($2::text[]) WITH ORDINALITY AS asked (id, position)
+             JOIN tweets USING (id),
+             LATERAL (SELECT linked FROM (SELECT article, linked FROM matches WHERE tweet = id OFFSET 0) AS own
+                 WHERE article = $1) AS counted
+             WHERE NOT EXISTS (SELECT FROM hidden_posts WHERE article = $1 AND tweet = id) ORDER BY position"
+        );
+        let candidate =
+            |row: PgRow| Ok(Candidate { tweet: tweet_rows::read(&row)?, linked: row.try_get("linked")? });
+        let query = sqlx::query(AssertSqlSafe(query)).bind(article.0).bind(ids);
+        Ok(query.try_map(candidate).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn hide_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {
+        let query = "INSERT INTO hidden_posts SELECT key, $2 FROM articles WHERE key = $1 FOR KEY SHARE
+             ON CONFLICT DO NOTHING";
+        Ok(sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&self.pool).await.map(drop)?)
+    }
+
+    pub async fn unhide_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {
+        let query = "DELETE FROM hidden_posts WHERE article = $1 AND tweet = $2";
+        Ok(sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&self.pool).await.map(drop)?)
+    }
+
+    /// In the order of their ids.
+    pub async fn hidden_posts(
+        &self,
+        article: ArticleKey,
+        after: Option<&TweetId>,
+        limit: usize,
+    ) -> Result<Vec<HiddenPost>> {
+        let query = "SELECT tweet, text FROM hidden_posts LEFT JOIN tweets ON id = tweet
+             WHERE article = $1 AND tweet > $2 ORDER BY tweet LIMIT $3";
+        let query =
+            sqlx::query_as(query).bind(article.0).bind(after.map_or("", TweetId::as_str)).bind(limit as i64);
+        let hidden =
+            |(id, text): (String, _)| Ok(HiddenPost { tweet: TweetId::new(id).map_err(undecodable)?, text });
+        query.fetch_all(&self.pool).await?.into_iter().map(hidden).collect()
+    }
+}
