@@ -1,3 +1,5 @@
+# Once: docker compose run --rm newsecho keys create --scope admin
+# Then: docker compose up
 services:
   newsecho:
     build: .

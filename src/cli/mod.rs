@@ -1,7 +1,10 @@
 //! The command line: options, and wiring the parts together.
 
+mod access;
+mod backup;
 mod data_dir;
 mod database;
+mod keys;
 mod logging;
 mod serve;
 
@@ -22,6 +25,12 @@ struct Arguments {
 enum Command {
     /// Run the server
     Serve(serve::Options),
+    /// Make, list and revoke API keys
+    Keys(keys::Options),
+    /// Write everything that is stored to a file, also while the server runs
+    Backup(backup::Options),
+    /// Load a backup into a new data directory or an empty database
+    Restore(backup::Options),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -29,6 +38,9 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Serve(options) => block_on(serve::run(options)),
+        Command::Keys(options) => block_on(keys::run(options)),
+        Command::Backup(options) => block_on(backup::dump(options)),
+        Command::Restore(options) => block_on(backup::restore(options)),
         Command::Openapi => print_openapi(),
     };
     if let Err(error) = &outcome {

@@ -4,11 +4,11 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
+use super::access::AccessOptions;
 use super::database::{Database, DatabaseOptions};
 use super::logging::{self, LogFormat};
 use crate::http;
@@ -46,6 +46,9 @@ pub(super) struct Options {
     /// How the log is written
     #[arg(long, env = "NEWSECHO_LOG_FORMAT", value_enum, default_value = "text")]
     log_format: LogFormat,
+
+    #[command(flatten)]
+    access: AccessOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -89,21 +92,23 @@ async fn serve(
         expire_after: options.expire_after,
     };
     let service = Service::start(store, config);
+    let access = options.access.start(&service, listener.local_addr()?.ip(), &options.database).await?;
+    let max_connections = options.access.max_connections()?;
     service.refit_other_formats().await?;
     if options.demo {
         service.load_demo().await?;
     }
     let surface = if options.role == Role::Worker { http::Surface::StateOnly } else { http::Surface::Whole };
-    let router = http::router(service.clone(), surface);
+    let router = http::router(service.clone(), surface, access);
     tracing::info!(data_dir = %options.database.data_dir.display(), "listening on http://{}", listener.local_addr()?);
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let serving = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
+    let server = http::Server { router, patience: options.access.client_timeout, stop: stop.clone() };
+    let serving = server.run(listener, max_connections, options.access.proxies());
     let grace_ends = async {
         stop.cancelled().await;
         tokio::time::sleep(GRACE).await;
     };
     tokio::select! {
-        served = serving => served?,
+        () = serving => {}
         () = grace_ends => tracing::warn!("stopping with requests still in flight"),
     }
     service.stop().await;

@@ -2,6 +2,7 @@
 
 use std::error::Error as _;
 use std::io;
+use std::sync::Arc;
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
@@ -12,7 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 
-use super::middleware::BODY_PATIENCE;
+use super::body_memory::BodyMemory;
+use super::server::TooSlow;
 use crate::service::{Error, Result, codes};
 
 /// Of a JSON body. Uploads stream, and have limits of their own.
@@ -51,6 +53,9 @@ fn explain<T: DeserializeOwned>(json: &[u8], error: serde_json::Error) -> Error 
 }
 
 pub(super) async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>> {
+    let memory = request.extensions().get::<Arc<BodyMemory>>().cloned();
+    let memory = memory.ok_or_else(|| Error::internal("a request did not pass the guard"))?;
+    let limit = limit.min(memory.max_body_bytes());
     let too_large = || {
         Error::new(
             codes::TOO_LARGE,
@@ -66,6 +71,7 @@ pub(super) async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>
         if whole.len() + part.len() > limit {
             return Err(too_large());
         }
+        memory.take(&part)?;
         whole.extend_from_slice(&part);
     }
     Ok(whole)
@@ -74,12 +80,8 @@ pub(super) async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>
 pub(super) fn body_stream(request: Request) -> impl Stream<Item = io::Result<Bytes>> + Send + Unpin {
     request.into_body().into_data_stream().map_err(|error| {
         let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
-        if causes.any(|cause| cause.is::<tower_http::timeout::TimeoutError>()) {
-            let detail = format!(
-                "nothing of the body arrived for {} seconds, which is the limit",
-                BODY_PATIENCE.as_secs()
-            );
-            return io::Error::new(io::ErrorKind::TimedOut, detail);
+        if let Some(slow) = causes.find(|cause| cause.is::<TooSlow>()) {
+            return io::Error::new(io::ErrorKind::TimedOut, slow.to_string());
         }
         io::Error::other(error)
     })

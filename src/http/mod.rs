@@ -1,21 +1,27 @@
 //! The HTTP API: routes, errors and lists. No SQL and no arithmetic.
 
+mod access;
+mod body_memory;
 mod csv;
 mod extract;
 mod filters;
 mod list;
+mod metrics;
 mod middleware;
 mod openapi;
 mod problem;
 mod routes;
+mod server;
 mod upload;
 
 use axum::Router;
 use axum::http::{Method, Uri};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+pub use access::{Access, AllowedOrigin, Origins, Proxies, Rates};
 pub use middleware::with_middleware;
 pub use openapi::document;
+pub use server::Server;
 
 use crate::service::{Error, Service, codes};
 
@@ -26,7 +32,7 @@ pub enum Surface {
     StateOnly,
 }
 
-pub fn router(service: Service, surface: Surface) -> Router {
+pub fn router(service: Service, surface: Surface, access: Access) -> Router {
     let document = document();
     let routes = Router::from(match surface {
         Surface::Whole => routes::all(),
@@ -45,7 +51,7 @@ pub fn router(service: Service, surface: Surface) -> Router {
         .merge(docs)
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
-    with_middleware(app.with_state(service))
+    with_middleware(app.with_state(service), access)
 }
 
 async fn unknown_route() -> Error {

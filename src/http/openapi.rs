@@ -1,6 +1,7 @@
 //! The OpenAPI document, made from the router. It also decides which query parameters a route takes.
 
 use std::collections::HashMap;
+use std::iter::repeat;
 use std::sync::Arc;
 
 use axum::extract::{MatchedPath, Request, State};
@@ -9,11 +10,16 @@ use axum::middleware::Next;
 use axum::response::Response;
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{Operation, ParameterIn};
+use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, ObjectBuilder, OpenApi, PathItem, Ref, RefOr, ResponseBuilder, Type};
 
 use super::problem::{PROBLEM_JSON, Problem};
-use super::routes;
+use super::{access, routes};
 use crate::service::{Error, Result, codes};
+
+const KEY: &str = "key";
+const KEY_DESCRIPTION: &str = "From `newsecho keys create`. Each operation names the least scope that it needs, of \
+    public, read, write and admin. A server on loopback needs no key until the first one is made.";
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -27,7 +33,16 @@ struct Base;
 
 pub fn document() -> OpenApi {
     let mut document = Base::openapi().merge_from(routes::all().into_openapi());
-    for (_, operation) in document.paths.paths.values_mut().flat_map(operations) {
+    let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(KEY_DESCRIPTION));
+    document
+        .components
+        .get_or_insert_default()
+        .add_security_scheme(KEY, SecurityScheme::Http(bearer.build()));
+    let paths = document.paths.paths.iter_mut();
+    for (route, (method, operation)) in paths.flat_map(|(route, path)| repeat(route).zip(operations(path))) {
+        let needed =
+            access::needed(&method, route).map(|scope| SecurityRequirement::new(KEY, [scope.to_string()]));
+        operation.security = Some(Vec::from_iter(needed));
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
         let failure = ResponseBuilder::new()
             .description("A problem, with a stable `code`")

@@ -19,6 +19,12 @@ pub const INVALID_URL: Code = code(400, "invalid_url");
 pub const UNREADABLE_BODY: Code = code(400, "unreadable_body");
 pub const TOO_MANY_BUCKETS: Code = code(400, "too_many_buckets");
 
+pub const MISSING_KEY: Code = code(401, "missing_key");
+pub const INVALID_KEY: Code = code(401, "invalid_key");
+pub const INSUFFICIENT_SCOPE: Code = code(403, "insufficient_scope");
+pub const FOREIGN_HOST: Code = code(403, "foreign_host");
+pub const FOREIGN_ORIGIN: Code = code(403, "foreign_origin");
+
 pub const UNKNOWN_ROUTE: Code = code(404, "unknown_route");
 pub const UNKNOWN_ARTICLE: Code = code(404, "unknown_article");
 pub const UNKNOWN_TWEET: Code = code(404, "unknown_tweet");
@@ -39,6 +45,8 @@ pub const TOO_LITTLE_TO_TRAIN: Code = code(422, "too_little_to_train");
 pub const TOO_FEW_LABELS: Code = code(422, "too_few_labels");
 
 pub const BUSY: Code = code(429, "busy");
+pub const RATE_LIMITED: Code = code(429, "rate_limited");
+pub const TOO_MANY_CONNECTIONS: Code = code(429, "too_many_connections");
 
 pub const INTERNAL: Code = code(500, "internal");
 pub const DATABASE_UNAVAILABLE: Code = code(503, "database_unavailable");

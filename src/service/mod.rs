@@ -10,6 +10,7 @@ mod embed;
 mod error;
 mod heavy;
 mod index;
+pub mod keys;
 mod labels;
 mod link_ranking;
 mod matchers;

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection};
 
 use super::{Result, Store};
 
-static MIGRATIONS: Migrator = sqlx::migrate!();
+pub(super) static MIGRATIONS: Migrator = sqlx::migrate!();
 
 /// Several servers fit in Postgres's default of 100.
 const MAX_CONNECTIONS: u32 = 24;
@@ -40,19 +40,26 @@ pub enum ConnectError {
     Migration(MigrateError),
 }
 
+/// One connection, to a database that is left as it is.
+pub(super) async fn connect_once(options: &PgConnectOptions) -> Result<PgConnection, ConnectError> {
+    let options = options.clone().disable_statement_logging();
+    let first = tokio::time::timeout(FIRST_CONNECTION_PATIENCE, options.connect()).await;
+    let mut connection =
+        first.map_err(|_| ConnectError::Unreachable("no answer".into()))?.map_err(unreachable)?;
+    connection.execute(SESSION).await.map_err(unreachable)?;
+    let encoding = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut connection).await;
+    let encoding: String = encoding.map_err(unreachable)?;
+    if encoding == "UTF8" { Ok(connection) } else { Err(ConnectError::Encoding(encoding)) }
+}
+
+fn unreachable(error: sqlx::Error) -> ConnectError {
+    ConnectError::Unreachable(error.to_string())
+}
+
 impl Store {
     pub async fn connect(options: PgConnectOptions) -> Result<Self, ConnectError> {
         let options = options.application_name("newsecho").disable_statement_logging();
-        let unreachable = |error: sqlx::Error| ConnectError::Unreachable(error.to_string());
-        let first = tokio::time::timeout(FIRST_CONNECTION_PATIENCE, options.connect()).await;
-        let mut connection =
-            first.map_err(|_| ConnectError::Unreachable("no answer".into()))?.map_err(unreachable)?;
-        connection.execute(SESSION).await.map_err(unreachable)?;
-        let encoding = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut connection).await;
-        let encoding: String = encoding.map_err(unreachable)?;
-        if encoding != "UTF8" {
-            return Err(ConnectError::Encoding(encoding));
-        }
+        let mut connection = connect_once(&options).await?;
         MIGRATIONS.run(&mut connection).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => ConnectError::FromNewerRelease,
             other => ConnectError::Migration(other),

@@ -2,11 +2,13 @@
 
 mod articles;
 mod backlog;
+pub mod backup;
 mod catalog;
 mod connect;
 mod copy;
 mod embed;
 mod error;
+mod keys;
 mod labels;
 mod matchers;
 mod matches;
@@ -27,6 +29,7 @@ pub use catalog::Catalog;
 pub use connect::ConnectError;
 pub use embed::{Candidate, HiddenPost};
 pub use error::{Error, Result};
+pub use keys::{KeyHash, Scope, StoredKey};
 pub use labels::Label;
 pub use matches::{Counts, ListedMatch, Match, MatchFilter, MatchOrder, MatchPosition, Tally};
 pub use ranking::{RankPosition, Ranked, Ranking};

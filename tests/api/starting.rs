@@ -2,15 +2,7 @@ use std::net::TcpListener;
 use std::process::Command;
 
 use crate::app::story::{article, link};
-use crate::app::{TestApp, newsecho, open_folder};
-
-/// The one line with which the server refuses to start.
-fn refusal(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && complaint.lines().count() == 1, "{complaint}");
-    complaint
-}
+use crate::app::{TestApp, newsecho, open_folder, refusal};
 
 fn serve_in(data_dir: &std::path::Path) -> Command {
     let mut command = newsecho();

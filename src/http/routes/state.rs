@@ -1,17 +1,24 @@
-//! `/health`, `/status` and `/rebuild`.
+//! `/health`, `/status`, `/metrics` and `/rebuild`.
 
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::http::extract::Json;
+use crate::http::metrics;
 use crate::service::{Result, Service, Status};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_health)).routes(routes!(get_status)).routes(routes!(rebuild))
+    Routes::new()
+        .routes(routes!(get_health))
+        .routes(routes!(get_status))
+        .routes(routes!(get_metrics))
+        .routes(routes!(rebuild))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -32,6 +39,14 @@ async fn get_health(State(service): State<Service>) -> Result<Json<Health>> {
 #[utoipa::path(get, path = "/status", tag = "state", responses((status = 200, description = "The state", body = Status)))]
 async fn get_status(State(service): State<Service>) -> Result<Json<Status>> {
     service.status().await.map(Json)
+}
+
+/// Requests, backlog and lag, for Prometheus
+#[utoipa::path(get, path = "/metrics", tag = "state",
+    responses((status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain")))]
+async fn get_metrics(State(service): State<Service>) -> impl IntoResponse {
+    let text = metrics::render(service.status().await.ok().as_ref());
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }
 
 /// Refit and recount everything

@@ -46,6 +46,11 @@ impl Cluster {
         Ok(Self { home, account, programs })
     }
 
+    pub fn exists_in(data_dir: &Path) -> bool {
+        // A folder that we may not enter is there too.
+        data_dir.join("postgres/cluster").try_exists().unwrap_or(true)
+    }
+
     pub(super) fn files(&self) -> PathBuf {
         self.home.join("cluster")
     }

@@ -6,6 +6,7 @@ mod reply;
 pub mod story;
 
 use std::collections::BTreeMap;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use reqwest::{Method, RequestBuilder};
@@ -13,7 +14,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub use database::TestDatabase;
-pub use process::{Process, newsecho, open_folder};
+pub use process::{Process, newsecho, open_folder, printed, refusal};
 pub use reply::Reply;
 
 pub struct TestApp {
@@ -21,6 +22,8 @@ pub struct TestApp {
     /// `None` when the server runs its private Postgres.
     pub database: Option<TestDatabase>,
     pub data_dir: TempDir,
+    /// Sent with every request.
+    pub key: Option<String>,
     options: Vec<String>,
     client: reqwest::Client,
 }
@@ -48,7 +51,7 @@ impl TestApp {
         let (data_dir, options) = (open_folder(), Vec::from_iter(options.iter().map(ToString::to_string)));
         let process = Process::serve(data_dir.path(), database.as_ref(), &options).await;
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        Self { process, database, data_dir, options, client }
+        Self { process, database, data_dir, key: None, options, client }
     }
 
     /// Kills the server with SIGKILL, if it still runs, and starts it again.
@@ -58,7 +61,21 @@ impl TestApp {
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.client.request(method, format!("http://{}{path}", self.process.address))
+        let request = self.client.request(method, format!("http://{}{path}", self.process.address));
+        self.key.iter().fold(request, RequestBuilder::bearer_auth)
+    }
+
+    /// The program with these arguments, set to this server's database.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = newsecho();
+        command.args(arguments).env("NEWSECHO_DATA_DIR", self.data_dir.path());
+        command.envs(self.database.iter().map(|database| ("DATABASE_URL", &database.url)));
+        command
+    }
+
+    /// From then on the server asks for one.
+    pub fn make_key(&self, scope: &str) -> String {
+        printed(&mut self.command(&["keys", "create", "--scope", scope])).trim().to_owned()
     }
 
     pub async fn get(&self, path: &str) -> Reply {

@@ -28,6 +28,23 @@ pub fn newsecho() -> Command {
     command
 }
 
+/// The output of a command that must succeed.
+#[track_caller]
+pub fn printed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The one line with which a command fails.
+#[track_caller]
+pub fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && complaint.lines().count() == 1, "{complaint}");
+    complaint
+}
+
 /// A temporary folder that Postgres's user can pass through when the tests run as root.
 pub fn open_folder() -> TempDir {
     tempfile::Builder::new()

@@ -1,0 +1,94 @@
+//! Who may ask what, and how often.
+
+mod origins;
+mod proxies;
+mod rate;
+mod scopes;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::{ConnectInfo, MatchedPath, Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
+use axum::middleware::Next;
+use axum::response::Response;
+
+pub use origins::{AllowedOrigin, Origins};
+pub use proxies::Proxies;
+pub use rate::Rates;
+pub(super) use scopes::needed;
+
+use super::body_memory::BodyMemory;
+use crate::service::keys::{self, KeyHash, Keyring, Scope};
+use crate::service::{Error, Result, codes};
+
+/// The default is that of a server on loopback that has no keys.
+#[derive(Default)]
+pub struct Access {
+    pub keyring: Keyring,
+    /// The server listens beyond loopback, so it asks for a key whatever becomes of the stored ones.
+    pub is_exposed: bool,
+    pub origins: Origins,
+    pub proxies: Proxies,
+    pub rates: Rates,
+}
+
+struct Caller {
+    key: Option<KeyHash>,
+    scope: Scope,
+}
+
+pub(super) async fn guard(
+    State(access): State<Arc<Access>>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let scope = access.admit(&request)?;
+    // Kept until the reply, as what was parsed from the body lives that long.
+    let memory = BodyMemory::for_scope(scope);
+    request.extensions_mut().insert(memory.clone());
+    Ok(next.run(request).await)
+}
+
+impl Access {
+    /// The scope with which the request goes on.
+    fn admit(&self, request: &Request) -> Result<Scope> {
+        let (method, headers, extensions) = (request.method(), request.headers(), request.extensions());
+        let route = extensions.get::<MatchedPath>().map_or(request.uri().path(), MatchedPath::as_str);
+        let is_keyless = !self.is_exposed && self.keyring.never_had_a_key();
+        let local = is_keyless.then(|| self.origins.scope_without_key(headers)).transpose()?;
+        let Some(needed) = needed(method, route) else { return Ok(Scope::Public) };
+        let caller = match local {
+            Some(scope) => Caller { key: None, scope },
+            None => self.key_holder(headers, needed)?,
+        };
+        if caller.scope < needed {
+            return Err(Error::new(
+                codes::INSUFFICIENT_SCOPE,
+                format!(
+                    "{method} {route} needs a key of scope `{needed}`, and this request has `{}`",
+                    caller.scope
+                ),
+            ));
+        }
+        if let Some(ConnectInfo(peer)) = extensions.get::<ConnectInfo<SocketAddr>>() {
+            self.rates.count(&caller, || self.proxies.client(peer.ip(), headers))?;
+        }
+        Ok(caller.scope)
+    }
+
+    fn key_holder(&self, headers: &HeaderMap, needed: Scope) -> Result<Caller> {
+        let make_one = || format!("`newsecho keys create --scope {needed}` makes one");
+        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let Some((_, key)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
+            let detail = format!("send a key, as `Authorization: Bearer KEY`; {}", make_one());
+            return Err(Error::new(codes::MISSING_KEY, detail));
+        };
+        let hash = keys::hash(key.trim());
+        let scope = self.keyring.scope(&hash).ok_or_else(|| {
+            Error::new(codes::INVALID_KEY, format!("the key is unknown or revoked; {}", make_one()))
+        })?;
+        Ok(Caller { key: Some(hash), scope })
+    }
+}

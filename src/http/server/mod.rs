@@ -1,0 +1,97 @@
+//! Serving connections: only so many, and none to a client that is too slow.
+
+mod patience;
+mod seats;
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{ConnectInfo, Request};
+use axum::serve::Listener;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::io::{copy, sink};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tower::ServiceExt;
+
+pub(super) use patience::TooSlow;
+
+use super::access::Proxies;
+use super::problem;
+use patience::Patient;
+use seats::Seats;
+
+/// Of the request line and the headers together. It is also the most that a connection buffers.
+const MAX_HEAD_BYTES: usize = 64 << 10;
+
+/// Closing a socket with unread input resets it, and the client that is still sending would lose the refusal.
+const LINGER: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Server {
+    pub router: Router,
+    /// How long a client may keep the server waiting.
+    pub patience: Duration,
+    pub stop: CancellationToken,
+}
+
+impl Server {
+    /// Returns after `stop`, once the requests in flight are answered.
+    pub async fn run(self, mut listener: TcpListener, max_connections: usize, proxies: Proxies) {
+        let (seats, connections) = (Seats::new(max_connections, proxies), TaskTracker::new());
+        while let Some((stream, peer)) = self.stop.run_until_cancelled(Listener::accept(&mut listener)).await
+        {
+            match seats.take(peer.ip()) {
+                Ok(seat) => {
+                    let server = self.clone();
+                    connections.spawn(async move {
+                        server.converse(stream, peer).await;
+                        drop(seat);
+                    });
+                }
+                // A new socket's buffer has room for the reply, so this does not wait.
+                Err(error) => {
+                    drop(stream.into_std().and_then(|mut stream| stream.write(&problem::raw(error))))
+                }
+            }
+        }
+        drop(listener);
+        connections.close();
+        connections.wait().await;
+    }
+
+    async fn converse(&self, mut stream: TcpStream, peer: SocketAddr) {
+        let _ = stream.set_nodelay(true);
+        let answer = hyper::service::service_fn(|mut request: Request<Incoming>| {
+            request.extensions_mut().insert(ConnectInfo(peer));
+            self.router.clone().oneshot(request.map(|body| Patient::new(body, self.patience)))
+        });
+        let ended = {
+            let mut connection = pin!(
+                http1::Builder::new()
+                    .timer(TokioTimer::new())
+                    .header_read_timeout(self.patience)
+                    .max_buf_size(MAX_HEAD_BYTES)
+                    .serve_connection(TokioIo::new(Patient::new(&mut stream, self.patience)), answer)
+            );
+            // A token of its own, as all that wait on one token take its lock whenever they are polled.
+            match self.stop.child_token().run_until_cancelled(&mut connection).await {
+                Some(ended) => ended,
+                None => {
+                    connection.as_mut().graceful_shutdown();
+                    connection.await
+                }
+            }
+        };
+        if ended.err().is_none_or(|error| error.is_parse()) {
+            self.stop.run_until_cancelled(timeout(LINGER, copy(&mut stream, &mut sink()))).await;
+        }
+    }
+}
