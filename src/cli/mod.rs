@@ -5,7 +5,11 @@ mod backup;
 mod data_dir;
 mod database;
 mod keys;
+mod export;
+mod fetching;
+mod import;
 mod logging;
+mod remote;
 mod serve;
 
 use std::process::ExitCode;
@@ -31,6 +35,10 @@ enum Command {
     Backup(backup::Options),
     /// Load a backup into a new data directory or an empty database
     Restore(backup::Options),
+    /// Send files of tweets, articles or short links to a server. Safe to run again
+    Import(import::Options),
+    /// Write what a study may publish: which tweets count for which article, without their text
+    Export(export::Options),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -41,6 +49,8 @@ pub fn run() -> ExitCode {
         Command::Keys(options) => block_on(keys::run(options)),
         Command::Backup(options) => block_on(backup::dump(options)),
         Command::Restore(options) => block_on(backup::restore(options)),
+        Command::Import(options) => block_on(import::run(options)),
+        Command::Export(options) => block_on(export::run(options)),
         Command::Openapi => print_openapi(),
     };
     if let Err(error) = &outcome {

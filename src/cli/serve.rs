@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::access::AccessOptions;
 use super::database::{Database, DatabaseOptions};
+use super::fetching::FetchOptions;
 use super::logging::{self, LogFormat};
 use crate::http;
 use crate::service::{Config, Service};
@@ -34,6 +35,9 @@ pub(super) struct Options {
     /// Load a week of invented articles and tweets, in English and Turkish
     #[arg(long, env = "NEWSECHO_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
     demo: bool,
+
+    #[command(flatten)]
+    fetching: FetchOptions,
 
     /// What this process does, when several share a database
     #[arg(long, env = "NEWSECHO_ROLE", value_enum, default_value = "all")]
@@ -88,6 +92,7 @@ async fn serve(
     let store = Store::connect(database.options.clone()).await?;
     let config = Config {
         scratch_dir: options.database.data_dir.clone(),
+        fetching: options.fetching.config()?,
         works: options.role != Role::Api,
         expire_after: options.expire_after,
     };

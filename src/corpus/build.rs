@@ -109,6 +109,7 @@ impl Builder {
         Segment {
             versions: versions.clone().min().unwrap_or_default()..=versions.max().unwrap_or_default(),
             undated: self.times.partition_point(|&micros| micros == UNDATED) as u32,
+            short_only: Default::default(),
             by_key: by_field(|row| row.key),
             by_original: by_field(|row| row.retweet_of),
             by_term: invert(&terms),

@@ -11,6 +11,7 @@ mod keys;
 mod pool;
 mod postings;
 mod segment;
+mod short_links;
 mod snapshot;
 
 pub use changes::Changes;

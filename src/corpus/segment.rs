@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -50,6 +51,8 @@ pub struct Segment {
     pub(super) by_link: Postings,
     /// One for each slot of `by_link`.
     pub(super) addresses: Lists<u8>,
+    /// The docs whose links are all short, found when first asked for.
+    pub(super) short_only: OnceLock<Vec<u32>>,
 }
 
 impl Segment {

@@ -8,6 +8,9 @@ use url::{Host, Url};
 use super::address::is_public;
 use super::error::FetchError;
 
+/// No public host ends in these (RFC 2606), so examples and tests cause no lookup.
+const NEVER_REGISTERED: [&str; 3] = [".example", ".invalid", ".test"];
+
 /// The hosts that may be reached although their address is not public. `*` stands for all.
 #[derive(Debug, Clone, Default)]
 pub struct AllowedHosts(pub Vec<String>);
@@ -23,9 +26,12 @@ impl AllowedHosts {
         }
     }
 
-    pub(super) fn check_address(&self, host: &str, address: IpAddr) -> Result<(), FetchError> {
-        let allowed = self.0.iter().any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(host));
-        if allowed || is_public(address) { Ok(()) } else { Err(FetchError::Private(host.to_owned())) }
+    fn check_address(&self, host: &str, address: IpAddr) -> Result<(), FetchError> {
+        if self.has(host) || is_public(address) { Ok(()) } else { Err(FetchError::Private(host.to_owned())) }
+    }
+
+    fn has(&self, host: &str) -> bool {
+        self.0.iter().any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(host))
     }
 }
 
@@ -35,6 +41,9 @@ impl Resolve for AllowedHosts {
         let allowed = self.clone();
         Box::pin(async move {
             let host = name.as_str();
+            if NEVER_REGISTERED.iter().any(|ending| host.ends_with(ending)) && !allowed.has(host) {
+                return Err(FetchError::UnknownHost(host.to_owned()).into());
+            }
             let found = tokio::net::lookup_host((host, 0))
                 .await
                 .map_err(|_| FetchError::UnknownHost(host.to_owned()))?;

@@ -8,9 +8,12 @@ use super::error::{Fault, excerpt};
 use super::json::Json;
 use super::row::Field;
 
-/// A text with its accents composed, and without the space around it.
+/// A text with its accents composed, its lines ending in `\n`, and no space around it.
 pub fn prose(text: &str) -> String {
     let text = text.trim();
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        return prose(&text.replace("\r\n", "\n").replace('\r', "\n"));
+    }
     // Combining marks start at U+0300, whose first byte is 0xCC.
     if text.bytes().fold(0, u8::max) < 0xcc || is_nfc(text) { text.to_owned() } else { text.nfc().collect() }
 }

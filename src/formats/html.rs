@@ -1,22 +1,57 @@
-//! Pieces of HTML, as in a Mastodon post or a feed's item.
+//! HTML from strangers: whole pages, and the pieces in a Mastodon post or a feed's item.
+
+use std::iter::successors;
+use std::time::{Duration, Instant};
 
 use dom_query::Document;
+use html5ever::tendril::TendrilSink;
+use html5ever::tree_builder::TreeBuilderOpts;
+use html5ever::{ParseOpts, parse_document};
 
 use super::error::Fault;
-use super::limits::MAX_MARKUP_NESTING;
+use super::limits::{MAX_HTML_NESTING, MAX_HTML_NODES};
 
-/// Elements that need no closing tag.
-const SELF_ENDING: &str = "area base br col embed hr img input link meta param source track wbr \
-                           p li dt dd tr td th option";
+const STEP_BYTES: usize = 2048;
+
+/// A news page takes some milliseconds. This stops what the other limits miss, such as a tag with a
+/// million attributes.
+const TIME_LIMIT: Duration = Duration::from_secs(3);
+
+/// Nothing for HTML past the limits. Parsing can take time and memory in the square of the length,
+/// so it goes in steps, and the limits are checked after each.
+pub fn parse(mut html: &str) -> Option<Document> {
+    let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
+    let mut parser = parse_document(Document::default(), ParseOpts { tree_builder, ..ParseOpts::default() });
+    let started = Instant::now();
+    while !html.is_empty() {
+        let step;
+        (step, html) = html.split_at(html.floor_char_boundary(STEP_BYTES));
+        parser.process(step.into());
+        let so_far = &parser.tokenizer.sink.sink;
+        so_far.errors.borrow_mut().clear();
+        let open_elements = successors(Some(so_far.root()), |node| node.last_child()).count();
+        if open_elements > MAX_HTML_NESTING
+            || so_far.tree.len() > MAX_HTML_NODES
+            || started.elapsed() > TIME_LIMIT
+        {
+            return None;
+        }
+    }
+    let document = parser.finish();
+    let levels = successors(Some(vec![document.root()]), |level| {
+        Some(level.iter().flat_map(|node| node.children()).collect::<Vec<_>>())
+            .filter(|next| !next.is_empty())
+    });
+    (levels.count() <= MAX_HTML_NESTING).then_some(document)
+}
 
 pub fn fragment(html: &str) -> Result<Document, Fault> {
-    if is_too_deep(html) {
-        return Err(Fault::new(
+    let fragment = parse(html).ok_or_else(|| {
+        Fault::new(
             "too_deep",
-            format!("the HTML nests deeper than {MAX_MARKUP_NESTING} levels"),
-        ));
-    }
-    let fragment = Document::fragment(html);
+            format!("the HTML has more than {MAX_HTML_NESTING} levels or {MAX_HTML_NODES} nodes"),
+        )
+    })?;
     fragment.select("script, style").remove();
     Ok(fragment)
 }
@@ -24,31 +59,4 @@ pub fn fragment(html: &str) -> Result<Document, Fault> {
 /// The text with its paragraphs and line breaks, and its entities decoded.
 pub fn text(html: &str) -> Result<String, Fault> {
     Ok(fragment(html)?.formatted_text().to_string())
-}
-
-/// Parsing HTML takes time in the square of its depth, so the depth is estimated from the tags first.
-pub fn is_too_deep(markup: &str) -> bool {
-    let mut open: Vec<&str> = Vec::new();
-    for tag in markup.split('<').skip(1) {
-        let (closes, tag) = tag.strip_prefix('/').map_or((false, tag), |tag| (true, tag));
-        let name = tag.split(|c: char| c.is_whitespace() || c == '>' || c == '/').next().unwrap_or(tag);
-        let Some((inside, _)) =
-            tag.split_once('>').filter(|_| name.starts_with(|c: char| c.is_ascii_alphabetic()))
-        else {
-            continue;
-        };
-        if closes {
-            open.truncate(
-                open.iter().rposition(|other| other.eq_ignore_ascii_case(name)).unwrap_or(open.len()),
-            );
-        } else if !inside.ends_with('/')
-            && !SELF_ENDING.split_whitespace().any(|other| other.eq_ignore_ascii_case(name))
-        {
-            open.push(name);
-        }
-        if open.len() > MAX_MARKUP_NESTING {
-            return true;
-        }
-    }
-    false
 }

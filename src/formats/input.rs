@@ -11,7 +11,7 @@ use super::sniff;
 
 /// Stands for bytes that don't fit the encoding, so that they cost only their own record.
 /// The file's own NULs are dropped, which leaves the character free.
-pub const MALFORMED: char = '\0';
+const MALFORMED: char = '\0';
 
 const BLOCK_BYTES: usize = 64 << 10;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
@@ -124,6 +124,11 @@ impl<'a> Input<'a> {
             }
         }
     }
+}
+
+/// Whether some bytes of `text` did not fit the encoding.
+pub fn is_malformed(text: &str) -> bool {
+    memchr::memchr(MALFORMED as u8, text.as_bytes()).is_some()
 }
 
 fn append(text: &mut String, mut piece: &str, after_return: &mut bool) {

@@ -12,8 +12,11 @@ pub const MAX_SKIPPED_BYTES: usize = 64 << 20;
 /// Levels of JSON. A quote inside a retweet in X's web replies has about 25.
 pub const MAX_NESTING: usize = 64;
 
-/// Levels of HTML or XML elements. Browsers stop at the same depth.
-pub const MAX_MARKUP_NESTING: usize = 512;
+/// Levels of HTML elements. A news page has about 30.
+pub const MAX_HTML_NESTING: usize = 256;
+
+/// Elements and pieces of text in a page. A heavy news page has about 10,000.
+pub const MAX_HTML_NODES: usize = 200_000;
 
 /// An RSS or Atom feed, which is read whole.
 pub const MAX_FEED_BYTES: usize = 32 << 20;

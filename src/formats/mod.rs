@@ -18,6 +18,7 @@ mod reader;
 mod row;
 mod short_links;
 mod sniff;
+mod spreadsheet;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ pub use error::{FormatError, Rejection};
 pub use input::decode_document;
 pub use options::{DateOrder, ReadOptions, UploadParams};
 pub use short_links::ShortLinkRecord;
+pub use spreadsheet::defused;
 pub use time::{TimeError, parse_time};
 
 use crate::records::{ArticleRecord, Tweet};

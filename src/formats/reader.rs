@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::error::{Fault, FormatError, Rejection, excerpt};
 use super::habits::Habits;
-use super::input::{Input, MALFORMED};
+use super::input::{Input, is_malformed};
 use super::json::{Frames, Json, LIST_KEYS, Object};
 use super::limits::MAX_HELD_BYTES;
 use super::names::{NameTable, Names};
@@ -114,7 +114,7 @@ impl<R: Record> Reader<'_, R> {
             && let Some((line, frame)) = frames.next()?
         {
             match frame {
-                Ok(text) if text.contains(MALFORMED) => self.emit(line, Err(Fault::bad_encoding())),
+                Ok(text) if is_malformed(text) => self.emit(line, Err(Fault::bad_encoding())),
                 Ok(text) => self.object(line, text)?,
                 Err(fault) => self.emit(line, Err(fault)),
             }

@@ -47,6 +47,12 @@ pub enum Field {
     Long,
 }
 
+impl Field {
+    pub fn bit(self) -> u64 {
+        1 << self as u8
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Column {
     pub field: Field,
@@ -59,24 +65,39 @@ pub const MAPPED: u8 = 0;
 /// The first rank of the names that often mean something else.
 pub const DOUBTFUL: u8 = 128;
 
-#[derive(Debug, Default)]
-pub struct Row<'a>(Vec<(Column, Cow<'a, str>)>);
+#[derive(Debug)]
+pub struct Row<'a> {
+    cells: Vec<(Column, Cow<'a, str>)>,
+    /// A bit for each field that has a cell. Most records have few of them.
+    present: u64,
+}
+
+impl Default for Row<'_> {
+    fn default() -> Self {
+        Self { cells: Vec::with_capacity(8), present: 0 }
+    }
+}
 
 impl<'a> Row<'a> {
     pub fn put(&mut self, mut column: Column, cell: Cow<'a, str>) {
         if cell.trim_start().is_empty() {
             column.rank = if column.rank < DOUBTFUL { DOUBTFUL - 1 } else { u8::MAX };
         }
-        match self.0.iter_mut().find(|(held, _)| held.field == column.field) {
+        self.present |= column.field.bit();
+        match self.cells.iter_mut().find(|(held, _)| held.field == column.field) {
             Some(held) if column.rank < held.0.rank => *held = (column, cell),
             Some(_) => {}
-            None => self.0.push((column, cell)),
+            None => self.cells.push((column, cell)),
         }
     }
 
     /// The cell without the space around it, even if nothing is left.
+    #[inline]
     pub fn cell(&self, field: Field) -> Option<&str> {
-        self.0.iter().find(|(column, _)| column.field == field).map(|(_, cell)| cell.trim())
+        if self.present & field.bit() == 0 {
+            return None;
+        }
+        self.cells.iter().find(|(column, _)| column.field == field).map(|(_, cell)| cell.trim())
     }
 
     /// A cell of free text, in which `null` is a word.
@@ -85,6 +106,7 @@ impl<'a> Row<'a> {
     }
 
     /// A cell, unless it holds one of the ways in which programs write "nothing".
+    #[inline]
     pub fn value(&self, field: Field) -> Option<&str> {
         self.cell(field).filter(|cell| {
             !matches!(
@@ -106,10 +128,11 @@ impl<'a> Row<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|(_, cell)| size_of::<(Column, Cow<str>)>() + cell.len()).sum()
+        self.cells.iter().map(|(_, cell)| size_of::<(Column, Cow<str>)>() + cell.len()).sum()
     }
 
     pub fn into_owned(self) -> Row<'static> {
-        Row(self.0.into_iter().map(|(column, cell)| (column, cell.into_owned().into())).collect())
+        let cells = self.cells.into_iter().map(|(column, cell)| (column, cell.into_owned().into()));
+        Row { cells: cells.collect(), present: self.present }
     }
 }

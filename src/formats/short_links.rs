@@ -6,11 +6,9 @@ use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
 
-#[derive(Debug, Clone, PartialEq, Eq, utoipa::ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ShortLinkRecord {
-    #[schema(example = "https://bit.ly/3kestrel")]
     pub short: String,
-    #[schema(example = "https://news.example/2024/ferry-aground")]
     pub long: String,
 }
 

@@ -3,13 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::formats::defused;
 use crate::service::{Error, Result};
 
 /// Without it, Excel reads the file in the system's code page and garbles Turkish.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-
-/// What starts a formula, in its plain and its full-width form.
-const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// An item of a list.
 pub(super) trait Table: Serialize {
@@ -50,17 +48,4 @@ fn cell(value: &Value) -> String {
         Value::Number(number) if number.is_f64() => (number.as_f64().unwrap_or_default() as f32).to_string(),
         Value::Number(_) | Value::Bool(_) => value.to_string(),
     }
-}
-
-/// Puts an apostrophe wherever a cell could start with a formula. Where lists are separated by semicolons, as
-/// in Turkey, Excel also starts a cell after each of those and on each new line.
-fn defused(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for piece in text.split_inclusive([';', '\t', '\n', '\r']) {
-        if piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_SIGNS) {
-            safe.push('\'');
-        }
-        safe.push_str(piece);
-    }
-    safe
 }

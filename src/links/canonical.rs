@@ -64,10 +64,6 @@ impl CanonicalUrl {
     pub fn key(&self) -> LinkKey {
         LinkKey(xxh3_64(self.0.as_bytes()))
     }
-
-    pub fn is_short(&self) -> bool {
-        host::SHORTENERS.contains(&self.domain())
-    }
 }
 
 impl fmt::Display for CanonicalUrl {

@@ -3,7 +3,7 @@
 use linkify::{LinkFinder, LinkKind};
 use unicode_normalization::char::is_combining_mark;
 
-use super::CanonicalUrl;
+use super::{CanonicalUrl, LinkKey, Shorteners};
 use crate::records::Tweet;
 
 /// Twitter wraps every link in this, and gives the real ones beside the text.
@@ -11,6 +11,24 @@ const TWITTER_WRAPPER: &str = "://t.co/";
 
 /// The distinct addresses that a tweet links, in its `urls` or its text.
 pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
+    let mut links: Vec<_> =
+        as_written(tweet).filter_map(|address| CanonicalUrl::parse(address).ok()).collect();
+    links.sort_unstable();
+    links.dedup();
+    links
+}
+
+/// A tweet's links, if it has some and all of them are short.
+pub fn if_all_short(tweet: &Tweet, shorteners: &Shorteners) -> Option<Vec<LinkKey>> {
+    if tweet.urls.is_empty() && !tweet.text.contains('/') {
+        return None;
+    }
+    let links = as_written(tweet).filter_map(|address| CanonicalUrl::parse(address).ok());
+    let short: Option<Vec<_>> = links.map(|link| shorteners.has(link.as_str()).then(|| link.key())).collect();
+    short.filter(|links| !links.is_empty())
+}
+
+fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {
     let cut = tweet.truncated || tweet.retweet_of.is_some() || tweet.text.starts_with("RT @");
     // The start of an address can be another page's whole address.
     let text = match tweet.text.strip_suffix('…') {
@@ -18,11 +36,7 @@ pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
         _ => &tweet.text,
     };
     let written = spans(text).filter(|link| tweet.urls.is_empty() || !link.contains(TWITTER_WRAPPER));
-    let addresses = tweet.urls.iter().map(String::as_str).chain(written);
-    let mut links: Vec<_> = addresses.filter_map(|address| CanonicalUrl::parse(address).ok()).collect();
-    links.sort_unstable();
-    links.dedup();
-    links
+    tweet.urls.iter().map(String::as_str).chain(written)
 }
 
 /// The addresses written in a text, in order.

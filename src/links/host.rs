@@ -1,57 +1,7 @@
-//! Hosts: which are one site, and which only shorten links.
+//! Hosts: which are one site.
 
 /// Labels that name an edition of a site for some device, not another site.
 const DEVICE_LABELS: [&str; 8] = ["www", "www1", "www2", "www3", "m", "mobile", "mobil", "amp"];
-
-/// Services whose addresses only redirect.
-pub const SHORTENERS: &[&str] = &[
-    "t.co",
-    "bit.ly",
-    "ow.ly",
-    "dlvr.it",
-    "goo.gl",
-    "ift.tt",
-    "buff.ly",
-    "tinyurl.com",
-    "fb.me",
-    "is.gd",
-    "j.mp",
-    "lnkd.in",
-    "wp.me",
-    "trib.al",
-    "shar.es",
-    "tiny.cc",
-    "cutt.ly",
-    "rebrand.ly",
-    "rb.gy",
-    "t.ly",
-    "po.st",
-    "hubs.ly",
-    "flip.it",
-    "stks.co",
-    "reut.rs",
-    "nyti.ms",
-    "wapo.st",
-    "bbc.in",
-    "cnn.it",
-    "cnb.cx",
-    "bloom.bg",
-    "on.wsj.com",
-    "on.ft.com",
-    "on.mktw.net",
-    "apne.ws",
-    "gu.com",
-    "usat.ly",
-    "fxn.ws",
-    "huff.to",
-    "yhoo.it",
-    "politi.co",
-    "n.pr",
-    "tcrn.ch",
-    "aje.io",
-    "hry.yt",
-    "hbr.tk",
-];
 
 pub(super) fn canonical(host: &str) -> String {
     let host = host.trim_end_matches('.');

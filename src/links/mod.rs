@@ -5,11 +5,13 @@ mod find;
 mod host;
 mod path;
 mod query;
+mod shorteners;
 mod wrappers;
 
 pub use canonical::{CanonicalUrl, InvalidUrl, LinkKey, MAX_URL_BYTES};
-pub use find::{in_text, of_tweet};
-pub use host::{SHORTENERS, domain_of, is_within};
+pub use find::{if_all_short, in_text, of_tweet};
+pub use host::{domain_of, is_within};
+pub use shorteners::Shorteners;
 
 #[cfg(test)]
 mod tests;

@@ -27,6 +27,7 @@ pub const FOREIGN_ORIGIN: Code = code(403, "foreign_origin");
 
 pub const UNKNOWN_ROUTE: Code = code(404, "unknown_route");
 pub const UNKNOWN_ARTICLE: Code = code(404, "unknown_article");
+pub const UNKNOWN_FEED: Code = code(404, "unknown_feed");
 pub const UNKNOWN_TWEET: Code = code(404, "unknown_tweet");
 pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");

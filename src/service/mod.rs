@@ -8,6 +8,8 @@ mod demo;
 mod directory;
 mod embed;
 mod error;
+mod feeds;
+mod fetching;
 mod heavy;
 mod index;
 pub mod keys;
@@ -19,6 +21,7 @@ mod popularity;
 mod ranking;
 mod registration;
 mod scoring;
+mod short_links;
 mod status;
 mod submission;
 mod tallies;
@@ -43,18 +46,22 @@ pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
 pub use embed::Embed;
 pub use error::{Error, Result};
+pub use fetching::FetchConfig;
 pub use labels::{Review, Strategy};
 pub use link_ranking::{LinkPosition, SharedLink};
 pub use matchers::MatcherDetail;
 pub use popularity::Popularity;
 pub use ranking::RankedArticle;
 pub use scoring::{ScoreRequest, Scores};
+pub use short_links::ShortLink;
 pub use status::Status;
 pub use timeline::TimelineRequest;
 pub use tweets::{CountedTweet, Kind};
 pub use uploads::{Upload, UploadReport};
 
-pub use crate::store::{ArticleFilter, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking};
+pub use crate::store::{
+    ArticleFilter, Feed, FetchCounts, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking,
+};
 use crate::store::{Backlog, Store};
 
 /// One page of a list: each item with its place, from which the next page can start.
@@ -63,6 +70,7 @@ pub type Page<Item, Position> = Vec<(Item, Position)>;
 pub struct Config {
     /// Where the index keeps its nameless scratch files.
     pub scratch_dir: PathBuf,
+    pub fetching: FetchConfig,
     /// False in a process that only answers requests.
     pub works: bool,
     /// Tweets older than this are deleted.
@@ -124,6 +132,7 @@ impl Service {
         });
         service.repeat("indexing", upkeep::FOLLOW_EVERY, |service| async move { service.keep_index().await });
         if service.config.works {
+            service.start_fetching();
             service.start_workers();
             service.start_upkeep();
         }

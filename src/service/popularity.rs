@@ -31,6 +31,9 @@ pub struct Popularity {
     pub window: Period,
     /// Every stored tweet in the window, on any subject, and the undated ones.
     pub tweets_in_window: usize,
+    /// How many of those link only through short links whose long address is not known. Any of them
+    /// may be missing from `linked`.
+    pub unresolved_links: usize,
     /// The share of `related` that is right, once some of a random sample are marked.
     pub precision: Option<PrecisionInterval>,
     /// `unknown` holds the records that name no platform.
@@ -56,6 +59,7 @@ impl Service {
         let (tallies, scorer) = (self.tallies(article.key).await?, self.scorer(id.as_str()).await?);
         let (corpus, directory) = (self.corpus().await?, self.directory().await?);
         let (relevant, marked) = self.store.sample_marks(article.key).await?;
+        let service = self.clone();
         self.compute(move || {
             let tallies: Vec<_> = tallies.iter().filter(|tally| request.period.selects(tally.time)).collect();
             let count = |is_counted: &dyn Fn(&Tally) -> bool| {
@@ -75,6 +79,7 @@ impl Service {
                 count_threshold: matcher.map(Matcher::count_threshold),
                 window,
                 tweets_in_window: corpus.pool_size(window),
+                unresolved_links: service.unresolved_in(&corpus, &directory, window, request.period),
                 precision: matching::precision_interval(relevant, marked),
                 by_platform: by_platform(&tallies),
                 by_type: ByType {

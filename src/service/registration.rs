@@ -42,6 +42,7 @@ impl Service {
         if inserted.len() + updated.len() > 0 {
             catalog.insert_articles(&inserted).await?;
             catalog.update_articles(&updated).await?;
+            catalog.queue_pages(&[inserted, updated].concat()).await?;
             catalog.add_links(&register.new_links).await?;
             self.publish(catalog).await?;
         }

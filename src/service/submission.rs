@@ -2,6 +2,7 @@
 
 use chrono::{Datelike, SubsecRound};
 
+use super::fetching::FETCH_FAILED;
 use super::{Error, Result, codes};
 use crate::formats;
 use crate::links::CanonicalUrl;
@@ -130,9 +131,14 @@ impl Submission {
         if let Some(Period { from, to }) = record.window {
             article.chosen_window = Period { from: stored(from), to: stored(to) };
         }
+        // Sending the same again does not fetch again a page that has failed.
+        let is_same_page = self.url.as_ref().is_none_or(|url| url.written == article.url);
+        let failure =
+            article.text_problem.take().filter(|problem| is_same_page && problem.starts_with(FETCH_FAILED));
         (article.text_state, article.text_problem) = match &self.page_problem {
             _ if article.has_text() => (TextState::Present, None),
             Some(problem) => (TextState::Missing, Some(problem.clone())),
+            None if self.fetch && failure.is_some() => (article.text_state, failure),
             None if self.fetch => (TextState::Pending, None),
             None => (
                 TextState::Missing,

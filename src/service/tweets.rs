@@ -1,5 +1,6 @@
 //! Uploading, reading and deleting tweets, and listing those that count for an article.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::SubsecRound;
@@ -54,8 +55,12 @@ impl Service {
             };
             formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
         })?;
-        while let Some(chunk) = chunks.next().await? {
-            let saved = self.store.save_tweets(&chunk, restore).await?;
+        let mut unresolved = 0;
+        while let Some(chunk) = chunks.next().await?.map(Arc::new) {
+            let (saved, counted) =
+                tokio::join!(self.store.save_tweets(&chunk, restore), self.count_unresolved(chunk.clone()));
+            let saved = saved?;
+            unresolved += counted?;
             self.changed.notify_waiters();
             chunks.report.inserted += saved.inserted;
             chunks.report.updated += saved.updated;
@@ -64,7 +69,7 @@ impl Service {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
             }
         }
-        chunks.finish()
+        Ok(UploadReport { unresolved_links: Some(unresolved), ..chunks.finish()? })
     }
 
     fn is_far_behind(&self) -> bool {

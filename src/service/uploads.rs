@@ -33,6 +33,9 @@ pub struct UploadReport {
     /// Stored already, or deleted before.
     pub duplicates: u64,
     pub rejected: u64,
+    /// Of tweets: how many link only through short links whose long address is not known yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unresolved_links: Option<u64>,
     /// The first 100 rejected records.
     pub errors: Vec<Rejection>,
 }
@@ -56,6 +59,8 @@ impl UploadReport {
         self.updated += other.updated;
         self.duplicates += other.duplicates;
         self.rejected += other.rejected;
+        self.unresolved_links =
+            self.unresolved_links.into_iter().chain(other.unresolved_links).reduce(|a, b| a + b);
         self.errors.extend(other.errors);
         self.errors.truncate(ERRORS_SHOWN);
     }

@@ -77,7 +77,9 @@ impl Catalog {
 
     /// Its matches and models go with the job that this leaves.
     pub async fn delete_article(&mut self, key: ArticleKey) -> Result<()> {
-        let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = $1) DELETE FROM articles WHERE key = $1";
+        let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = $1),
+             unqueued AS (DELETE FROM fetches WHERE kind = 'page' AND key = $1)
+             DELETE FROM articles WHERE key = $1";
         self.added -=
             sqlx::query(query).bind(key.0).execute(&mut *self.transaction).await?.rows_affected() as i64;
         self.recount(&[key]).await

@@ -7,9 +7,25 @@ use crate::links::{CanonicalUrl, LinkKey};
 use crate::records::ArticleKey;
 
 impl Catalog {
-    /// Takes pairs of short and long, queues the articles whose counts they change, and returns how many were news.
-    pub async fn save_short_links(&mut self, pairs: &[(CanonicalUrl, CanonicalUrl)]) -> Result<u64> {
-        let pairs: BTreeMap<_, _> = pairs.iter().map(|(short, long)| (short, long)).collect();
+    /// The stored links that are among `shorts` or `longs`, or that lead to one of `shorts`.
+    pub async fn short_links_touching(
+        &mut self,
+        shorts: &[LinkKey],
+        longs: &[LinkKey],
+    ) -> Result<Vec<(CanonicalUrl, CanonicalUrl)>> {
+        let query =
+            "SELECT short_url, long_url FROM short_links WHERE short = ANY($1 || $2) OR long = ANY($1)";
+        let (shorts, longs): (&[i64], &[i64]) = (bytemuck::cast_slice(shorts), bytemuck::cast_slice(longs));
+        let rows: Vec<(String, String)> =
+            sqlx::query_as(query).bind(shorts).bind(longs).fetch_all(&mut *self.transaction).await?;
+        Ok(rows
+            .iter()
+            .filter_map(|(short, long)| CanonicalUrl::parse(short).ok().zip(CanonicalUrl::parse(long).ok()))
+            .collect())
+    }
+
+    /// Takes each short link with its long one, and queues the articles whose counts they change.
+    pub async fn save_short_links(&mut self, pairs: &BTreeMap<&CanonicalUrl, &CanonicalUrl>) -> Result<()> {
         let query = "WITH given AS (
                  SELECT given.*, known.long AS former
                  FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[]) AS given (short, long, short_url, long_url)
@@ -17,21 +33,19 @@ impl Catalog {
              saved AS (
                  INSERT INTO short_links SELECT short, long, short_url, long_url, $5 FROM given
                  ON CONFLICT (short) DO UPDATE SET long = excluded.long, long_url = excluded.long_url, revision = $5)
-             SELECT (SELECT count(*) FROM given), ARRAY (
-                 SELECT DISTINCT article FROM given JOIN article_links ON link = ANY (ARRAY[long, former]))";
+             SELECT DISTINCT article FROM given JOIN article_links ON link = ANY (ARRAY[long, former])";
         let (shorts, short_urls): (Vec<_>, Vec<_>) =
             pairs.keys().map(|url| (url.key().0 as i64, url.as_str())).unzip();
         let (longs, long_urls): (Vec<_>, Vec<_>) =
             pairs.values().map(|url| (url.key().0 as i64, url.as_str())).unzip();
-        let query = sqlx::query_as(query)
+        let query = sqlx::query_scalar(query)
             .bind(shorts)
             .bind(longs)
             .bind(short_urls)
             .bind(long_urls)
             .bind(self.revision);
-        let (saved, affected): (i64, Vec<i64>) = query.fetch_one(&mut *self.transaction).await?;
-        self.recount(&affected.into_iter().map(ArticleKey).collect::<Vec<_>>()).await?;
-        Ok(saved as u64)
+        let affected: Vec<i64> = query.fetch_all(&mut *self.transaction).await?;
+        self.recount(&affected.into_iter().map(ArticleKey).collect::<Vec<_>>()).await
     }
 }
 
@@ -45,6 +59,22 @@ impl Store {
             .into_iter()
             .map(|(short, long, url)| (LinkKey(short as u64), LinkKey(long as u64), url))
             .collect())
+    }
+
+    /// Those of `links` that are known to stand for another address, or are an article's own.
+    pub async fn known_short_links(&self, links: &[LinkKey]) -> Result<Vec<LinkKey>> {
+        let query = "SELECT short FROM short_links WHERE short = ANY($1) UNION SELECT link FROM article_links WHERE link = ANY($1)";
+        let links: &[i64] = bytemuck::cast_slice(links);
+        let known: Vec<i64> = sqlx::query_scalar(query).bind(links).fetch_all(&self.pool).await?;
+        Ok(known.into_iter().map(|link| LinkKey(link as u64)).collect())
+    }
+
+    /// Each one's key, its spelling and that of its long one.
+    pub async fn short_links(&self, after: Option<i64>, limit: usize) -> Result<Vec<(i64, String, String)>> {
+        let query = sqlx::query_as(
+            "SELECT short, short_url, long_url FROM short_links WHERE short > $1 ORDER BY short LIMIT $2",
+        );
+        Ok(query.bind(after.unwrap_or(i64::MIN)).bind(limit as i64).fetch_all(&self.pool).await?)
     }
 
     pub async fn catalog_revision(&self) -> Result<i64> {

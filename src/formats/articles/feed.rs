@@ -5,8 +5,8 @@ use url::Url;
 
 use super::lenient;
 use crate::formats::error::{Fault, FormatError, Rejection};
-use crate::formats::input::{Input, MALFORMED};
-use crate::formats::limits::{MAX_FEED_BYTES, MAX_MARKUP_NESTING};
+use crate::formats::input::{Input, is_malformed};
+use crate::formats::limits::MAX_FEED_BYTES;
 use crate::formats::sniff::{self, Syntax};
 use crate::formats::time::parse_time;
 use crate::formats::{cell, html};
@@ -32,20 +32,17 @@ pub fn from_input(mut input: Input, base: Option<&str>) -> Result<Items, FormatE
         text if matches!(sniff::syntax(text), Syntax::Other(_)) => {
             Err(FormatError::Feed("it is a web page".into()))
         }
-        text if text.contains(MALFORMED) => Err(FormatError::Encoding),
+        text if is_malformed(text) => Err(FormatError::Encoding),
         text => items(text, base),
     }
 }
 
 pub fn items(text: &str, base: Option<&str>) -> Result<Items, FormatError> {
     let text = &lenient::standardised(text);
-    if html::is_too_deep(text) {
-        return Err(FormatError::Feed(format!("it nests deeper than {MAX_MARKUP_NESTING} levels")));
-    }
     let parser = feed_rs::parser::Builder::new()
         .base_uri(base)
         .id_generator(|_, _, _| String::new())
-        .timestamp_parser(|text| parse_time(text).ok())
+        .timestamp_parser(|text| parse_time(text).ok().filter(super::page::is_plausible))
         .build();
     let feed = parser.parse(text.as_bytes()).map_err(|error| FormatError::Feed(error.to_string()))?;
     let site =

@@ -4,6 +4,7 @@ use url::Url;
 
 use super::page::Page;
 use crate::formats::cell::is_digits;
+use crate::links::CanonicalUrl;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -12,7 +13,7 @@ pub enum NoArticle {
     ErrorPage,
     #[error("the page asks for a subscription, a login, consent or a browser check")]
     Paywall,
-    #[error("the address leads to the site's home page")]
+    #[error("the address leads to the front page of the site or of a section")]
     HomePage,
     #[error("the page has no readable text")]
     NoText,
@@ -135,4 +136,12 @@ pub fn is_home(url: &Url) -> bool {
     );
     // WordPress addresses an article as `/?p=123`.
     is_root && !url.query_pairs().any(|(_, value)| is_digits(&value))
+}
+
+/// As `/sport` lies above `/sport/final`, and `/story.php` above `/story.php?id=5`.
+pub fn lies_above(upper: &Url, lower: &str) -> bool {
+    let (Ok(upper), Ok(lower)) = (CanonicalUrl::parse(upper.as_str()), CanonicalUrl::parse(lower)) else {
+        return false;
+    };
+    lower.as_str().strip_prefix(upper.as_str()).is_some_and(|rest| rest.starts_with(['/', '?']))
 }

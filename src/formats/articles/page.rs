@@ -1,5 +1,6 @@
 //! The article in a web page, by a port of Mozilla's Readability.
 
+use chrono::{Datelike, TimeDelta};
 use dom_smoothie::{Config, Readability, TextMode};
 use url::Url;
 
@@ -8,8 +9,8 @@ use crate::formats::time::parse_time;
 use crate::formats::{cell, html};
 use crate::records::Time;
 
-/// Ten times what a heavy news page has.
-const MAX_ELEMENTS: usize = 100_000;
+/// A longer `lang` is a template that was never filled in.
+const MAX_TAG_BYTES: usize = 12;
 
 /// Marks of the date that Readability does not look for.
 const PUBLISHED: &str = "meta[name='article:published_time'], meta[name=pubdate], meta[name=datePublished], \
@@ -26,17 +27,29 @@ pub struct Page {
     pub published_at: Option<Time>,
     pub updated_at: Option<Time>,
     pub language: Option<String>,
-    /// Never a home page, which careless sites name as the canonical address of every article.
+    /// Never a home page or a section, which careless sites name as the canonical address of every article.
     pub canonical_url: Option<String>,
+}
+
+impl Page {
+    /// Fails if the address that was `asked` for led only to a front page, as many dead ones do.
+    pub fn check_redirect(&self, asked: &str, landed: &Url) -> Result<(), NoArticle> {
+        let asked_for_home = Url::parse(asked).is_ok_and(|asked| obstacle::is_home(&asked));
+        let is_section = self.published_at.is_none() && obstacle::lies_above(landed, asked);
+        if is_section || (obstacle::is_home(landed) && !asked_for_home) {
+            Err(NoArticle::HomePage)
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// Reads the page that is found at `url`.
 pub fn read_page(html: &str, url: &str) -> Result<Page, NoArticle> {
-    if html.matches('<').count() > 2 * MAX_ELEMENTS || html::is_too_deep(html) {
-        return Err(NoArticle::TooComplex);
-    }
+    let document = html::parse(html).ok_or(NoArticle::TooComplex)?;
     let config = Config { text_mode: TextMode::Formatted, ..Config::default() };
-    let mut reader = Readability::new(html, None, Some(config)).map_err(|_| NoArticle::NoText)?;
+    let mut reader =
+        Readability::with_document(document, None, Some(config)).map_err(|_| NoArticle::NoText)?;
     let attribute = |selector: &str, name: &str| {
         reader.doc.select_single(selector).attr(name).map(|value| value.to_string())
     };
@@ -56,14 +69,17 @@ pub fn read_page(html: &str, url: &str) -> Result<Page, NoArticle> {
     ];
 
     let metadata = reader.get_article_metadata(reader.parse_json_ld());
-    let time = |text: Option<String>| parse_time(&text?).ok();
+    let time = |text: Option<String>| parse_time(&text?).ok().filter(is_plausible);
     let page = Page {
         title: cleaned(&metadata.title),
         body: reader.parse().ok().and_then(|article| cleaned(&article.text_content)),
         published_at: time(metadata.published_time).or(time(marked_time)),
         updated_at: time(metadata.modified_time),
-        language: metadata.lang.as_deref().and_then(cleaned),
-        canonical_url: canonical.as_ref().filter(|address| !obstacle::is_home(address)).map(Url::to_string),
+        language: metadata.lang.as_deref().and_then(cleaned).filter(|tag| tag.len() <= MAX_TAG_BYTES),
+        canonical_url: canonical
+            .as_ref()
+            .filter(|address| !obstacle::is_home(address) && !obstacle::lies_above(address, url))
+            .map(Url::to_string),
     };
     let claims_home = canonical.as_ref().is_some_and(obstacle::is_home)
         && Url::parse(url).is_ok_and(|url| !obstacle::is_home(&url));
@@ -72,4 +88,9 @@ pub fn read_page(html: &str, url: &str) -> Result<Page, NoArticle> {
 
 fn cleaned(text: &str) -> Option<String> {
     Some(cell::prose(&text.replace('\0', ""))).filter(|text| !text.is_empty())
+}
+
+/// Sites write the first day of 1970 or of the year 1 for a date that they lack.
+pub(super) fn is_plausible(time: &Time) -> bool {
+    (1800..2200).contains(&time.year()) && time.timestamp().abs() > TimeDelta::days(1).num_seconds()
 }

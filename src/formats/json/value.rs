@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// The text of a valid JSON value. A missing one is `null`.
@@ -128,27 +128,31 @@ impl<'de> Visitor<'de> for Object<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            self.0.push((Json(key.get()).text().unwrap_or_default(), Json(value.get())));
+        while let Some((Text(key), value)) = map.next_entry::<Text, &RawValue>()? {
+            self.0.push((key, Json(value.get())));
         }
         Ok(self)
     }
 }
 
 /// A string without its NULs and lone surrogates. serde_json lets those through only as bytes.
-struct Text(Cow<'static, str>);
+struct Text<'a>(Cow<'a, str>);
 
-impl<'de> Deserialize<'de> for Text {
+impl<'de> Deserialize<'de> for Text<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_bytes(Self("".into()))
     }
 }
 
-impl Visitor<'_> for Text {
+impl<'de> Visitor<'de> for Text<'de> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a string")
+    }
+
+    fn visit_borrowed_bytes<E: Error>(self, bytes: &'de [u8]) -> Result<Self, E> {
+        str::from_utf8(bytes).map_or_else(|_| self.visit_bytes(bytes), |text| Ok(Self(text.into())))
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {

@@ -2,7 +2,7 @@
 
 use super::split::{self, Split};
 use crate::formats::error::{FormatError, excerpt};
-use crate::formats::input::{Input, MALFORMED};
+use crate::formats::input::{Input, is_malformed};
 use crate::formats::names::Names;
 use crate::formats::reader::Record;
 use crate::formats::row::Column;
@@ -41,8 +41,8 @@ impl Header {
             .min_by_key(|header| (std::cmp::Reverse(header.fields()), header.end));
         let first_line = head.trim_start().lines().next().unwrap_or_default();
         let header = match best {
-            Some(header) if !header.names.iter().any(|name| name.contains(MALFORMED)) => header,
-            None if !first_line.contains(MALFORMED) => {
+            Some(header) if !header.names.iter().any(|name| is_malformed(name)) => header,
+            None if !is_malformed(first_line) => {
                 let (field, first_line) = (R::KEYS[0].into(), excerpt(first_line));
                 return Err(FormatError::NoHeader { field, first_line, accepted: R::ACCEPTED });
             }
@@ -55,7 +55,7 @@ impl Header {
 
     /// How many different fields it names.
     fn fields(&self) -> u32 {
-        self.columns.iter().flatten().fold(0u64, |seen, column| seen | 1 << column.field as u8).count_ones()
+        self.columns.iter().flatten().fold(0u64, |seen, column| seen | column.field.bit()).count_ones()
     }
 }
 

@@ -8,10 +8,11 @@ use std::borrow::Cow;
 use self::header::Header;
 use self::split::Split;
 use super::error::{Fault, FormatError};
-use super::input::{Input, MALFORMED};
+use super::input::{Input, is_malformed};
 use super::limits::MAX_RECORD_BYTES;
 use super::reader::{Reader, Record};
 use super::row::Row;
+use super::spreadsheet;
 
 pub fn read<R: Record>(mut input: Input, reader: &mut Reader<R>) -> Result<(), FormatError> {
     let header = Header::find::<R>(&mut input, &reader.names)?;
@@ -33,7 +34,7 @@ pub fn read<R: Record>(mut input: Input, reader: &mut Reader<R>) -> Result<(), F
                 length
             }
             Split::Row(cells, length) => {
-                if rest[..length].contains(MALFORMED) {
+                if is_malformed(&rest[..length]) {
                     reader.emit(line, Err(Fault::bad_encoding()));
                 } else if !is_filler(&cells, &header) {
                     match named(cells, &header) {
@@ -67,18 +68,8 @@ fn named<'a>(cells: Vec<Cow<'a, str>>, header: &Header) -> Result<Row<'a>, Fault
     let mut row = Row::default();
     for (column, cell) in header.columns.iter().zip(cells) {
         if let Some(column) = column {
-            row.put(*column, unguarded(cell));
+            row.put(*column, spreadsheet::restored(cell));
         }
     }
     Ok(row)
-}
-
-/// Drops the apostrophe that keeps a spreadsheet from running a cell as a formula.
-fn unguarded(cell: Cow<str>) -> Cow<str> {
-    match cell.strip_prefix('\'') {
-        Some(rest) if rest.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\n']) => {
-            rest.to_owned().into()
-        }
-        _ => cell,
-    }
 }

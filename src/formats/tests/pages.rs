@@ -41,7 +41,8 @@ fn what_stands_in_an_articles_place_is_named() {
         ("<title>Just a moment...</title>", String::new(), NoArticle::Paywall),
         ("<title>Harbour News</title><link rel=canonical href=\"/\">", story(), NoArticle::HomePage),
         ("", String::new(), NoArticle::NoText),
-        ("", "<div>".repeat(5000), NoArticle::TooComplex),
+        ("", "<div/>".repeat(100_000), NoArticle::TooComplex),
+        ("", format!("{}a{}", "<b>".repeat(260), "</b>".repeat(260)), NoArticle::TooComplex),
     ];
     for (head, body, obstacle) in cases {
         assert_eq!(page(head, &body), Err(obstacle), "{head}");
@@ -63,4 +64,9 @@ fn article_that_resembles_an_obstacle_is_read() {
 fn page_is_decoded_as_it_declares() {
     let html = "<html><meta http-equiv=Content-Type content='text/html; charset=iso-8859-9'>Çığ";
     assert_eq!(decode_document(&encoding_rs::WINDOWS_1254.encode(html).0, None), html);
+}
+
+#[test]
+fn section_is_not_an_articles_canonical_address() {
+    assert_eq!(page("<link rel=canonical href=\"/2024/\">", &story()).unwrap().canonical_url, None);
 }

@@ -105,3 +105,14 @@ proptest! {
         prop_assert!(parse_time(&text).ok().is_none_or(|time| (1..=9999).contains(&chrono::Datelike::year(&time))));
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn defused_cell_is_no_formula_and_can_be_restored(text in "['\"=@+; \na-]{0,10}") {
+        let safe = defused(&text);
+        prop_assert!(!safe.split([';', '\n']).any(|cell| cell.trim_start().starts_with(['=', '@', '+', '-'])));
+        prop_assert_eq!(spreadsheet::restored(safe.into()), text);
+    }
+}

@@ -2,11 +2,14 @@
 
 mod articles;
 mod embed;
+mod feeds;
+mod fetches;
 mod labels;
 mod links;
 mod matchers;
 mod popularity;
 mod scores;
+mod short_links;
 pub(super) mod state;
 mod tweets;
 
@@ -19,7 +22,10 @@ type Routes = OpenApiRouter<Service>;
 pub(super) fn all() -> Routes {
     Routes::new()
         .merge(articles::routes())
+        .merge(feeds::routes())
         .merge(tweets::routes())
+        .merge(short_links::routes())
+        .merge(fetches::routes())
         .merge(scores::routes())
         .merge(popularity::routes())
         .merge(links::routes())

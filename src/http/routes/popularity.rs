@@ -109,6 +109,8 @@ impl Table for CountedTweet {
         "language",
         "platform",
         "permalink",
+        "truncated",
+        "restricted",
     ];
 }
 

@@ -3,6 +3,7 @@
 mod database;
 mod process;
 mod reply;
+mod site;
 pub mod story;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use tempfile::TempDir;
 pub use database::TestDatabase;
 pub use process::{Process, newsecho, open_folder, printed, refusal};
 pub use reply::Reply;
+pub use site::Site;
 
 pub struct TestApp {
     pub process: Process,

@@ -1,0 +1,36 @@
+//! The options that say what a server may fetch.
+
+use anyhow::{Context, Result};
+
+use crate::fetch::{AllowedHosts, Fetcher};
+use crate::links::Shorteners;
+use crate::service::FetchConfig;
+
+#[derive(clap::Args)]
+pub(super) struct FetchOptions {
+    /// Follow the short links in tweets, so that they count for the articles that they lead to
+    #[arg(long, env = "NEWSECHO_RESOLVE_LINKS", value_parser = clap::builder::BoolishValueParser::new())]
+    resolve_links: bool,
+
+    /// More hosts that only shorten links, with commas between them
+    #[arg(long, env = "NEWSECHO_SHORTENERS", value_name = "HOSTS", value_delimiter = ',')]
+    shorteners: Vec<String>,
+
+    /// Hosts that may be fetched although their address is private, with commas between them, or * for all
+    #[arg(long, env = "NEWSECHO_ALLOW_PRIVATE_HOSTS", value_name = "HOSTS", value_delimiter = ',')]
+    allow_private_hosts: Vec<String>,
+}
+
+impl FetchOptions {
+    pub fn config(&self) -> Result<FetchConfig> {
+        let allowed =
+            AllowedHosts(self.allow_private_hosts.iter().map(|host| host.trim().to_owned()).collect());
+        Ok(FetchConfig {
+            fetcher: Fetcher::new(allowed)
+                .context("cannot set up outbound HTTPS: install the system's CA certificates")?,
+            shorteners: Shorteners::with(&self.shorteners)
+                .context("--shorteners takes hosts, such as go.example")?,
+            resolve_links: self.resolve_links,
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! What short links stand for, and how many tweets have one that is not known.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::directory::Directory;
+use super::uploads::{Upload, UploadReport};
+use super::{Page, Result, Service, codes};
+use crate::corpus::{Corpus, Doc};
+use crate::formats::{self, Rejection, ShortLinkRecord};
+use crate::links::{self, CanonicalUrl, LinkKey};
+use crate::records::{Period, Tweet};
+
+/// A longer chain of short links is taken for a loop.
+const MAX_HOPS: usize = 8;
+
+type Pair = (CanonicalUrl, CanonicalUrl);
+
+/// Both in their canonical spelling.
+#[derive(Serialize, ToSchema)]
+pub struct ShortLink {
+    pub short: String,
+    pub long: String,
+}
+
+impl Service {
+    pub async fn upload_short_links(&self, upload: Upload) -> Result<UploadReport> {
+        let mut chunks = self.read_in_chunks(upload, |input, options, chunker| {
+            formats::read_short_links(input, options, |record| {
+                chunker.push(record.and_then(checked), |(short, long)| {
+                    short.as_str().len() + long.as_str().len()
+                })
+            })
+        })?;
+        while let Some(pairs) = chunks.next().await? {
+            let received = pairs.len() as u64;
+            let (inserted, updated) = self.save_short_links(pairs).await?;
+            chunks.report.inserted += inserted;
+            chunks.report.updated += updated;
+            chunks.report.duplicates += received - inserted - updated;
+        }
+        chunks.finish()
+    }
+
+    /// Returns how many were new and how many changed. Counting takes one step from a link, so each link
+    /// of a chain, such as t.co to bit.ly to the article, is stored with the chain's end.
+    pub(super) async fn save_short_links(&self, pairs: Vec<Pair>) -> Result<(u64, u64)> {
+        let given = BTreeMap::from_iter(pairs);
+        let mut catalog = self.store.catalog().await?;
+        let (shorts, longs): (Vec<_>, Vec<_>) =
+            given.iter().map(|(short, long)| (short.key(), long.key())).unzip();
+        let stored = BTreeMap::from_iter(catalog.short_links_touching(&shorts, &longs).await?);
+        let next = |link| given.get(link).or_else(|| stored.get(link));
+        let end = |short| std::iter::successors(next(short), |&link| next(link)).take(MAX_HOPS).last();
+        let ends = given.keys().chain(stored.keys()).filter_map(|short| Some((short, end(short)?)));
+        let changes: BTreeMap<_, _> =
+            ends.filter(|(short, long)| short != long && stored.get(short) != Some(long)).collect();
+        let (mut inserted, mut updated) = (0, 0);
+        for short in changes.keys().filter(|short| given.contains_key(short)) {
+            *if stored.contains_key(short) { &mut updated } else { &mut inserted } += 1;
+        }
+        if !changes.is_empty() {
+            catalog.save_short_links(&changes).await?;
+            self.publish(catalog).await?;
+        }
+        Ok((inserted, updated))
+    }
+
+    pub async fn short_links(self, after: Option<i64>, limit: usize) -> Result<Page<ShortLink, i64>> {
+        let links = self.store.short_links(after, limit).await?;
+        Ok(links.into_iter().map(|(key, short, long)| (ShortLink { short, long }, key)).collect())
+    }
+
+    /// How many of these tweets have links, and all of them short and unknown.
+    pub(super) async fn count_unresolved(&self, tweets: Arc<Vec<Tweet>>) -> Result<u64> {
+        let service = self.clone();
+        let short_only = tokio::task::spawn_blocking(move || {
+            let shorteners = &service.config.fetching.shorteners;
+            Vec::from_iter(tweets.iter().filter_map(|tweet| links::if_all_short(tweet, shorteners)))
+        });
+        let short_only = short_only.await?;
+        if short_only.is_empty() {
+            return Ok(0);
+        }
+        let known: FxHashSet<LinkKey> =
+            self.store.known_short_links(&short_only.concat()).await?.into_iter().collect();
+        Ok(short_only.iter().filter(|links| !links.iter().any(|link| known.contains(link))).count() as u64)
+    }
+
+    /// The same count among the stored tweets in `window` that a request's `period` selects.
+    pub(super) fn unresolved_in(
+        &self,
+        corpus: &Corpus,
+        directory: &Directory,
+        window: Period,
+        period: Period,
+    ) -> usize {
+        let is_unknown =
+            |&link: &LinkKey| directory.resolve(link) == link && directory.article(link).is_none();
+        let short_only = corpus.with_only_short_links(
+            window.within(period),
+            period == Period::ALWAYS,
+            &self.config.fetching.shorteners,
+        );
+        short_only.filter(|doc: &Doc| doc.links().iter().all(is_unknown)).count()
+    }
+}
+
+fn checked((line, record): (u64, ShortLinkRecord)) -> Result<Pair, Rejection> {
+    let parse = |field, address: &str| {
+        let rejection =
+            |error| Rejection { line, code: codes::INVALID_URL.name, detail: format!("`{field}`: {error}") };
+        CanonicalUrl::parse(address).map_err(rejection)
+    };
+    Ok((parse("short", &record.short)?, parse("long", &record.long)?))
+}
