@@ -12,14 +12,32 @@ import wordfreq
 
 ASSETS = Path(__file__).resolve().parent.parent / "assets" / "text"
 # Languages in Latin letters: the ones that could be mistaken for English or Turkish.
-OTHERS = ["ca", "cs", "da", "de", "es", "fi", "fr", "hu", "id", "it", "nl", "pl", "pt", "ro", "sh", "sv"]
+OTHERS = [
+    "ca",
+    "cs",
+    "da",
+    "de",
+    "es",
+    "fi",
+    "fr",
+    "hu",
+    "id",
+    "it",
+    "nl",
+    "pl",
+    "pt",
+    "ro",
+    "sh",
+    "sv",
+]
 
 
 def words(language: str, least: float) -> dict[str, float]:
     """Shares of running words. What follows an apostrophe is an ending, so "Ankara'da" counts for Ankara."""
     shares: dict[str, float] = defaultdict(float)
     for written, share in wordfreq.get_frequency_dict(language).items():
-        word = written.replace("n't", "nt").split("'")[0].replace(".", "")
+        word = written.replace("n't", "nt").split("'")[0]
+        word = "usa" if word == "u.s" else word.replace(".", "")
         if word.isalpha() and word[0] < "\u0250":
             shares[word] += share
     return {word: share for word, share in shares.items() if share >= least}
@@ -29,7 +47,11 @@ def numbers(language: str) -> dict[str, float]:
     """wordfreq lists numbers by shape alone, and estimates each from its digits."""
     whole = [*range(2101), *range(2500, 10_000, 500), *range(10_000, 100_001, 5000)]
     written = [*map(str, whole), *(f"{tenths / 10:.1f}" for tenths in range(200))]
-    return {number: share for number in written if (share := wordfreq.word_frequency(number, language))}
+    return {
+        number: share
+        for number in written
+        if (share := wordfreq.word_frequency(number, language))
+    }
 
 
 def write(name: str, shares: dict[str, float]) -> None:

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::cache::{self, Question};
 use super::scanner::Scanner;
+use super::stem::Stem;
 use super::word::Word;
-use super::{Language, Origin, Term, hashtag, lowercase};
+use super::{Language, Origin, Term, hashtag, lowercase, spelling};
 
 /// A word of a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,14 +30,8 @@ pub fn tokens(text: &str, language: Language) -> Vec<Token> {
     let mut tokens = Vec::new();
     for_each_word(text, Scanner::new(text), |span, origin| {
         let written = &text[span.clone()];
-        let word = Word::new(written);
-        tokens.push(Token {
-            text: written.to_owned(),
-            lemma: word.lemma(language),
-            term: word.term(language),
-            span,
-            origin,
-        });
+        let stem = stem(written, language, origin);
+        tokens.push(Token { text: written.to_owned(), lemma: stem.lemma(), term: stem.term(), span, origin });
     });
     tokens
 }
@@ -44,10 +39,11 @@ pub fn tokens(text: &str, language: Language) -> Vec<Token> {
 /// The terms of [`tokens`], in order and with repeats.
 pub fn terms(text: &str, language: Language) -> Vec<Term> {
     let mut terms = Vec::with_capacity((text.len() / 6).min(64));
-    for_each_word(text, Scanner::new(text), |span, _| {
+    for_each_word(text, Scanner::new(text), |span, origin| {
         let written = &text[span];
-        let hash = cache::remember(Question::Term(language), written, || {
-            Word::new(written).term(language).map_or(NO_TERM, |term| Term::of(&term).0)
+        let question = if is_name(origin) { Question::NameTerm(language) } else { Question::Term(language) };
+        let hash = cache::remember(question, written, || {
+            stem(written, language, origin).term().map_or(NO_TERM, |term| Term::of(&term).0)
         });
         if hash != NO_TERM {
             terms.push(Term(hash));
@@ -70,4 +66,14 @@ fn for_each_word(text: &str, scanner: Scanner, mut visit: impl FnMut(Range<usize
             visit(span.start + part.start..span.start + part.end, origin);
         }
     }
+}
+
+fn is_name(origin: Origin) -> bool {
+    matches!(origin, Origin::Mention | Origin::Cashtag)
+}
+
+fn stem(written: &str, language: Language, origin: Origin) -> Stem {
+    let word = Word::new(written);
+    let corrected = if is_name(origin) { None } else { spelling::correct(&word, language) };
+    Stem::of(corrected.map_or(word, |right| Word::new(&right)), language)
 }

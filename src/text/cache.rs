@@ -34,6 +34,8 @@ static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
 #[derive(Clone, Copy)]
 pub enum Question {
     Term(Language),
+    /// Of a word in a handle or ticker, whose spelling is never corrected.
+    NameTerm(Language),
     Evidence,
     HashtagCuts,
     HandleCuts,
@@ -43,9 +45,10 @@ pub enum Question {
 pub fn remember(question: Question, word: &str, work_out: impl FnOnce() -> u64) -> u64 {
     let salt: u64 = match question {
         Question::Term(language) => language as u64,
-        Question::Evidence => 3,
-        Question::HashtagCuts => 4,
-        Question::HandleCuts => 5,
+        Question::NameTerm(language) => 3 + language as u64,
+        Question::Evidence => 6,
+        Question::HashtagCuts => 7,
+        Question::HandleCuts => 8,
     };
     let key = xxh3_64_with_seed(word.as_bytes(), *SEED) ^ salt;
     // The salt leaves the bucket alone, so the answers about one word lie together.

@@ -15,20 +15,20 @@ pub fn read(text: &str, at: usize) -> Option<(char, usize)> {
     }
 }
 
-fn entity(text: &str, name: usize) -> Option<(char, usize)> {
-    let end = name + text[name..].bytes().take(LONGEST_ENTITY).position(|byte| byte == b';')? + 1;
-    let written = &text[name - 1..end];
-    let mut decoded = html_escape::decode_html_entities(written).into_owned();
-    let found = decoded.pop().filter(|_| decoded.is_empty())?;
+fn entity(text: &str, mut name: usize) -> Option<(char, usize)> {
     // Exports often escape what the platform had escaped already: `&amp;quot;`.
-    let inner =
-        text[end..].bytes().take(LONGEST_ENTITY).position(|byte| byte == b';').filter(|_| found == '&');
-    let twice = inner.and_then(|length| {
-        let mut decoded =
-            html_escape::decode_html_entities(&format!("&{}", &text[end..=end + length])).into_owned();
-        decoded.pop().filter(|_| decoded.is_empty()).map(|found| (found, end + length + 1))
-    });
-    twice.or(Some((found, end)))
+    let mut ampersand = None;
+    while text[name..].starts_with("amp;") {
+        name += "amp;".len();
+        ampersand = Some(('&', name));
+    }
+    let inner = || {
+        let end = name + text[name..].bytes().take(LONGEST_ENTITY).position(|byte| byte == b';')? + 1;
+        let written = format!("&{}", &text[name..end]);
+        let decoded: char = html_escape::decode_html_entities(&written).parse().ok()?;
+        Some((decoded, end))
+    };
+    inner().or(ampersand)
 }
 
 /// Each character with the byte at which it starts.

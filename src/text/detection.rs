@@ -27,6 +27,8 @@ pub fn detect(text: &str) -> Language {
         if matches!(origin, Origin::Mention | Origin::Cashtag) || joined.len() > LONGEST_WORD_BYTES {
             continue;
         }
+        // Hashtags travel between languages.
+        let discount = if origin == Origin::Hashtag { 2 } else { 1 };
         for part in hashtag::parts(joined, origin) {
             let written = &joined[part];
             let packed = cache::remember(Question::Evidence, written, || {
@@ -34,7 +36,7 @@ pub fn detect(text: &str) -> Language {
                 bytemuck::cast([english, turkish, other, 0])
             });
             let word: [Rarity; 4] = bytemuck::cast(packed);
-            doubts.iter_mut().zip(word).for_each(|(sum, doubt)| *sum += i32::from(doubt));
+            doubts.iter_mut().zip(word).for_each(|(sum, doubt)| *sum += i32::from(doubt) / discount);
         }
         let least = doubts[0].min(doubts[1]).min(doubts[2]);
         if doubts.iter().filter(|&&doubt| doubt < least + DECISIVE_LEAD).count() == 1 {
@@ -70,7 +72,7 @@ fn of_base(word: &Word) -> Doubt {
         // The English list misses the fewest words.
         None => [60, 30, 0],
     };
-    if word.base.contains(['ı', 'İ', 'ğ', 'Ğ', 'ş', 'Ş']) {
+    if word.has_turkish_letters() {
         doubt = [MOST_DOUBT, 0, MOST_DOUBT];
     } else if !word.base.is_ascii() {
         doubt[Language::English as usize] += 150;

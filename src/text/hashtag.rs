@@ -10,8 +10,14 @@ use super::{Language, Origin, fold};
 /// A bit for each byte at which a word starts. Longer tags stay whole.
 type Cuts = u64;
 
+const LISTED: [Language; 2] = [Language::English, Language::Turkish];
+
 /// `#WhatsApp` stays whole, being at least a twentieth as common as the rarer of its parts.
 const WHOLE_WORD_ALLOWANCE: Rarity = 130;
+const SHORTEST_PHRASE: usize = 6;
+/// A rare entry in the lists may be a hashtag itself, as "superbowl" is, and then gives way to long parts.
+const LISTED_PHRASE: Rarity = 530;
+const LISTED_PHRASE_ALLOWANCE: i32 = 280;
 /// The price of leaving letters unexplained, as a name might be: a base, and so much a letter.
 const UNKNOWN_WORD: i32 = 500;
 const UNKNOWN_LETTER: i32 = 65;
@@ -19,6 +25,7 @@ const UNKNOWN_LETTER: i32 = 65;
 const RAREST_PART: [Rarity; 5] = [0, 200, 370, 480, 570];
 
 /// The byte ranges of the words in a hashtag or handle.
+#[inline]
 pub fn parts(joined: &str, origin: Origin) -> impl Iterator<Item = Range<usize>> {
     let mut cuts = match origin {
         _ if joined.len() > Cuts::BITS as usize => 0,
@@ -40,8 +47,10 @@ fn cuts(joined: &str, by_frequency: bool) -> Cuts {
         return 0;
     }
     let mut starts = case_changes(tag);
-    if starts.is_empty() && by_frequency {
-        starts = likeliest_words(tag);
+    if starts.is_empty() {
+        if by_frequency && tag.len() >= SHORTEST_PHRASE {
+            starts = likeliest_words(tag);
+        }
     } else if is_one_word(tag, &starts) {
         starts.clear();
     }
@@ -61,12 +70,29 @@ fn case_changes(tag: &str) -> Vec<usize> {
 }
 
 fn is_one_word(tag: &str, starts: &[usize]) -> bool {
-    let rarity = |word: &str| lexicon::look_up(&fold(word)).least_rarity();
+    let rarity = |word: &str| {
+        let entry = lexicon::look_up(&fold(word));
+        LISTED.into_iter().filter_map(|language| entry.rarity(language)).min()
+    };
+    let is_stray_letter = |part: &str| part.len() == 1 && !"AIOU".contains(part);
     let bounds = [&[0], starts, &[tag.len()]].concat();
-    rarity(tag).is_some_and(|whole| {
-        let mut parts = bounds.windows(2).map(|part| rarity(&tag[part[0]..part[1]]));
-        parts.any(|part| part.is_none_or(|part| whole <= part + WHOLE_WORD_ALLOWANCE))
-    })
+    let parts: Vec<&str> = bounds.windows(2).map(|part| &tag[part[0]..part[1]]).collect();
+    if let Some(whole) = rarity(tag) {
+        return parts.iter().any(|part| {
+            is_stray_letter(part) || rarity(part).is_none_or(|part| whole <= part + WHOLE_WORD_ALLOWANCE)
+        });
+    }
+    // A brand too new for the lists shows by a scrap that is no word: BioNTech, ChatGPT.
+    match parts[..] {
+        [first, last] if last.len() <= 3 => {
+            is_stray_letter(first)
+                || is_stray_letter(last)
+                || rarity(last).is_none_or(|last| last > RAREST_PART[3])
+        }
+        [first, _] => is_stray_letter(first),
+        [_, middle, _] => is_stray_letter(middle),
+        _ => false,
+    }
 }
 
 /// The likeliest reading as words of one language (Viterbi over word frequencies), unless a name is likelier.
@@ -82,17 +108,21 @@ fn likeliest_words(tag: &str) -> Vec<usize> {
     let letters = bounds.len();
     bounds.push((tag.len(), folded.len()));
     let unknown = UNKNOWN_WORD + UNKNOWN_LETTER * letters as i32;
-    let whole = lexicon::look_up(&folded).least_rarity().map_or(unknown, i32::from);
+    let listed = lexicon::look_up(&folded).least_rarity();
+    let may_be_phrase = listed.is_some_and(|rarity| rarity > LISTED_PHRASE);
+    let whole = listed.map_or(unknown, i32::from) + if may_be_phrase { LISTED_PHRASE_ALLOWANCE } else { 0 };
+    let shortest = if may_be_phrase { 3 } else { 1 };
 
-    let readings = [Language::English, Language::Turkish].into_iter().filter_map(|language| {
+    let readings = LISTED.into_iter().filter_map(|language| {
         // For each number of letters, the least cost of reading them, and where the last word starts.
         let mut best: Vec<Option<(i32, usize)>> = vec![Some((0, 0))];
         for end in 1..=letters {
-            let ways = (0..end).filter_map(|start| {
+            // No phrase ends in "a" or "I".
+            let ways = (0..end.min(letters - 1)).filter_map(|start| {
                 let (before, _) = best[start]?;
                 let rarity = lexicon::look_up(&folded[bounds[start].1..bounds[end].1]).rarity(language)?;
                 let usable = RAREST_PART.get(end - start).is_none_or(|&rarest| rarity <= rarest);
-                usable.then_some((before + i32::from(rarity), start))
+                (usable && end - start >= shortest).then_some((before + i32::from(rarity), start))
             });
             best.push(ways.min());
         }

@@ -9,6 +9,9 @@ use super::{Language, Term, fold};
 /// In centibels: 300 is one running word in 10³, 600 one in 10⁶.
 pub type Rarity = i16;
 
+/// Thirty times.
+const FAR_COMMONER: Rarity = 150;
+
 /// A language's words as they are spelt, commonest first.
 pub fn words(language: Language) -> impl Iterator<Item = (&'static str, Rarity)> {
     let list = match language {
@@ -16,6 +19,11 @@ pub fn words(language: Language) -> impl Iterator<Item = (&'static str, Rarity)>
         Language::Turkish => include_str!("../../assets/text/words-tr.txt"),
         Language::Other => include_str!("../../assets/text/words-other.txt"),
     };
+    read(list)
+}
+
+/// Each line of a list is a rarity, then the words that have it.
+pub fn read(list: &'static str) -> impl Iterator<Item = (&'static str, Rarity)> {
     list.lines().flat_map(|line| {
         let mut fields = line.split_ascii_whitespace();
         let rarity =
@@ -31,6 +39,12 @@ pub struct Entry([Rarity; 3]);
 impl Entry {
     pub fn rarity(self, language: Language) -> Option<Rarity> {
         Some(self.0[language as usize]).filter(|&rarity| rarity > 0)
+    }
+
+    /// Is it far commoner in `language` than in `rival`? Names and loans that both use belong to neither.
+    pub fn belongs_to(self, language: Language, rival: Language) -> bool {
+        self.rarity(language)
+            .is_some_and(|own| self.rarity(rival).is_none_or(|other| own + FAR_COMMONER <= other))
     }
 
     /// In the language where it is commonest.

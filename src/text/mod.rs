@@ -1,12 +1,13 @@
 //! Words: from a text to the terms that matchers see. `docs/text.md` gives the rules and the reasons.
 //!
-//! `scanner` finds the words, `hashtag` splits the joined ones, and `word` gives each its term and lemma.
+//! `scanner` finds the words, `hashtag` splits the joined ones, `word` tidies each, and `stem` gives its term and lemma.
 
 mod analyzer;
 mod cache;
 mod casing;
 mod characters;
 mod detection;
+mod english;
 mod frequencies;
 mod hashtag;
 mod language;
@@ -14,8 +15,13 @@ mod lexicon;
 mod number;
 mod scanner;
 mod sentence;
+mod spelling;
+mod stem;
 mod stopwords;
 mod term;
+#[cfg(test)]
+mod tests;
+mod turkish;
 mod word;
 
 pub use analyzer::{Token, hashtag_words, terms, tokens};
@@ -27,4 +33,4 @@ pub use sentence::sentences;
 pub use term::Term;
 
 /// Raised whenever some text would get other terms, so that what was fitted on the old ones is fitted again.
-pub const ANALYZER_VERSION: u32 = 1;
+pub const ANALYZER_VERSION: u32 = 2;

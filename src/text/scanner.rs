@@ -130,6 +130,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn pass_link(&mut self) {
+        self.at += self.text.as_bytes()[self.at..].iter().take_while(|byte| byte.is_ascii_graphic()).count();
         let rest = &self.text[self.at..];
         // From U+2000 on come quotation marks, emoji, and scripts that put no space after a link.
         self.at +=
@@ -140,7 +141,18 @@ impl<'a> Scanner<'a> {
 impl Iterator for Scanner<'_> {
     type Item = (Range<usize>, Origin);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        // Most words are ASCII letters between spaces.
+        let bytes = self.text.as_bytes();
+        if bytes.get(self.at) == Some(&b' ') {
+            let start = self.at + 1;
+            let end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+            if end > start && bytes.get(end) == Some(&b' ') {
+                (self.at, self.origin) = (end, Origin::Word);
+                return Some((start..end, Origin::Word));
+            }
+        }
         loop {
             let start = self.at;
             let (first, next) = read(self.text, start)?;

@@ -1,14 +1,13 @@
-//! One word's term and lemma.
-
-use rust_stemmers::{Algorithm, Stemmer};
+//! A word without the punctuation inside it.
 
 use super::characters::{self, is_apostrophe};
-use super::{Language, fold, lowercase, number, stopwords};
+use super::lexicon::{Entry, Rarity};
+use super::{Language, fold};
 
 /// No language has longer words. Past this a word is a token without a term.
 pub const LONGEST_WORD_BYTES: usize = 120;
-
-const TURKISH_TERM_LETTERS: usize = 5;
+/// About the 15,000 commonest words.
+const EVERYDAY: Rarity = 550;
 
 pub struct Word {
     /// As written, less entities, the dots of initials, and any ending after an apostrophe.
@@ -24,7 +23,9 @@ impl Word {
         let mut parts = plain.split(is_apostrophe);
         let mut base = parts.next().unwrap_or_default().to_owned();
         let mut ending = parts.next().unwrap_or_default();
-        if !base.starts_with(|first: char| first.is_ascii_digit()) {
+        if base == "US" || base.eq_ignore_ascii_case("u.s") {
+            base = "USA".to_owned();
+        } else if !base.starts_with(|first: char| first.is_ascii_digit()) {
             base.retain(|found| !matches!(found, '.' | '-' | '&'));
         }
         if !ending.is_empty() {
@@ -38,33 +39,20 @@ impl Word {
             }
             ending = parts.next().unwrap_or_default();
         }
-        let folded = if base == "US" || fold(&plain).starts_with("u.s") && base.len() == 2 {
-            "usa".to_owned()
-        } else {
-            fold(&base)
-        };
+        let folded = fold(&base);
         Self { folded, ending: fold(ending), base }
     }
 
-    pub fn term(&self, language: Language) -> Option<String> {
-        let lone_letter = self.folded.len() <= 1 && !self.is_number();
-        let dropped = lone_letter
-            || self.base.len() > LONGEST_WORD_BYTES
-            || stopwords::contains(&self.folded, language);
-        (!dropped).then(|| self.stem(language))
+    /// Letters that hardly another language has.
+    pub fn has_turkish_letters(&self) -> bool {
+        self.base.contains(['ı', 'İ', 'ğ', 'Ğ', 'ş', 'Ş'])
     }
 
-    pub fn stem(&self, language: Language) -> String {
-        match language {
-            _ if self.is_number() => number::plain(&self.folded),
-            Language::English => Stemmer::create(Algorithm::English).stem(&self.folded).into_owned(),
-            Language::Turkish => self.folded.chars().take(TURKISH_TERM_LETTERS).collect(),
-            Language::Other => self.folded.clone(),
-        }
-    }
-
-    pub fn lemma(&self, language: Language) -> String {
-        lowercase(&self.base, language)
+    /// In English text such a word is English, however common it is in Turkish: gun, ben, eden.
+    pub fn is_short_english(&self, entry: Entry) -> bool {
+        self.base.is_ascii()
+            && self.base.len() <= 5
+            && entry.rarity(Language::English).is_some_and(|rarity| rarity <= EVERYDAY)
     }
 
     pub fn is_number(&self) -> bool {
