@@ -8,9 +8,14 @@ mod keys;
 mod export;
 mod fetching;
 mod import;
+mod calibrate;
+mod data_dir;
+mod database;
+mod evaluate;
 mod logging;
 mod remote;
 mod serve;
+mod table;
 
 use std::process::ExitCode;
 
@@ -39,6 +44,10 @@ enum Command {
     Import(import::Options),
     /// Write what a study may publish: which tweets count for which article, without their text
     Export(export::Options),
+    /// Measure the methods on a folder of labelled data
+    Evaluate(evaluate::Options),
+    /// Fit the weights of the adaptive matcher again, on a folder of labelled data
+    Calibrate(calibrate::Options),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -51,6 +60,8 @@ pub fn run() -> ExitCode {
         Command::Restore(options) => block_on(backup::restore(options)),
         Command::Import(options) => block_on(import::run(options)),
         Command::Export(options) => block_on(export::run(options)),
+        Command::Evaluate(options) => evaluate::run(&options),
+        Command::Calibrate(options) => calibrate::run(&options),
         Command::Openapi => print_openapi(),
     };
     if let Err(error) = &outcome {

@@ -52,3 +52,7 @@ pub fn fit<'a>(settings: &Settings, evidence: &Evidence<'a>) -> Result<Fit<'a>, 
 
 #[cfg(test)]
 mod tests;
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}

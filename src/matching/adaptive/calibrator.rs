@@ -54,9 +54,11 @@ impl Calibrator {
 
 impl Pass {
     pub fn model(&self, table: &Table) -> Model {
-        let weights = table.terms.iter().copied().zip(table.rows().map(|row| self.network.weigh(row)));
+        let weights =
+            table.rows().zip(&table.handicaps).map(|(row, handicap)| self.network.weigh(row) - handicap);
+        let weights = table.terms.iter().copied().zip(weights);
         Model {
-            profile: Profile::new(weights.filter(|&(_, weight)| weight >= LEAST_WEIGHT)),
+            profile: Profile::new(weights.filter(|&(_, weight)| weight.abs() >= LEAST_WEIGHT)),
             rule: Rule::Calibrated(self.curve),
         }
     }

@@ -1,71 +1,42 @@
-//! Feedback: what the tweets that seem to be on the story say about each term.
+//! Feedback: what the tweets that seem to be on the story, and those that only resemble it, say about each term.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::echo::{Echo, Tally};
+use super::prominence::insistence;
 use super::seed::{Candidate, Seed, Uses};
 use crate::corpus::Doc;
 use crate::matching::Evidence;
 use crate::matching::model::Model;
 use crate::matching::search::search;
-use crate::matching::voices::Voices;
+use crate::matching::voices::{self, Voices};
 use crate::text::Term;
 
 /// A tweet's say grows from nothing at this score, so that none changes a profile by just crossing it.
 const BAR: f32 = 0.18;
 
+/// The scores of the fringe: the tweets that share a word or two with the story, mostly by chance.
+const FRINGE: std::ops::Range<f32> = 0.003..0.7;
+
 const MOST_VOICES: usize = 320;
-
-/// The voice of this rank, by score, has half a say in the core.
-const CORE_RANK: f32 = 30.0;
-
 const MOST_NEW_TERMS: usize = 60;
+const MOST_RIVALS: usize = 50;
 
-/// A new term must promise this much. It bounds the size of a model, more than its quality.
+/// These bound the size of a model, more than its quality.
 const LEAST_PROMISE: f32 = 0.1;
+const LEAST_RIVALRY: f32 = 0.5;
 
 pub struct Crowd<'a> {
-    pub voices: Vec<Doc<'a>>,
-    /// The say of all voices together, and that of the core: the surest of them.
-    pub say: f32,
-    pub core_say: f32,
-    /// The seed's terms, then the new ones.
+    /// The voices of the crowd and of its fringe.
+    pub sources: Vec<Doc<'a>>,
+    /// The share of the crowd's tweets that its voices stand for.
+    pub heard: f32,
+    /// All voices together.
+    pub total: Tally,
+    /// The share of the article that the crowd repeats. Low when it is about something else with the same names.
+    pub coverage: f32,
+    /// The seed's terms, then the crowd's own, then the rivals.
     pub echoes: Vec<Echo>,
-}
-
-/// How the crowd uses a term. The loudest voice is left out of it, so that no tweet vouches for itself.
-#[derive(Debug, Clone, Copy)]
-pub struct Echo {
-    pub candidate: Candidate,
-    pub first_weight: f32,
-    pub say: f32,
-    pub core_say: f32,
-    /// The share of the pool's tweets with this term that are on the story.
-    pub precision: f32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    say: Say,
-    core_say: Say,
-    voices: u32,
-    hits: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Say {
-    total: f32,
-    loudest: f32,
-}
-
-impl Say {
-    fn add(&mut self, say: f32) {
-        self.total += say;
-        self.loudest = self.loudest.max(say);
-    }
-
-    fn without_loudest(self) -> f32 {
-        self.total - self.loudest
-    }
 }
 
 impl<'a> Crowd<'a> {
@@ -78,35 +49,56 @@ impl<'a> Crowd<'a> {
             return None;
         }
         let (voices, heard) = surest_first(&mut hits);
+        let near = search(first, &evidence.pool, crate::matching::knob("FRINGE", FRINGE.start))
+            .into_iter()
+            .filter(|hit| hit.1 < FRINGE.end);
+        let fringe = voices::sample(near.map(|(doc, _)| doc).collect(), MOST_VOICES);
+
         let (mut tallies, mut total) = (FxHashMap::<Term, Tally>::default(), Tally::default());
         for (rank, &(doc, score)) in voices.iter().enumerate() {
             let say = (score - BAR) / (1.0 - BAR);
-            let count = |tally: &mut Tally| {
-                tally.say.add(say);
-                tally.core_say.add(say / (1.0 + (rank as f32 / CORE_RANK).powi(2)));
-                tally.voices += 1;
-            };
-            count(&mut total);
-            doc.terms().iter().for_each(|&term| count(tallies.entry(term).or_default()));
+            total.hear(say, rank);
+            doc.terms().iter().for_each(|&term| tallies.entry(term).or_default().hear(say, rank));
         }
-        tallies.retain(|_, tally| tally.voices > 1);
+        total.fringe = fringe.len() as u32;
+        for term in fringe.iter().flat_map(|doc| doc.terms()) {
+            tallies.entry(*term).or_default().fringe += 1;
+        }
         for term in hits.iter().flat_map(|(doc, _)| doc.terms()) {
             tallies.entry(*term).and_modify(|tally| tally.hits += 1);
         }
 
-        let echo = |candidate, tally| Echo::new(candidate, tally, heard, first);
+        let echo = |candidate: Candidate, tally| {
+            Echo::new(candidate, first.profile.weight(candidate.term), tally, total, heard)
+        };
         let known =
             |&candidate: &Candidate| echo(candidate, tallies.remove(&candidate.term).unwrap_or_default());
         let mut echoes: Vec<_> = seed.candidates.iter().map(known).collect();
+        let coverage = coverage(seed, &echoes, total.say.total);
+
         let candidate =
             |term| Candidate::new(term, Uses::default(), evidence.language).counted_in(&evidence.pool);
-        let mut new: Vec<_> = tallies.into_iter().map(|(term, tally)| echo(candidate(term), tally)).collect();
-        new.retain(|echo| echo.promise() > LEAST_PROMISE);
-        new.sort_by_cached_key(|echo| (std::cmp::Reverse(echo.promise().to_bits()), echo.candidate.term));
-        echoes.extend(new.into_iter().take(MOST_NEW_TERMS));
-        let voices = voices.into_iter().map(|(doc, _)| doc).collect();
-        Some(Self { voices, say: total.say.total, core_say: total.core_say.total, echoes })
+        let repeated = tallies.into_iter().filter(|(_, tally)| tally.voices > 1 || tally.fringe > 1);
+        let mut others: Vec<_> = repeated.map(|(term, tally)| echo(candidate(term), tally)).collect();
+        echoes.extend(take_best(&mut others, Echo::promise, LEAST_PROMISE, MOST_NEW_TERMS));
+        let rivals = take_best(&mut others, Echo::rivalry, LEAST_RIVALRY, MOST_RIVALS);
+        echoes.extend(rivals.map(|echo| Echo { is_rival: true, ..echo }));
+        let sources = voices.into_iter().map(|(doc, _)| doc).chain(fringe).collect();
+        Some(Self { sources, heard, total, coverage, echoes })
     }
+}
+
+fn take_best(
+    echoes: &mut Vec<Echo>,
+    worth: fn(&Echo) -> f32,
+    least: f32,
+    most: usize,
+) -> impl Iterator<Item = Echo> {
+    echoes.sort_by_cached_key(|echo| {
+        (std::cmp::Reverse(worth(echo).max(least).to_bits()), echo.candidate.term)
+    });
+    let worthy = echoes.partition_point(|echo| worth(echo) > least);
+    echoes.drain(..worthy.min(most))
 }
 
 /// A sample of the voices among `hits`, and the share of the hits that it stands for.
@@ -119,22 +111,14 @@ fn surest_first<'a>(hits: &mut [(Doc<'a>, f32)]) -> (Vec<(Doc<'a>, f32)>, f32) {
     (voices, 1.0 - unheard.len() as f32 / hits.len() as f32)
 }
 
-impl Echo {
-    fn new(candidate: Candidate, tally: Tally, heard: f32, first: &Model) -> Self {
-        let elsewhere = (candidate.in_pool - tally.hits as f32) * heard;
-        // A small pool, or one collected for this very story, lacks the term's other uses.
-        let unseen = 2.0 + 1000.0 * candidate.expected;
-        let say = tally.say.without_loudest();
-        Self {
-            candidate,
-            first_weight: first.profile.weight(candidate.term),
-            say,
-            core_say: tally.core_say.without_loudest(),
-            precision: say / (tally.voices as f32 + elsewhere + unseen),
-        }
-    }
-
-    fn promise(&self) -> f32 {
-        self.say * (10.0 * self.precision).ln_1p()
-    }
+fn coverage(seed: &Seed, echoes: &[Echo], say: f32) -> f32 {
+    // A large crowd uses every word now and then.
+    let by_chance = 0.5 + say / 50.0;
+    let rarities: Vec<f32> = seed.candidates.iter().map(Candidate::rarity).collect();
+    let parts = insistence(&seed.candidates, &rarities, seed.linking.len());
+    parts
+        .iter()
+        .zip(echoes)
+        .map(|(part, echo)| part * part * echo.whole_say / (echo.whole_say + by_chance))
+        .sum()
 }

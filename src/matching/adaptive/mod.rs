@@ -7,16 +7,19 @@
 mod calibrator;
 mod counting;
 mod crowd;
-mod features;
+mod echo;
 mod marks;
 mod network;
+mod prominence;
 mod seed;
+mod table;
+mod view;
 
 pub use calibrator::{CALIBRATOR_CHECKSUM, Calibrator, Curve, Pass};
 pub use crowd::Crowd;
-pub use features::Table;
 pub use network::{Network, softplus};
 pub use seed::Seed;
+pub use table::Table;
 
 use super::matcher::keys;
 use super::search::search;
@@ -41,11 +44,10 @@ pub fn fit<'a>(
 
     let threshold = settings.threshold_or(THRESHOLD);
     let is_silent = crowd.is_none() && teachers.is_empty() && threshold >= THRESHOLD;
-    let mut hits = if is_silent { Vec::new() } else { search(&model, &evidence.pool, threshold) };
-    let count_threshold = counting::threshold(threshold, &hits, &seed);
-    hits.retain(|&(_, score)| score >= count_threshold);
+    let count_threshold = counting::threshold(threshold, &seed, crowd.as_ref());
+    let hits = if is_silent { Vec::new() } else { search(&model, &evidence.pool, count_threshold) };
 
-    let voices = crowd.into_iter().flat_map(|crowd| crowd.voices);
+    let voices = crowd.into_iter().flat_map(|crowd| crowd.sources);
     let sources = keys(seed.linking.iter().copied().chain(voices).chain(teachers));
     let training_size = sources.len() as u32 + u32::from(seed.has_text);
     let matcher =

@@ -6,36 +6,56 @@ use crate::matching::search::search;
 use crate::matching::{Matcher, Metrics};
 
 /// Every figure is a share, from 0 to 1.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Figures {
-    /// On the judged tweets, at the matcher's threshold.
-    pub judged: Metrics,
-    /// Of the unrelated tweets, those that reach the threshold.
+    /// Balanced, on the judged tweets, at the matcher's threshold.
+    pub accuracy: f64,
+    /// The same at the threshold that the labels make best.
+    pub ideal_accuracy: f64,
+    pub auc: f64,
+    /// The unrelated tweets that reach the threshold.
     pub falsely_accepted: f64,
-    /// Of the relevant tweets, those that reach the count threshold.
-    pub counted: f64,
-    /// Of the unrelated tweets, those that do.
+    /// On the judged tweets, at the count threshold.
+    pub count_recall: f64,
+    pub count_precision: f64,
+    /// The unrelated tweets that reach the count threshold.
     pub falsely_counted: f64,
 }
 
 impl Figures {
     pub fn of(matcher: &Matcher, case: &Case) -> Self {
-        let outcome = |&(doc, relevant)| {
-            let score = matcher.score(doc);
-            Outcome { relevant, score, accepted: score >= matcher.threshold }
+        let scored: Vec<_> =
+            case.judged.iter().map(|&(doc, relevant)| (relevant, matcher.score(doc))).collect();
+        let at = |threshold| {
+            let outcome = |&(relevant, score)| Outcome { relevant, score, accepted: score >= threshold };
+            Metrics::of(&scored.iter().map(outcome).collect::<Vec<_>>())
         };
-        let outcomes: Vec<_> = case.judged.iter().map(outcome).collect();
-        let relevant: Vec<f32> =
-            outcomes.iter().filter(|outcome| outcome.relevant).map(|outcome| outcome.score).collect();
-        let accepted: Vec<f32> =
-            search(&matcher.model, &case.unrelated, matcher.threshold).iter().map(|hit| hit.1).collect();
-        let counted =
-            |scores: &[f32]| scores.iter().filter(|&&score| score >= matcher.count_threshold).count();
+        let (scoring, counting) = (at(matcher.threshold), at(matcher.count_threshold));
+        let accepted = search(&matcher.model, &case.unrelated, matcher.threshold);
+        let counted = accepted.iter().filter(|hit| hit.1 >= matcher.count_threshold);
         Self {
-            judged: Metrics::of(&outcomes),
+            accuracy: scoring.balanced_accuracy,
+            ideal_accuracy: scoring.ideal_accuracy,
+            auc: scoring.auc,
             falsely_accepted: share(accepted.len(), case.unrelated.len()),
-            counted: share(counted(&relevant), relevant.len()),
-            falsely_counted: share(counted(&accepted), case.unrelated.len()),
+            count_recall: counting.recall,
+            count_precision: counting.precision,
+            falsely_counted: share(counted.count(), case.unrelated.len()),
         }
+    }
+
+    /// `None` of nothing.
+    pub fn mean(all: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let all: Vec<_> = all.into_iter().collect();
+        let mean = |figure: fn(&Self) -> f64| all.iter().map(figure).sum::<f64>() / all.len() as f64;
+        (!all.is_empty()).then(|| Self {
+            accuracy: mean(|one| one.accuracy),
+            ideal_accuracy: mean(|one| one.ideal_accuracy),
+            auc: mean(|one| one.auc),
+            falsely_accepted: mean(|one| one.falsely_accepted),
+            count_recall: mean(|one| one.count_recall),
+            count_precision: mean(|one| one.count_precision),
+            falsely_counted: mean(|one| one.falsely_counted),
+        })
     }
 }

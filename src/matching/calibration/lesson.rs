@@ -28,15 +28,6 @@ pub struct Text {
     pub weight: f32,
 }
 
-/// What accepting one unrelated tweet costs, where missing every relevant one costs 1.
-fn false_match_cost(scenario: Scenario) -> f32 {
-    match scenario {
-        Scenario::Crowded => 0.005,
-        Scenario::Silent => 0.003,
-        _ => 0.015,
-    }
-}
-
 impl Lesson {
     pub fn new(case: &Case, table: Table) -> Self {
         let rows: FxHashMap<_, u16> = table.terms.iter().copied().zip(0..).collect();
@@ -46,13 +37,18 @@ impl Lesson {
             relevant,
             weight: weight * case.weight,
         };
-        let alike =
-            [false, true].map(|kind| case.judged.iter().filter(|judged| judged.1 == kind).count() as f32);
+        let count = |kind| case.judged.iter().filter(|judged| judged.1 == kind).count() as f32;
+        // Both kinds weigh the same in all, except in a week, whose tweets are no sample and so weigh the same each.
+        let alike = [
+            count(case.scenario == Scenario::Week)
+                * if case.scenario == Scenario::Week { crate::matching::knob("WNEG", 1.0) } else { 1.0 },
+            count(true),
+        ];
         let judged = case
             .judged
             .iter()
             .map(|&(doc, relevant)| text(doc, relevant, 1.0 / alike[usize::from(relevant)]));
-        let cost = false_match_cost(case.scenario);
+        let cost = case.scenario.false_match_cost();
         let unrelated =
             sample_unrelated(case, &table).map(|(doc, stands_for)| text(doc, false, cost * stands_for));
         let texts = judged.chain(unrelated).filter(|text| !text.rows.is_empty()).collect();

@@ -2,13 +2,17 @@
 
 mod cases;
 mod figures;
+mod files;
 mod folder;
 mod lesson;
+mod scenario;
+mod story;
 mod training;
 
-pub use cases::{Case, Scenario};
+pub use cases::Case;
 pub use figures::Figures;
 pub use folder::Folder;
+pub use scenario::Scenario;
 
 pub use super::adaptive::Calibrator;
 
@@ -31,13 +35,22 @@ pub fn calibrate(cases: &[&Case]) -> Option<Calibrator> {
             ((case, seed), lesson)
         })
         .unzip();
-    let first = training::fit(&lessons, FIRST)?;
+    let first = training::fit(
+        &lessons,
+        Recipe { hidden_units: super::knob("H0", 0.0) as usize, decay: super::knob("L20", 5e-4) },
+    )?;
     let second_lesson = |((case, seed), lesson): (&(&Case, Seed), &Lesson)| {
         let crowd = Crowd::listen(seed, &first.model(&lesson.table), &case.evidence)?;
         Some(Lesson::new(case, Table::of_crowd(seed, &crowd)))
     };
     let lessons: Vec<_> = seeded.iter().zip(&lessons).filter_map(second_lesson).collect();
-    Some(Calibrator { second: training::fit(&lessons, SECOND)?, first })
+    Some(Calibrator {
+        second: training::fit(
+            &lessons,
+            Recipe { hidden_units: super::knob("H", 10.0) as usize, decay: super::knob("L2", 1.5e-3) },
+        )?,
+        first,
+    })
 }
 
 impl Calibrator {

@@ -1,15 +1,12 @@
-//! What the calibrator is told about each term. Every feature is scaled to lie near -2..2.
+//! What the article itself says about each term. Every feature is scaled to lie near -2..2.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::crowd::Crowd;
-use super::seed::{Candidate, Seed, insistence, prominence, unit};
+use super::prominence::{insistence, prominence};
+use super::seed::{Candidate, Seed};
 use crate::text::Term;
-
-const SEED_FEATURES: usize = 17;
-const CROWD_FEATURES: usize = 8;
 
 /// The built-in frequencies count for as much as a pool of this many tweets.
 const BUILT_IN_TWEETS: f32 = 1000.0;
@@ -18,70 +15,16 @@ const BUILT_IN_TWEETS: f32 = 1000.0;
 static NUMBERS: LazyLock<FxHashSet<Term>> =
     LazyLock::new(|| (0..=2100).map(|number| Term::of(&number.to_string())).collect());
 
-/// A row of features for each term. The first is the term's salience: a rough weight that needs no fitting.
-pub struct Table {
-    pub terms: Vec<Term>,
-    pub width: usize,
-    values: Vec<f32>,
-}
-
-impl Table {
-    pub fn of_seed(seed: &Seed) -> Self {
-        let view = View::new(&seed.candidates, seed);
-        let values = (0..seed.candidates.len()).flat_map(|at| view.features(at)).collect();
-        Self { terms: view.terms(), width: SEED_FEATURES, values }
-    }
-
-    pub fn of_crowd(seed: &Seed, crowd: &Crowd) -> Self {
-        let candidates: Vec<_> = crowd.echoes.iter().map(|echo| echo.candidate).collect();
-        let view = View::new(&candidates, seed);
-        // Rocchio's method: the seed, moved towards the surest tweets.
-        let core = unit(
-            crowd
-                .echoes
-                .iter()
-                .zip(&view.local_rarity)
-                .map(|(echo, rarity)| echo.core_say * rarity)
-                .collect(),
-        );
-        let trust = crowd.core_say / (crowd.core_say + 4.0);
-        let moved =
-            unit(view.local_prominence.iter().zip(core).map(|(seed, core)| seed + trust * core).collect());
-
-        let width = CROWD_FEATURES + SEED_FEATURES;
-        let mut values = Vec::with_capacity(width * candidates.len());
-        for (at, echo) in crowd.echoes.iter().enumerate() {
-            let features: [f32; CROWD_FEATURES] = [
-                moved[at] * view.local_rarity[at] / 2.0,
-                2.0 * moved[at].sqrt(),
-                2.0 * (echo.say / (crowd.say + 3.0)).sqrt(),
-                2.0 * (echo.core_say / (crowd.core_say + 3.0)).sqrt(),
-                2.0 * echo.precision.sqrt(),
-                crowd.say / (crowd.say + 5.0),
-                echo.first_weight / 3.0,
-                echo.first_weight.sqrt(),
-            ];
-            values.extend(features);
-            values.extend(view.features(at));
-        }
-        Self { terms: view.terms(), width, values }
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
-        self.values.chunks_exact(self.width)
-    }
-}
-
 /// The candidates, each measured against the others. "Local" blends the pool's frequencies with the built-in ones.
-struct View<'a> {
+pub struct View<'a> {
     candidates: &'a [Candidate],
     linking: f32,
     rarity: Vec<f32>,
-    local_rarity: Vec<f32>,
+    pub local_rarity: Vec<f32>,
     /// The logarithm of how much commoner a term is in the pool than in the language.
     lift: Vec<f32>,
     prominence: Vec<f32>,
-    local_prominence: Vec<f32>,
+    pub local_prominence: Vec<f32>,
     insistence: Vec<f32>,
     most_prominent: f32,
     /// Low for a bare headline, high for a long article.
@@ -89,7 +32,9 @@ struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    fn new(candidates: &'a [Candidate], seed: &Seed) -> Self {
+    pub const FEATURES: usize = 16;
+
+    pub fn new(candidates: &'a [Candidate], seed: &Seed) -> Self {
         let in_pool =
             |c: &Candidate| (c.in_pool + c.expected * BUILT_IN_TWEETS) / (seed.pool_size + BUILT_IN_TWEETS);
         let rarity: Vec<f32> = candidates.iter().map(Candidate::rarity).collect();
@@ -111,11 +56,11 @@ impl<'a> View<'a> {
         }
     }
 
-    fn terms(&self) -> Vec<Term> {
+    pub fn terms(&self) -> Vec<Term> {
         self.candidates.iter().map(|candidate| candidate.term).collect()
     }
 
-    fn features(&self, at: usize) -> [f32; SEED_FEATURES] {
+    pub fn features(&self, at: usize) -> [f32; View::FEATURES] {
         let Candidate { term, uses, .. } = self.candidates[at];
         [
             self.local_prominence[at] * self.local_rarity[at] / 2.0,
@@ -129,7 +74,6 @@ impl<'a> View<'a> {
             (self.rarity[at] - 7.0).max(0.0) / 3.0,
             (self.local_rarity[at] - 6.0) / 3.0,
             self.lift[at].max(0.0) / 3.0,
-            self.lift[at].min(0.0) / 2.0,
             2.0 * self.prominence[at].sqrt(),
             2.0 * self.local_prominence[at].sqrt(),
             2.0 * self.insistence[at].sqrt(),
