@@ -5,10 +5,11 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::sync::Mutex;
 use tokio::task::{JoinHandle, spawn_blocking};
 
+use super::handover::Handover;
 use super::{Result, Service};
 use crate::corpus::{Corpus, Segment, TweetKey, Version};
 use crate::records::Tweet;
@@ -19,6 +20,7 @@ const BATCH_TWEETS: usize = 1 << 16;
 const BATCH_BYTES: usize = 24 << 20;
 
 pub(super) struct Index {
+    pub handover: Handover,
     latest: ArcSwap<Corpus>,
     empty: Corpus,
     catching_up: Mutex<()>,
@@ -27,7 +29,12 @@ pub(super) struct Index {
 impl Index {
     pub fn new(scratch_dir: PathBuf) -> Self {
         let empty = Corpus::spilling_to(scratch_dir);
-        Self { latest: ArcSwap::from_pointee(empty.clone()), empty, catching_up: Mutex::new(()) }
+        Self {
+            handover: Handover::default(),
+            latest: ArcSwap::from_pointee(empty.clone()),
+            empty,
+            catching_up: Mutex::new(()),
+        }
     }
 
     /// At once, however far behind.
@@ -49,8 +56,17 @@ impl Index {
             corpus.remove(&removed);
             corpus
         });
+        let mut handed = self.handover.take_through(changes.version);
+        // After a removal, only the database knows which of a chunk's tweets still stand.
+        handed.retain(|&version, _| {
+            version > known.version && !changes.from_scratch && changes.removed.is_empty()
+        });
+        changes.skip(|version| handed.contains_key(&version));
+        let handed = handed
+            .into_iter()
+            .flat_map(|(version, tweets)| tweets.into_iter().map(move |tweet| Ok((tweet, version))));
+        let mut written = pin!(stream::iter(handed).chain(changes.written()));
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        let mut written = pin!(changes.written());
         while let Some((tweet, version)) = written.try_next().await? {
             bytes += tweet.weight();
             batch.push((tweet, version));

@@ -10,6 +10,7 @@ mod embed;
 mod error;
 mod feeds;
 mod fetching;
+mod handover;
 mod heavy;
 mod index;
 pub mod keys;

@@ -55,12 +55,15 @@ impl Service {
             };
             formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
         })?;
-        let mut unresolved = 0;
+let mut unresolved = 0;
         while let Some(chunk) = chunks.next().await?.map(Arc::new) {
             let (saved, counted) =
                 tokio::join!(self.store.save_tweets(&chunk, restore), self.count_unresolved(chunk.clone()));
             let saved = saved?;
             unresolved += counted?;
+            if let Some(version) = saved.version.filter(|_| saved.inserted == chunk.len() as u64) {
+                self.index.handover.offer(version, Arc::unwrap_or_clone(chunk));
+            }
             self.changed.notify_waiters();
             chunks.report.inserted += saved.inserted;
             chunks.report.updated += saved.updated;

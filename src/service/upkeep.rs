@@ -20,7 +20,10 @@ impl Service {
     }
 
     pub(super) async fn keep_index(&self) -> Result<bool> {
-        self.corpus().await.map(|_| false)
+        if !(self.uploads.in_flight() && self.index.handover.is_filling()) {
+            self.corpus().await?;
+        }
+        Ok(false)
     }
 
     pub(super) fn start_upkeep(&self) {

@@ -47,7 +47,11 @@ impl Catalog {
     pub async fn insert_articles(&mut self, articles: &[&Article]) -> Result<()> {
         self.added += articles.len() as i64;
         self.rows("articles", articles).copy(&mut self.transaction).await?;
-        self.recount(&articles.iter().map(|article| article.key).collect::<Vec<_>>()).await
+        let mut jobs = Rows::new("jobs", "article, revision");
+        for article in articles {
+            jobs.row().value(article.key.0).value(self.revision);
+        }
+        jobs.copy(&mut self.transaction).await
     }
 
     pub async fn update_articles(&mut self, articles: &[&Article]) -> Result<()> {

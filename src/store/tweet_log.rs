@@ -31,7 +31,7 @@ impl Store {
             sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since)
         };
         let mut entries: Vec<(Version, Option<i64>)> = log(since).fetch_all(&mut *snapshot).await?;
-        let from_scratch = since == 0 || entries.len() as i64 != version - since;
+        let from_scratch = entries.len() as i64 != version - since;
         if version < since {
             entries = log(0).fetch_all(&mut *snapshot).await?;
         }
@@ -50,6 +50,11 @@ impl Store {
 }
 
 impl TweetChanges {
+    /// Leaves out of `written` the versions whose tweets the caller has.
+    pub fn skip(&mut self, is_known: impl Fn(Version) -> bool) {
+        self.chunks.retain(|_, version| !is_known(*version));
+    }
+
     /// Each tweet with the version that wrote it, or 0 if that is older than the log.
     pub fn written(&mut self) -> impl Stream<Item = Result<(Tweet, Version)>> {
         let query = format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE $1 OR chunk = ANY($2)");

@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use sqlx::{PgConnection, PgTransaction};
 
 use super::{Error, Result, Store, tweet_rows, tweets};
+use crate::corpus::Version;
 use crate::records::Tweet;
 
 const SHARED: &str = "BEGIN; SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)";
@@ -22,6 +23,8 @@ pub struct Saved {
     pub inserted: u64,
     pub updated: u64,
     pub duplicates: u64,
+    /// `None` if nothing changed.
+    pub version: Option<Version>,
 }
 
 impl Store {
@@ -121,7 +124,7 @@ async fn write(
         let query = "WITH replaced AS (DELETE FROM tweets WHERE id = ANY($1)) SELECT nextval('tweet_chunks')";
         let chunk = sqlx::query_scalar(query).bind(&replaced).fetch_one(&mut *transaction).await?;
         tweet_rows::rows(written.iter().map(Cow::as_ref), chunk).copy(&mut transaction).await?;
-        commit(transaction, Some(chunk), written.len(), &replaced).await?;
+        saved.version = Some(commit(transaction, Some(chunk), written.len(), &replaced).await?);
     }
     Ok(saved)
 }
@@ -140,12 +143,15 @@ async fn commit(
     chunk: Option<i64>,
     written: usize,
     removed: &[&str],
-) -> Result<()> {
+) -> Result<Version> {
     let query = "WITH head AS (
              UPDATE tweet_head
              SET version = version + 1, tweets = tweets + $2 - cardinality($3), changed_at = clock_timestamp()
              RETURNING version)
-         INSERT INTO tweet_log (version, chunk, written, removed) SELECT version, $1, $2, $3 FROM head";
-    sqlx::query(query).bind(chunk).bind(written as i64).bind(removed).execute(&mut *transaction).await?;
-    Ok(transaction.commit().await?)
+         INSERT INTO tweet_log (version, chunk, written, removed) SELECT version, $1, $2, $3 FROM head
+         RETURNING version";
+    let query = sqlx::query_scalar(query).bind(chunk).bind(written as i64).bind(removed);
+    let version = query.fetch_one(&mut *transaction).await?;
+    transaction.commit().await?;
+    Ok(version)
 }

@@ -34,19 +34,21 @@ struct Memory {
 impl Service {
     pub(super) fn start_workers(&self) {
         let memory = Arc::new(Memory::default());
-        for _ in 0..cores().min(MAX_WORKERS) {
+        // One more than the cores, since each spends some of its time waiting for a commit.
+        for _ in 0..(cores() + 1).min(MAX_WORKERS) {
             let memory = memory.clone();
             self.repeat("matching", IDLE_PAUSE, move |service| service.work(memory.clone()));
         }
     }
 
     async fn work(self, memory: Arc<Memory>) -> Result<bool> {
-        let backlog = self.backlog().await?;
-        if backlog.is_settled() {
+        let uploading = self.uploads.in_flight();
+        let backlog = if uploading { **self.last_backlog.load() } else { self.backlog().await? };
+        if backlog.is_settled() && !uploading {
             *super::locked(&memory.delta) = None;
             return Ok(false);
         }
-        let pace = Pace::of(&backlog, self.uploads.in_flight());
+        let pace = Pace::of(&backlog, uploading);
         if !pace.should_wait(&backlog) {
             // Loading the index can take long, and a claimed shard is closed to servers that have theirs.
             if self.index.latest().version == 0 {

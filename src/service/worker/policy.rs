@@ -10,8 +10,11 @@ use crate::store::{Backlog, Counts};
 /// Longer than the gap between the requests of one batch job.
 const QUIET_SECONDS: f64 = 0.03;
 
+/// A steady trickle is matched in batches of this length.
+const TRICKLE_WAIT_SECONDS: f64 = 0.25;
+
 /// Work on a bulk upload is mostly redone when the rest of it arrives, so it waits, but no longer than this.
-const MAX_WAIT_SECONDS: f64 = 3.0;
+const BULK_WAIT_SECONDS: f64 = 3.0;
 const BULK_TWEETS: i64 = 2000;
 const BULK_ARTICLES: i64 = 200;
 
@@ -29,7 +32,8 @@ impl Pace {
 
     pub fn should_wait(self, backlog: &Backlog) -> bool {
         let is_bulk = backlog.tweets_pending > BULK_TWEETS || backlog.articles_pending > BULK_ARTICLES;
-        self == Self::Busy && is_bulk && backlog.lag_seconds < MAX_WAIT_SECONDS
+        self == Self::Busy
+            && backlog.lag_seconds < if is_bulk { BULK_WAIT_SECONDS } else { TRICKLE_WAIT_SECONDS }
     }
 
     pub fn refits(self, models: &Models, corpus: &Corpus, counts: Counts) -> bool {
