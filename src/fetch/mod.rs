@@ -6,7 +6,9 @@ mod error;
 mod guard;
 #[cfg(test)]
 mod tests;
+mod webhook;
 
 pub use client::{Document, Fetcher, Validators};
 pub use error::FetchError;
 pub use guard::AllowedHosts;
+pub use webhook::{Secret, site_of};

@@ -31,10 +31,14 @@ pub const UNKNOWN_FEED: Code = code(404, "unknown_feed");
 pub const UNKNOWN_TWEET: Code = code(404, "unknown_tweet");
 pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");
+pub const UNKNOWN_ALERT: Code = code(404, "unknown_alert");
+pub const UNKNOWN_DELIVERY: Code = code(404, "unknown_delivery");
 pub const METHOD_NOT_ALLOWED: Code = code(405, "method_not_allowed");
 pub const TOO_SLOW: Code = code(408, "too_slow");
 
 pub const ARTICLE_CONFLICT: Code = code(409, "article_conflict");
+pub const DUPLICATE_ALERT: Code = code(409, "duplicate_alert");
+pub const TOO_MANY_ALERTS: Code = code(409, "too_many_alerts");
 pub const BUILT_IN_MATCHER: Code = code(409, "built_in_matcher");
 pub const TOO_MANY_MATCHERS: Code = code(409, "too_many_matchers");
 

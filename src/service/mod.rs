@@ -1,5 +1,6 @@
 //! The use cases and the background work: where storage meets computation.
 
+pub mod alerts;
 mod analysis;
 mod articles;
 mod background;
@@ -134,6 +135,7 @@ impl Service {
         service.repeat("indexing", upkeep::FOLLOW_EVERY, |service| async move { service.keep_index().await });
         if service.config.works {
             service.start_fetching();
+            service.start_alerts();
             service.start_workers();
             service.start_upkeep();
         }

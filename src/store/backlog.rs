@@ -56,6 +56,13 @@ impl Store {
         Ok(sqlx::query_as(query).fetch_one(&self.pool).await?)
     }
 
+    /// Whether the counts show the tweets up to `version`, and the articles up to `revision`.
+    pub async fn has_matched(&self, version: Version, revision: i64) -> Result<bool> {
+        let query = "SELECT min(matched_through) >= $1
+                 AND NOT EXISTS (SELECT FROM jobs WHERE revision <= $2 AND due_at IS NOT NULL) FROM shards";
+        Ok(sqlx::query_scalar(query).bind(version).bind(revision).fetch_one(&self.pool).await?)
+    }
+
     pub async fn failed_jobs(&self, limit: usize) -> Result<Vec<FailedJob>> {
         let query = "SELECT id AS article, error FROM jobs LEFT JOIN articles ON key = jobs.article
              WHERE due_at IS NULL ORDER BY jobs.article LIMIT $1";

@@ -1,5 +1,6 @@
 //! All the SQL, and the private Postgres.
 
+mod alerts;
 mod articles;
 mod backlog;
 pub mod backup;
@@ -25,6 +26,10 @@ mod tweet_rows;
 mod tweet_writes;
 mod tweets;
 
+pub use alerts::{
+    AlertChange, AlertCheck, AlertDefinition, Attempted, Condition, StoredAlert, StoredDelivery,
+    TrendCrossing,
+};
 pub use articles::ArticleFilter;
 pub use backlog::{Backlog, FailedJob};
 pub use catalog::Catalog;

@@ -1,6 +1,7 @@
 //! The program as its users meet it: a real process, its real router, and a real Postgres.
 
 mod access;
+mod alerts;
 mod app;
 mod articles;
 mod backup;

@@ -1,5 +1,6 @@
 //! One file for each resource.
 
+mod alerts;
 mod articles;
 mod embed;
 mod feeds;
@@ -30,6 +31,7 @@ pub(super) fn all() -> Routes {
         .merge(popularity::routes())
         .merge(links::routes())
         .merge(embed::routes())
+        .merge(alerts::routes())
         .merge(matchers::routes())
         .merge(labels::routes())
         .merge(state::routes())

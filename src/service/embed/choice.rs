@@ -11,7 +11,8 @@ use super::{PublicPost, cached};
 use crate::corpus::AuthorKey;
 use crate::matching::Wording;
 use crate::records::{ArticleKey, Tweet};
-use crate::service::{Result, Service};
+use crate::service::{Kind, Result, Service};
+use crate::store::Candidate;
 use crate::text::{self, Language, Term};
 
 /// Enough to get past a campaign of copies.
@@ -54,11 +55,10 @@ impl Service {
             };
             candidates = self.compute(without_copies).await?;
         }
-        Ok(candidates
-            .into_iter()
-            .filter_map(|found| PublicPost::new(found.tweet, found.linked))
-            .take(limit)
-            .collect())
+        let shown = |Candidate { tweet, linked }| {
+            PublicPost::new(tweet, Some(if linked { Kind::Linked } else { Kind::Related }))
+        };
+        Ok(candidates.into_iter().filter_map(shown).take(limit).collect())
     }
 
     async fn shortlist(&self, article: ArticleKey, stamp: i64) -> Result<Shortlist> {

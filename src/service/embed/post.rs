@@ -24,7 +24,9 @@ pub struct PublicPost {
     /// The post's own page. Always http or https.
     #[schema(required, example = "https://x.com/i/status/1499114751783497729")]
     pub permalink: Option<String>,
-    pub kind: Kind,
+    /// Absent from a trend's posts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
 }
 
 impl PublicPost {
@@ -35,7 +37,7 @@ impl PublicPost {
         !(tweet.restricted || is_repost || lacks_profile)
     }
 
-    pub fn new(tweet: Tweet, linked: bool) -> Option<Self> {
+    pub fn new(tweet: Tweet, kind: Option<Kind>) -> Option<Self> {
         Self::may_show(&tweet).then(|| Self {
             permalink: permalink(&tweet),
             id: tweet.id,
@@ -43,7 +45,7 @@ impl PublicPost {
             author: tweet.author,
             created_at: tweet.created_at,
             platform: tweet.platform,
-            kind: if linked { Kind::Linked } else { Kind::Related },
+            kind,
         })
     }
 }

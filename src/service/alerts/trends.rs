@@ -1,0 +1,91 @@
+//! Watching for trends that no article covers.
+
+use std::time::Duration;
+
+use chrono::{TimeDelta, Utc};
+
+use crate::audience;
+use crate::corpus::{Corpus, Version};
+use crate::records::Period;
+use crate::service::{Result, Service};
+use crate::store::{Condition, TrendCrossing};
+use crate::text::Term;
+use crate::trends::{self, Trend, Window};
+
+/// The surest uncovered trends, which bounds the messages of a server that has no history yet.
+const TRENDS_WATCHED: usize = 20;
+
+/// A trend is known again by this many of its terms.
+const TERMS_KEPT: usize = 10;
+
+/// Enough tweets to spell those terms from.
+const TWEETS_KEPT: usize = 20;
+
+const WAITING_PAUSE: Duration = Duration::from_millis(100);
+
+impl Service {
+    pub(super) async fn check_trends(self) -> Result<()> {
+        let due = self.store.alerts_due(&[Condition::Trend]).await?;
+        if due.is_empty() {
+            return Ok(());
+        }
+        let uncovered = self.uncovered_trends().await?;
+        for (key, progress) in due {
+            let Some(mut check) = self.store.check_alert(key).await? else { continue };
+            let (known, threshold) = (check.recent_terms().await?, check.alert.threshold);
+            for trend in uncovered.iter().filter(|trend| trend.authors >= threshold) {
+                check.cross_trend(trend, !is_known(&trend.terms, &known)).await?;
+            }
+            check.commit(Some(progress)).await?;
+        }
+        Ok(())
+    }
+
+    async fn uncovered_trends(&self) -> Result<Vec<TrendCrossing>> {
+        let (corpus, now) = (self.corpus().await?, Utc::now());
+        let window = Window::new(Period::between(now - TimeDelta::days(1), now), &corpus, now);
+        let (hashtags, tweets) = (self.store.hashtags(window.with_history()).await?, corpus.clone());
+        let found = self.compute(move || trends::find(&tweets, window, &hashtags)).await?;
+        self.matched_through(corpus.version).await?;
+        let mut uncovered = Vec::new();
+        for trend in found {
+            if uncovered.len() == TRENDS_WATCHED {
+                break;
+            }
+            if self.coverage(&trend, &corpus).await?.is_empty() {
+                uncovered.push(trend);
+            }
+        }
+        self.compute(move || uncovered.iter().map(|trend| crossing(trend, &corpus)).collect()).await
+    }
+
+    /// Until its tweets are matched with the articles so far, every trend looks uncovered.
+    async fn matched_through(&self, version: Version) -> Result<()> {
+        let revision = self.store.catalog_revision().await?;
+        while !self.store.has_matched(version, revision).await? {
+            tokio::time::sleep(WAITING_PAUSE).await;
+        }
+        Ok(())
+    }
+}
+
+/// As a story grows, another of its terms may take the lead.
+fn is_known(terms: &[Term], known: &[Term]) -> bool {
+    terms.first().is_some_and(|lead| known.contains(lead))
+        || 2 * terms.iter().filter(|term| known.contains(term)).count() >= terms.len()
+}
+
+fn crossing(trend: &Trend, corpus: &Corpus) -> TrendCrossing {
+    let sample = audience::docs(trend.sample(), corpus);
+    let mut kept = audience::examples(&sample);
+    for doc in sample {
+        if kept.len() < TWEETS_KEPT && kept.iter().all(|other| other.key() != doc.key()) {
+            kept.push(doc);
+        }
+    }
+    TrendCrossing {
+        authors: audience::count_voices(audience::docs(&trend.tweets, corpus)) as i64,
+        terms: trend.terms().take(TERMS_KEPT).collect(),
+        sample: kept.iter().map(|doc| doc.id().to_owned()).collect(),
+    }
+}
