@@ -7,6 +7,8 @@ use crate::corpus::Doc;
 use crate::records::PostType;
 use crate::text::Term;
 
+const EXAMPLES: usize = 5;
+
 /// Enough tweets to show what is typical of any number.
 const SAMPLE: usize = 1000;
 
@@ -22,7 +24,7 @@ pub fn sample<'a>(docs: &[Doc<'a>], count: usize) -> Vec<Doc<'a>> {
 }
 
 /// The tweets whose words most others use, with no near-copies and no author twice. Retweets come last.
-pub fn examples<'a>(docs: &[Doc<'a>], count: usize) -> Vec<Doc<'a>> {
+pub fn examples<'a>(docs: &[Doc<'a>]) -> Vec<Doc<'a>> {
     let sample = sample(docs, SAMPLE);
     let mut uses = FxHashMap::<Term, f32>::default();
     sample.iter().flat_map(|doc| doc.terms()).for_each(|&term| *uses.entry(term).or_default() += 1.0);
@@ -35,7 +37,7 @@ pub fn examples<'a>(docs: &[Doc<'a>], count: usize) -> Vec<Doc<'a>> {
 
     let mut chosen: Vec<Doc> = Vec::new();
     for doc in ranked {
-        if chosen.len() < count
+        if chosen.len() < EXAMPLES
             && !chosen.iter().any(|&other| voice(other) == voice(doc) || say_the_same(other, doc))
         {
             chosen.push(doc);

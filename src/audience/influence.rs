@@ -3,17 +3,16 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::heaviest;
 use super::interactions::addressees;
 use crate::corpus::{AuthorKey, Corpus, Doc};
 use crate::graph::{Link, page_rank};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Follow {
-    pub follower: AuthorKey,
-    pub followed: AuthorKey,
-}
+/// Whom each account follows.
+pub type Follows = FxHashMap<AuthorKey, Vec<AuthorKey>>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Member<'a> {
@@ -22,6 +21,26 @@ pub struct Member<'a> {
     pub tweets: u32,
     /// PageRank. That of all members sums to one.
     pub influence: f32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Influencer {
+    pub author: String,
+    pub tweets: u32,
+    /// PageRank among all the authors, which sums to one.
+    pub influence: f32,
+}
+
+impl Influencer {
+    pub const SHOWN: usize = 10;
+
+    /// The first few of those whose handle is known.
+    pub fn among(leaders: &[Member]) -> Vec<Self> {
+        let named = |member: &Member| {
+            Some(Self { author: member.handle?.into(), tweets: member.tweets, influence: member.influence })
+        };
+        leaders.iter().filter_map(named).take(Self::SHOWN).collect()
+    }
 }
 
 /// Some authors, and the ties among them.
@@ -52,20 +71,12 @@ impl<'a> Influence<'a> {
         member.tweets = member.tweets.max(tweets);
     }
 
-    /// A follow between two members weighs as much as one retweet.
-    pub fn add_follows(&mut self, follows: &[Follow]) {
-        let link = |follow: &Follow| {
-            Some((*self.places.get(&follow.follower)?, *self.places.get(&follow.followed)?))
-        };
-        self.links.extend(follows.iter().filter_map(link));
-    }
-
-    pub fn authors(&self) -> Vec<AuthorKey> {
-        self.members.iter().map(|member| member.author).collect()
-    }
-
-    /// The most influential first. Posting much earns no rank, and only settles ties.
-    pub fn leaders(&self, count: usize) -> Vec<Member<'a>> {
+    /// The most influential first. A follow weighs as much as a retweet. Posting much only settles ties.
+    pub fn leaders(mut self, follows: &Follows, count: usize) -> Vec<Member<'a>> {
+        for (member, from) in self.members.iter().zip(0..) {
+            let followed = follows.get(&member.author).into_iter().flatten();
+            self.links.extend(followed.filter_map(|author| Some((from, *self.places.get(author)?))));
+        }
         let ranks = page_rank(&vec![1.0; self.members.len()], &self.links);
         let ranked = self.members.iter().zip(ranks).enumerate();
         let ranked =

@@ -1,18 +1,29 @@
 //! What a set of tweets shows of the people behind it. Topics, trends and popularity all ask this.
 
+mod clock;
 mod examples;
 mod influence;
 mod interactions;
+mod momentum;
 mod spelling;
+mod timeline;
 
+pub use clock::{end_of, span};
 pub use examples::{examples, sample};
-pub use influence::{Follow, Influence, Member};
+pub use influence::{Follows, Influence, Influencer, Member};
 pub use interactions::{interactions_among, is_interaction};
+pub use momentum::{Pace, concentration, peak_per_hour};
 pub use spelling::{Spellings, is_in_tag};
+pub use timeline::Timeline;
 
 use rustc_hash::FxHashSet;
 
-use crate::corpus::Doc;
+use crate::corpus::{Corpus, Doc, TweetKey};
+
+/// Those of `keys` that are in `corpus`.
+pub fn docs<'a>(keys: &[TweetKey], corpus: &'a Corpus) -> Vec<Doc<'a>> {
+    keys.iter().filter_map(|&key| corpus.find(key)).collect()
+}
 
 /// Who speaks in a tweet. One with no author is taken for a person of its own.
 pub fn voice(doc: Doc) -> u64 {

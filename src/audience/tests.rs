@@ -1,6 +1,9 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::*;
 use crate::corpus::{AuthorKey, Corpus};
-use crate::records::{Period, Tweet, TweetId};
+use crate::records::{Period, Time, Tweet, TweetId};
 use crate::text::{self, Language};
 
 /// An English tweet, for the tests of this layer.
@@ -17,8 +20,12 @@ fn all(corpus: &Corpus) -> Vec<Doc<'_>> {
     corpus.during(Period::ALWAYS).docs().collect()
 }
 
-fn handles<'a>(influence: &Influence<'a>, count: usize) -> Vec<&'a str> {
-    influence.leaders(count).iter().filter_map(|member| member.handle).collect()
+fn leaders<'a>(corpus: &'a Corpus, follows: &Follows) -> Vec<&'a str> {
+    Influence::of(&all(corpus), corpus)
+        .leaders(follows, 3)
+        .iter()
+        .filter_map(|member| member.handle)
+        .collect()
 }
 
 #[test]
@@ -28,17 +35,16 @@ fn being_repeated_earns_influence_and_posting_much_only_settles_ties() {
         vec![retweet("r1", "bo", &scoop), retweet("r2", "cy", &scoop), tweet("m", "di", "@Bo is it?"), scoop];
     tweets.extend((0..20).map(|id| tweet(id, "bot", "@bot ferry")));
     let corpus = Corpus::of_tweets(&tweets);
-    assert_eq!(handles(&Influence::of(&all(&corpus), &corpus), 3), ["ada", "bo", "bot"]);
+    assert_eq!(leaders(&corpus, &Follows::default()), ["ada", "bo", "bot"]);
 }
 
 #[test]
 fn follows_among_the_authors_earn_influence() {
     let corpus = Corpus::of_tweets(&[tweet(1, "ada", "fog"), tweet(2, "ada", "fog"), tweet(3, "bo", "fog")]);
-    let mut influence = Influence::of(&all(&corpus), &corpus);
-    let follow =
-        |follower, followed| Follow { follower: AuthorKey::of(follower), followed: AuthorKey::of(followed) };
-    influence.add_follows(&[follow("ada", "bo"), follow("stranger", "ada"), follow("other", "ada")]);
-    assert_eq!(handles(&influence, 5), ["bo", "ada"]);
+    let follows = [("ada", "bo"), ("stranger", "ada"), ("other", "ada")];
+    let follows =
+        follows.map(|(follower, followed)| (AuthorKey::of(follower), vec![AuthorKey::of(followed)]));
+    assert_eq!(leaders(&corpus, &follows.into_iter().collect()), ["bo", "ada"]);
 }
 
 #[test]
@@ -66,7 +72,7 @@ fn examples_are_typical_originals_without_near_copies() {
         tweet("other", "di", "My commute is ruined by that ferry"),
         scoop,
     ]);
-    assert_eq!(examples(&all(&corpus), 5).into_iter().map(Doc::id).collect::<Vec<_>>(), ["typical", "other"]);
+    assert_eq!(examples(&all(&corpus)).into_iter().map(Doc::id).collect::<Vec<_>>(), ["typical", "other"]);
 }
 
 #[test]
@@ -76,4 +82,23 @@ fn a_term_is_spelled_as_most_write_it() {
     let spelled = |word| spellings.of(text::terms(word, Language::English)[0]);
     let expected = ["Ferry", "$AAPL", "#FerryFog", "@HarbourFog_1"];
     assert_eq!(["ferry", "aapl", "fog", "harbour"].map(spelled), expected.map(Some));
+}
+
+#[test]
+fn concentration_runs_from_all_different_to_all_the_same() {
+    let of = |authors: &[u64]| concentration(authors.iter().copied().map(AuthorKey));
+    assert_eq!([of(&[1]), of(&[1, 2, 3]), of(&[1, 1, 1])], [None, Some(0.0), Some(1.0)]);
+    // Four tweets are as concentrated as those of two equally busy authors: (4 - 2) / 3.
+    assert_eq!(of(&[1, 1, 2, 2]), Some(2.0 / 3.0));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_peak_is_that_of_the_busiest_sixty_minutes(minutes in prop::collection::vec(0..400_i64, 0..40)) {
+        let from = |start: i64| minutes.iter().filter(|minute| (start..start + 60).contains(minute)).count();
+        let times = minutes.iter().filter_map(|minute| Time::from_timestamp(minute * 60, 0)).collect();
+        prop_assert_eq!(Some(peak_per_hour(times)), (0..400).map(from).max());
+    }
 }

@@ -6,10 +6,12 @@
 mod articles;
 mod cell;
 mod error;
+mod follows;
 mod habits;
 mod html;
 mod input;
 mod json;
+mod labelled_trends;
 pub mod limits;
 mod names;
 mod options;
@@ -29,7 +31,9 @@ use std::ops::ControlFlow;
 
 pub use articles::{NoArticle, Page, read_feed, read_page};
 pub use error::{FormatError, Rejection};
+pub use follows::FollowRecord;
 pub use input::decode_document;
+pub use labelled_trends::LabelledTrendRecord;
 pub use options::{DateOrder, ReadOptions, UploadParams};
 pub use short_links::ShortLinkRecord;
 pub use spreadsheet::defused;
@@ -60,6 +64,24 @@ pub fn read_short_links(
     input: impl Read,
     options: &ReadOptions,
     mut sink: impl FnMut(Result<(u64, ShortLinkRecord), Rejection>) -> ControlFlow<()>,
+) -> Result<(), FormatError> {
+    reader::read(Box::new(input), options, &mut sink)
+}
+
+/// Hands each labelled trend to `sink`, with its line.
+pub fn read_labelled_trends(
+    input: impl Read,
+    options: &ReadOptions,
+    mut sink: impl FnMut(Result<(u64, LabelledTrendRecord), Rejection>) -> ControlFlow<()>,
+) -> Result<(), FormatError> {
+    reader::read(Box::new(input), options, &mut sink)
+}
+
+/// Hands each edge of a follower graph to `sink`, with its line.
+pub fn read_follows(
+    input: impl Read,
+    options: &ReadOptions,
+    mut sink: impl FnMut(Result<(u64, FollowRecord), Rejection>) -> ControlFlow<()>,
 ) -> Result<(), FormatError> {
     reader::read(Box::new(input), options, &mut sink)
 }

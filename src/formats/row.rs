@@ -45,6 +45,13 @@ pub enum Field {
     WindowTo,
     Short,
     Long,
+    Topic,
+    Day,
+    Label,
+    Tweets,
+    Authors,
+    Follower,
+    Followed,
 }
 
 impl Field {

@@ -18,6 +18,7 @@ pub const INVALID_CURSOR: Code = code(400, "invalid_cursor");
 pub const INVALID_URL: Code = code(400, "invalid_url");
 pub const UNREADABLE_BODY: Code = code(400, "unreadable_body");
 pub const TOO_MANY_BUCKETS: Code = code(400, "too_many_buckets");
+pub const TOO_MANY_ARTICLES: Code = code(400, "too_many_articles");
 
 pub const MISSING_KEY: Code = code(401, "missing_key");
 pub const INVALID_KEY: Code = code(401, "invalid_key");

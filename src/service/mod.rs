@@ -15,10 +15,12 @@ mod handover;
 mod heavy;
 mod index;
 pub mod keys;
+mod labelled_trends;
 mod labels;
 mod link_ranking;
 mod matchers;
 mod models;
+mod momentum;
 mod popularity;
 mod ranking;
 mod registration;
@@ -28,6 +30,10 @@ mod status;
 mod submission;
 mod tallies;
 mod timeline;
+mod topic_item;
+mod topics;
+mod trend_item;
+mod trends;
 mod tweets;
 mod upkeep;
 mod uploads;
@@ -58,12 +64,18 @@ pub use scoring::{ScoreRequest, Scores};
 pub use short_links::ShortLink;
 pub use status::Status;
 pub use timeline::TimelineRequest;
+pub use topic_item::TopicItem;
+pub use topics::TopicsRequest;
+pub use trend_item::TrendItem;
+pub use trends::TrendsRequest;
 pub use tweets::{CountedTweet, Kind};
 pub use uploads::{Upload, UploadReport};
 
 pub use crate::store::{
     ArticleFilter, Feed, FetchCounts, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking,
 };
+pub use crate::store::LabelledTrendSummary;
+pub use crate::store::{ArticleFilter, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking};
 use crate::store::{Backlog, Store};
 
 /// One page of a list: each item with its place, from which the next page can start.
@@ -92,6 +104,9 @@ pub struct Parts {
     embeds: embed::Embeds,
     tallies: tallies::TallyCache,
     link_rankings: link_ranking::LinkRankings,
+    sharers: momentum::SharerCache,
+    topics: topics::TopicCache,
+    learned: labelled_trends::LearnedCache,
     heavy: heavy::Heavy,
     uploads: uploads::Uploads,
     /// As of a moment ago.
@@ -122,6 +137,9 @@ impl Service {
             embeds: Default::default(),
             tallies: Default::default(),
             link_rankings: Default::default(),
+            sharers: Default::default(),
+            topics: Default::default(),
+            learned: Default::default(),
             heavy: Default::default(),
             uploads: Default::default(),
             last_backlog: Default::default(),

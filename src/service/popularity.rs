@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use chrono::Utc;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::momentum::Momentum;
 use super::timeline::{TimelineRequest, TimelineStep, timeline};
 use super::{Result, Service};
+use crate::audience::end_of;
 use crate::matching::{self, Matcher, PrecisionInterval};
 use crate::records::{ArticleId, Interval, MatcherId, Period, PostType};
 use crate::store::Tally;
@@ -39,6 +42,8 @@ pub struct Popularity {
     /// `unknown` holds the records that name no platform.
     pub by_platform: BTreeMap<String, usize>,
     pub by_type: ByType,
+    #[serde(flatten)]
+    pub momentum: Momentum,
     /// The length of the timeline's steps.
     pub interval: Option<Interval>,
     /// Tweets with no time are in the counts, but not here.
@@ -56,7 +61,9 @@ pub struct ByType {
 impl Service {
     pub async fn popularity(&self, id: &ArticleId, request: TimelineRequest) -> Result<Popularity> {
         let article = self.article(id).await?;
-        let (tallies, scorer) = (self.tallies(article.key).await?, self.scorer(id.as_str()).await?);
+        let (tallies, sharers) =
+            tokio::try_join!(self.tallies(article.key), self.top_sharers(article.key, request.period))?;
+        let scorer = self.scorer(id.as_str()).await?;
         let (corpus, directory) = (self.corpus().await?, self.directory().await?);
         let (relevant, marked) = self.store.sample_marks(article.key).await?;
         let service = self.clone();
@@ -88,6 +95,7 @@ impl Service {
                     quote: of_type(PostType::Quote),
                     reply: of_type(PostType::Reply),
                 },
+                momentum: Momentum::new(&tallies, sharers, end_of(request.period, &corpus, Utc::now())),
                 interval,
                 timeline,
                 article: article.id,

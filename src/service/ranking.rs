@@ -1,9 +1,11 @@
 //! Articles, the most echoed first.
 
+use chrono::Utc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Page, Result, Service};
+use crate::audience::{Pace, end_of};
 use crate::records::{ArticleId, Period, Time};
 use crate::store::{ArticleFilter, RankPosition, Ranked, Ranking};
 
@@ -19,6 +21,8 @@ pub struct RankedArticle {
     /// Null while the article has no text.
     pub related: Option<i64>,
     pub total: i64,
+    #[serde(flatten)]
+    pub pace: Pace,
 }
 
 impl Service {
@@ -30,11 +34,12 @@ impl Service {
         after: Option<RankPosition>,
         limit: usize,
     ) -> Result<Page<RankedArticle, RankPosition>> {
-        let item = |Ranked { article, counts, position }| {
+        let item = |Ranked { article, counts, pace, position }| {
             let item = RankedArticle {
                 linked: counts.linked,
                 related: article.is_matched().then_some(counts.related),
                 total: counts.linked + counts.related,
+                pace,
                 article: article.id,
                 title: article.title,
                 url: article.url,
@@ -43,6 +48,13 @@ impl Service {
             };
             (item, position)
         };
-        Ok(self.store.ranking(&filter, period, ranking, after, limit).await?.into_iter().map(item).collect())
+        let end = end_of(period, &*self.corpus().await?, Utc::now());
+        Ok(self
+            .store
+            .ranking(&filter, period, end, ranking, after, limit)
+            .await?
+            .into_iter()
+            .map(item)
+            .collect())
     }
 }

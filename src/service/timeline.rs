@@ -6,6 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Error, Result, codes};
+use crate::audience::span;
 use crate::corpus::Corpus;
 use crate::records::{Buckets, Interval, Period, Time};
 use crate::store::Tally;
@@ -15,6 +16,18 @@ pub struct TimelineRequest {
     pub period: Period,
     pub interval: Option<Interval>,
     pub zone: Tz,
+}
+
+impl TimelineRequest {
+    /// The steps that the timelines of all a list's items share. `None` if the period has no dated tweet.
+    pub(super) fn buckets_for_lists(self, corpus: &Corpus) -> Result<Option<Buckets>> {
+        span(&corpus.dated(self.period)).map(|(first, last)| self.buckets(first, last)).transpose()
+    }
+
+    fn buckets(self, first: Time, last: Time) -> Result<Buckets> {
+        Buckets::covering(first, last, self.interval, self.zone)
+            .map_err(|error| Error::new(codes::TOO_MANY_BUCKETS, error))
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -35,22 +48,18 @@ pub(super) fn timeline(
     window: Period,
     corpus: &Corpus,
 ) -> Result<(Option<Interval>, Vec<TimelineStep>)> {
-    let TimelineRequest { period, interval, zone } = request;
+    let TimelineRequest { period, interval, .. } = request;
     let collected =
         if window.from.is_some() && window.to.is_some() { corpus.dated(window) } else { Default::default() };
-    let ends = collected
-        .slices
-        .iter()
-        .flat_map(|slice| [slice.range.start, slice.range.end - 1].map(|at| slice.segment.doc(at)));
-    let times = tallies.iter().filter_map(|tally| tally.time).chain(ends.filter_map(|doc| doc.time()));
+    let ends = span(&collected).into_iter().flat_map(<[Time; 2]>::from);
+    let times = tallies.iter().filter_map(|tally| tally.time).chain(ends);
     let first = period.from.or_else(|| times.clone().min());
     let last = period.to.map(|to| to - TimeDelta::microseconds(1)).or_else(|| times.max());
     let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) else {
         return Ok((interval, Vec::new()));
     };
 
-    let buckets = Buckets::covering(first, last, interval, zone)
-        .map_err(|error| Error::new(codes::TOO_MANY_BUCKETS, error))?;
+    let buckets = request.buckets(first, last)?;
     let empty_step = |(&start, bucket): (&Time, Period)| {
         let all_tweets = corpus.dated(bucket.within(period)).len();
         TimelineStep { start, linked: 0, related: 0, total: 0, all_tweets }

@@ -65,9 +65,7 @@ let mut unresolved = 0;
                 self.index.handover.offer(version, Arc::unwrap_or_clone(chunk));
             }
             self.changed.notify_waiters();
-            chunks.report.inserted += saved.inserted;
-            chunks.report.updated += saved.updated;
-            chunks.report.duplicates += saved.duplicates;
+            chunks.report.add(saved);
             if self.is_far_behind() {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
             }
@@ -92,10 +90,11 @@ let mut unresolved = 0;
     pub async fn delete_tweets(&self, ids: &[TweetId], author: Option<&str>) -> Result<u64> {
         Error::unless_at_most(MAX_DELETED_IDS, ids.len(), "ids")?;
         let mut ids: Vec<_> = ids.iter().map(TweetId::to_string).collect();
+        let author = author.map(|author| author.trim_start_matches('@'));
         if let Some(author) = author {
-            ids.extend(self.store.tweet_ids_by(author.trim_start_matches('@')).await?);
+            ids.extend(self.store.tweet_ids_by(author).await?);
         }
-        let deleted = self.store.delete_tweets(&ids, true).await?;
+        let deleted = self.store.unteach(&ids, author).await? + self.store.delete_tweets(&ids, true).await?;
         self.embeds.outdate();
         self.changed.notify_waiters();
         Ok(deleted)

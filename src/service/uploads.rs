@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 
 use super::{Error, Result, Service, codes};
 use crate::formats::{FormatError, ReadOptions, Rejection};
+use crate::store::Saved;
 
 const MAX_UPLOADS: usize = 16;
 const CHUNK_RECORDS: usize = 4096;
@@ -46,6 +47,12 @@ impl UploadReport {
         if self.errors.len() < ERRORS_SHOWN {
             self.errors.push(rejection);
         }
+    }
+
+    pub(super) fn add(&mut self, saved: Saved) {
+        self.inserted += saved.inserted;
+        self.updated += saved.updated;
+        self.duplicates += saved.duplicates;
     }
 
     fn accepted(&self) -> u64 {

@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 
 use super::matches::range_of;
 use super::{ArticleFilter, Counts, Result, Store};
-use crate::records::{Article, Period};
+use crate::audience::Pace;
+use crate::records::{Article, Period, Time};
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -18,6 +19,8 @@ pub enum Ranking {
     Related,
     /// The latest published first.
     Newest,
+    /// The greatest gain in tweets per hour first, then the most tweets.
+    Rising,
 }
 
 /// A place in a ranking.
@@ -27,27 +30,36 @@ pub struct RankPosition(i64, i64);
 pub struct Ranked {
     pub article: Article,
     pub counts: Counts,
+    pub pace: Pace,
     pub position: RankPosition,
 }
 
 impl Store {
-    /// Counts the tweets of `period` alone.
+    /// Counts the tweets of `period` alone. Their pace is that at `end`.
     pub async fn ranking(
         &self,
         filter: &ArticleFilter,
         period: Period,
+        end: Time,
         ranking: Ranking,
         after: Option<RankPosition>,
         limit: usize,
     ) -> Result<Vec<Ranked>> {
+        let [earlier, recent] = Pace::spans(end).map(|span| {
+            let (from, to) = range_of(span.within(period));
+            format!("(SELECT count(*) FROM matches WHERE article = key AND at >= {from} AND at < {to})")
+        });
         let rank = match ranking {
             Ranking::Total => "coalesce(linked + related, 0)",
             Ranking::Linked => "coalesce(linked, 0)",
             Ranking::Related => "coalesce(related, 0)",
             Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
+            Ranking::Rising => &format!(
+                "CASE WHEN linked IS NULL THEN 0 ELSE (({recent} - {earlier}) << 32) + linked + related END"
+            ),
         };
         let mut query = QueryBuilder::new(format!(
-            "SELECT articles.*, linked, related, rank FROM (
+            "SELECT articles.*, linked, related, rank, {earlier} AS earlier, {recent} AS recent FROM (
                  SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, {rank} AS rank
                  FROM articles LEFT JOIN "
         ));
@@ -81,6 +93,7 @@ impl FromRow<'_, PgRow> for Ranked {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         let article = Article::from_row(row)?;
         let counts = Counts { linked: row.try_get("linked")?, related: row.try_get("related")? };
-        Ok(Self { position: RankPosition(row.try_get("rank")?, article.key.0), article, counts })
+        let pace = Pace::new([row.try_get("earlier")?, row.try_get("recent")?]);
+        Ok(Self { position: RankPosition(row.try_get("rank")?, article.key.0), article, counts, pace })
     }
 }

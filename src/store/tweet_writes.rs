@@ -78,7 +78,7 @@ impl Store {
         let mut transaction = self.pool.begin_with(ALONE).await?;
         let query = "WITH gone AS (DELETE FROM tweets WHERE id = ANY($1) RETURNING id),
                  unmarked AS (DELETE FROM labels WHERE tweet IN (SELECT id FROM gone)),
-                 noted AS (INSERT INTO deleted_tweets SELECT id FROM gone WHERE $2)
+                 noted AS (INSERT INTO deleted_tweets SELECT id FROM gone WHERE $2 ON CONFLICT DO NOTHING)
              SELECT id FROM gone";
         let gone: Vec<String> =
             sqlx::query_scalar(query).bind(ids).bind(for_good).fetch_all(&mut *transaction).await?;
@@ -93,7 +93,7 @@ fn ids<'a>(versions: &[&[&'a Tweet]]) -> Vec<&'a str> {
     versions.iter().map(|versions| versions[0].id.as_str()).collect()
 }
 
-async fn deleted_among(connection: &mut PgConnection, ids: &[&str]) -> Result<HashSet<String>> {
+pub(super) async fn deleted_among(connection: &mut PgConnection, ids: &[&str]) -> Result<HashSet<String>> {
     let query = sqlx::query_scalar("SELECT id FROM deleted_tweets WHERE id = ANY($1)").bind(ids);
     Ok(query.fetch_all(connection).await?.into_iter().collect())
 }

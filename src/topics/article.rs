@@ -1,27 +1,32 @@
 //! An article, as far as topics need it.
 
-use crate::corpus::Doc;
-use crate::records::{ArticleId, Time};
+use crate::corpus::TweetKey;
+use crate::records::Headline;
 use crate::text::Language;
 
 /// News says what happened first. What follows is background, which unrelated stories share.
 pub const LEAD_CHARACTERS: usize = 2000;
 
 #[derive(Debug, Clone)]
-pub struct Article<'a> {
-    pub id: ArticleId,
-    pub title: String,
+pub struct Article {
+    pub headline: Headline,
     /// The first `LEAD_CHARACTERS` of the body.
     pub lead: String,
-    pub language: Language,
-    pub outlet: String,
-    pub published_at: Option<Time>,
+    /// As given, not as detected.
+    pub language: Option<String>,
     /// Those counted for it, linked or related.
-    pub tweets: Vec<Doc<'a>>,
+    pub tweets: Vec<TweetKey>,
 }
 
-impl Article<'_> {
-    pub(super) fn text(&self) -> String {
-        format!("{}\n{}", self.title, self.lead)
+impl Article {
+    pub(super) fn title(&self) -> &str {
+        self.headline.title.as_deref().unwrap_or_default()
+    }
+
+    /// Its title and lead, and their language.
+    pub(super) fn text(&self) -> (String, Language) {
+        let text = format!("{}\n{}", self.title(), self.lead);
+        let language = Language::of(self.language.as_deref(), &text);
+        (text, language)
     }
 }

@@ -11,19 +11,19 @@ mod term_graph;
 mod text_rank;
 
 pub use article::{Article, LEAD_CHARACTERS};
-pub use ranking::{Factor, Factors, Topic};
+pub use ranking::{Factor, Factors, Topic, ranked};
 
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::corpus::{Corpus, Doc};
+use crate::corpus::{Corpus, TweetKey};
 use crate::records::Period;
 use crate::text::Term;
 
 /// How many terms describe a topic.
 const TERMS_SHOWN: usize = 8;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = TopicMethod)]
 pub enum Method {
@@ -35,29 +35,23 @@ pub enum Method {
 }
 
 /// What a method finds. Articles are given by their positions.
-struct Group<'a> {
+struct Group {
     /// The most typical first.
     articles: Vec<usize>,
     /// The most telling first, each with an article that has it.
     terms: Vec<(Term, usize)>,
     /// Besides those counted for the articles.
-    tweets: Vec<Doc<'a>>,
+    tweets: Vec<TweetKey>,
 }
 
-/// The topics of `period`, highest in `order` first. The articles' tweets are those of the period.
-pub fn find<'a>(
-    method: Method,
-    articles: &[Article<'a>],
-    corpus: &'a Corpus,
-    period: Period,
-    order: Factor,
-) -> Vec<Topic<'a>> {
+/// The topics of `period`, in no order. The articles' tweets are those of the period.
+pub fn find(method: Method, articles: &[Article], corpus: &Corpus, period: Period) -> Vec<Topic> {
     let tweets = corpus.during(period);
     let groups = match method {
-        Method::Stories => stories::group(articles),
+        Method::Stories => stories::group(articles, corpus),
         Method::TermGraph => term_graph::group(articles, &tweets),
     };
-    ranking::rank(groups, articles, &tweets, corpus, order)
+    ranking::measure(groups, articles, &tweets, corpus)
 }
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Article;
-use crate::audience::heaviest;
+use crate::audience::{docs, heaviest};
+use crate::corpus::Corpus;
 use crate::text::{self, Language, Term};
 
 const TERMS_KEPT: usize = 60;
@@ -37,22 +38,25 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn of_each(articles: &[Article]) -> Vec<Self> {
+    pub fn of_each(articles: &[Article], corpus: &Corpus) -> Vec<Self> {
         let counts: Vec<_> = articles.par_iter().map(term_weights).collect();
         let mut holders = FxHashMap::<Term, f32>::default();
-        counts.iter().flatten().for_each(|&(term, _)| *holders.entry(term).or_default() += 1.0);
+        counts
+            .iter()
+            .flat_map(|(counts, _)| counts)
+            .for_each(|&(term, _)| *holders.entry(term).or_default() += 1.0);
         let rarity = |term: Term, language: Language| {
             let expected = -PRIOR_ARTICLES * (-LEAD_WORDS * text::frequency(term, language)).exp_m1();
             ((articles.len() as f32 + PRIOR_ARTICLES + 1.0) / (holders[&term] + expected)).ln()
         };
-        let profile = |(article, counts): (&Article, Vec<(Term, f32)>)| {
+        let profile = |(article, (counts, language)): (&Article, (Vec<_>, _))| {
             let weighed =
-                counts.into_iter().map(|(term, weight)| (term, weight * rarity(term, article.language)));
+                counts.into_iter().map(|(term, weight): (_, f32)| (term, weight * rarity(term, language)));
             let mut terms = heaviest(weighed, TERMS_KEPT);
             let padding = (LEAST_TERMS / terms.len() as f32).max(1.0);
             let length = (padding * terms.iter().map(|(_, weight)| weight * weight).sum::<f32>()).sqrt();
             terms.iter_mut().for_each(|(_, weight)| *weight /= length);
-            Self { terms, tweets: sample_tweets(article) }
+            Self { terms, tweets: sample_tweets(article, corpus) }
         };
         articles.par_iter().zip(counts).map(profile).collect()
     }
@@ -67,12 +71,11 @@ impl Profile {
     }
 }
 
-fn term_weights(article: &Article) -> Vec<(Term, f32)> {
+fn term_weights(article: &Article) -> (Vec<(Term, f32)>, Language) {
+    let (_, language) = article.text();
     let count = |text: &str| {
         let mut uses = FxHashMap::<Term, f32>::default();
-        text::terms(text, article.language)
-            .into_iter()
-            .for_each(|term| *uses.entry(term).or_default() += 1.0);
+        text::terms(text, language).into_iter().for_each(|term| *uses.entry(term).or_default() += 1.0);
         uses
     };
     let (mut uses, capitalised) = (count(&article.lead), count(&capitalised_words(&article.lead)));
@@ -81,12 +84,12 @@ fn term_weights(article: &Article) -> Vec<(Term, f32)> {
         .filter(|(term, times)| uses.get(term) <= Some(&(2.0 * times)))
         .map(|(term, _)| term)
         .collect();
-    count(&article.title)
+    count(article.title())
         .into_iter()
         .for_each(|(term, times)| *uses.entry(term).or_default() += TITLE_USES * times);
     let weight =
         |term, times: f32| (1.0 + times.ln()) * if names.contains(&term) { NAME_WEIGHT } else { 1.0 };
-    uses.into_iter().map(|(term, times)| (term, weight(term, times))).collect()
+    (uses.into_iter().map(|(term, times)| (term, weight(term, times))).collect(), language)
 }
 
 /// Those in the middle of a sentence.
@@ -100,8 +103,11 @@ fn capitalised_words(text: &str) -> String {
 }
 
 /// The lowest keys, so that articles with the same tweets draw the same sample. A retweet is its original.
-fn sample_tweets(article: &Article) -> Vec<u64> {
-    let mut keys: Vec<_> = article.tweets.iter().map(|doc| doc.retweet_of().unwrap_or(doc.key()).0).collect();
+fn sample_tweets(article: &Article, corpus: &Corpus) -> Vec<u64> {
+    let mut keys: Vec<_> = docs(&article.tweets, corpus)
+        .into_iter()
+        .map(|doc| doc.retweet_of().unwrap_or(doc.key()).0)
+        .collect();
     keys.sort_unstable();
     keys.dedup();
     keys.into_iter().take(TWEETS_KEPT).collect()

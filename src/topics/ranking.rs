@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Article, Group};
-use crate::audience::{Spellings, count_voices, interactions_among, is_interaction};
-use crate::corpus::{Corpus, Doc, Pool};
+use crate::audience::{Spellings, count_voices, docs, interactions_among, is_interaction};
+use crate::corpus::{Corpus, Pool, TweetKey};
 use crate::text::Term;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -60,25 +60,26 @@ impl Factors {
 }
 
 #[derive(Debug)]
-pub struct Topic<'a> {
+pub struct Topic {
     /// By their positions, the most typical first.
     pub articles: Vec<usize>,
     /// Each once.
-    pub tweets: Vec<Doc<'a>>,
+    pub tweets: Vec<TweetKey>,
     pub authors: usize,
     pub interactions: usize,
     pub factors: Factors,
     terms: Vec<(Term, usize)>,
 }
 
-impl Topic<'_> {
+impl Topic {
     /// Its terms as the articles write them, the most telling first.
     pub fn words(&self, articles: &[Article]) -> Vec<String> {
         let mut read = FxHashMap::default();
         let word = |&(term, holder): &(Term, usize)| {
             let spellings = read.entry(holder).or_insert_with(|| {
                 let mut spellings = Spellings::default();
-                spellings.read(&articles[holder].text(), articles[holder].language);
+                let (text, language) = articles[holder].text();
+                spellings.read(&text, language);
                 spellings
             });
             spellings.of(term).map(str::to_owned)
@@ -87,30 +88,34 @@ impl Topic<'_> {
     }
 }
 
-pub(super) fn rank<'a>(
-    groups: Vec<Group<'a>>,
-    articles: &[Article<'a>],
+pub(super) fn measure(
+    groups: Vec<Group>,
+    articles: &[Article],
     period: &Pool,
     corpus: &Corpus,
-    order: Factor,
-) -> Vec<Topic<'a>> {
+) -> Vec<Topic> {
     let wholes = [
         articles.len(),
         count_voices(period.docs()),
         period.docs().filter(|&doc| is_interaction(doc)).count(),
     ];
-    let measure = |group: Group<'a>| {
+    let topic = |group: Group| {
         let mut tweets = group.tweets;
         tweets.extend(group.articles.iter().flat_map(|&at| &articles[at].tweets));
-        tweets.sort_by_cached_key(|doc| doc.key());
-        tweets.dedup_by_key(|doc| doc.key());
-        let (authors, interactions) =
-            (count_voices(tweets.iter().copied()), interactions_among(&tweets, corpus));
+        tweets.sort_unstable();
+        tweets.dedup();
+        let docs = docs(&tweets, corpus);
+        let (authors, interactions) = (count_voices(docs.iter().copied()), interactions_among(&docs, corpus));
         let factors = Factors::new([group.articles.len(), authors, interactions], wholes);
         Topic { articles: group.articles, terms: group.terms, tweets, authors, interactions, factors }
     };
-    let mut topics: Vec<Topic> = groups.into_par_iter().map(measure).collect();
+    groups.into_par_iter().map(topic).collect()
+}
+
+/// The highest in `order` first, and of equals the highest score.
+pub fn ranked(topics: &[Topic], order: Factor) -> Vec<&Topic> {
     let by = |factor, a: &Topic, b: &Topic| b.factors.get(factor).total_cmp(&a.factors.get(factor));
-    topics.sort_by(|a, b| by(order, a, b).then_with(|| by(Factor::Score, a, b)));
-    topics
+    let mut ranked: Vec<_> = topics.iter().collect();
+    ranked.sort_by(|a, b| by(order, a, b).then_with(|| by(Factor::Score, a, b)));
+    ranked
 }

@@ -18,7 +18,7 @@ const MAX_TERMS: usize = 500;
 /// One shared word may be chance.
 const LEAST_SHARED_TERMS: usize = 2;
 
-pub fn group<'a>(articles: &[Article], tweets: &Pool<'a>) -> Vec<Group<'a>> {
+pub fn group(articles: &[Article], tweets: &Pool) -> Vec<Group> {
     let keys: Vec<_> = articles.par_iter().map(key_terms).collect();
     let terms = shared_terms(&keys, tweets);
     let nodes: FxHashMap<Term, usize> = terms.iter().map(|&(term, _)| term).zip(0..).collect();
@@ -67,19 +67,19 @@ fn add_articles(groups: &mut [Group], keys: &[Vec<(Term, f32)>], cluster_of: imp
 }
 
 /// A tweet is on a topic if it has both ends of one of its edges.
-fn add_tweets<'a>(
-    groups: &mut [Group<'a>],
-    tweets: &Pool<'a>,
+fn add_tweets(
+    groups: &mut [Group],
+    tweets: &Pool,
     nodes: &FxHashMap<Term, usize>,
     graph: &UnGraph<(), f64>,
     cluster_of: &[Option<usize>],
 ) {
     for_each_pair(nodes, tweets, |doc, a, b| {
         if let Some(cluster) = cluster_of[a].filter(|_| cluster_of[a] == cluster_of[b])
-            && groups[cluster].tweets.last().is_none_or(|last| last.key() != doc.key())
+            && groups[cluster].tweets.last() != Some(&doc.key())
             && graph.contains_edge(NodeIndex::new(a), NodeIndex::new(b))
         {
-            groups[cluster].tweets.push(doc);
+            groups[cluster].tweets.push(doc.key());
         }
     });
 }

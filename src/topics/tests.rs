@@ -3,8 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::audience::tests::{retweet, tweet};
-use crate::records::{ArticleId, Time};
-use crate::text::Language;
+use crate::records::{ArticleId, Headline, Time};
 
 const FERRY: [&str; 3] = [
     "The ferry Marigold ran aground off Kestrel Point in fog. Tugs reached the ferry at dawn.",
@@ -16,24 +15,27 @@ const STRIKE: [&str; 2] = [
     "The tram strike in Oakhaven enters a second day as talks on drivers' pensions stall.",
 ];
 
-fn article<'a>(id: usize, lead: &str) -> Article<'a> {
-    Article {
+fn article(id: usize, lead: &str, day: Option<i64>) -> Article {
+    let headline = Headline {
         id: ArticleId::new(id.to_string()).unwrap(),
-        title: String::new(),
-        lead: lead.into(),
-        language: Language::English,
-        outlet: "news.example".into(),
-        published_at: None,
-        tweets: Vec::new(),
-    }
+        title: None,
+        url: format!("https://news.example/{id}"),
+        domain: "news.example".into(),
+        published_at: day.and_then(|day| Time::from_timestamp(day * 86_400, 0)),
+    };
+    Article { headline, lead: lead.into(), language: None, tweets: Vec::new() }
 }
 
-fn articles<'a>(leads: &[&str]) -> Vec<Article<'a>> {
-    leads.iter().enumerate().map(|(id, lead)| article(id, lead)).collect()
+fn keys(ids: std::ops::Range<usize>) -> Vec<TweetKey> {
+    ids.map(|id| TweetKey::of(&id.to_string())).collect()
+}
+
+fn articles(leads: &[&str]) -> Vec<Article> {
+    leads.iter().enumerate().map(|(id, lead)| article(id, lead, None)).collect()
 }
 
 fn groups(method: Method, articles: &[Article], corpus: &Corpus) -> Vec<Vec<usize>> {
-    let topics = find(method, articles, corpus, Period::ALWAYS, Factor::Score);
+    let topics = find(method, articles, corpus, Period::ALWAYS);
     let mut groups: Vec<_> = topics.into_iter().map(|topic| topic.articles).collect();
     groups.iter_mut().for_each(|group| group.sort_unstable());
     groups.sort();
@@ -53,23 +55,18 @@ fn articles_on_one_story_fall_together() {
 
 #[test]
 fn the_same_words_months_apart_are_another_story() {
-    let mut articles = articles(&FERRY);
-    for (article, day) in articles.iter_mut().zip([100, 0, 101]) {
-        article.published_at = Time::from_timestamp(day * 86_400, 0);
-    }
+    let articles =
+        [article(0, FERRY[0], Some(100)), article(1, FERRY[1], Some(0)), article(2, FERRY[2], Some(101))];
     assert_eq!(stories(&articles), [vec![0, 2], vec![1]]);
 }
 
 #[test]
 fn many_shared_tweets_join_articles_with_no_word_in_common_and_one_does_not() {
     let corpus = Corpus::of_tweets(&(0..6).map(|id| tweet(id, id, "look")).collect::<Vec<_>>());
-    let docs: Vec<_> = corpus.during(Period::ALWAYS).docs().collect();
+
     let mut articles = articles(&[FERRY[0], "Vapur karaya oturdu.", STRIKE[0]]);
-    articles
-        .iter_mut()
-        .zip([0..6, 0..6, 0..1])
-        .for_each(|(article, some)| article.tweets = docs[some].to_vec());
-    assert_eq!(stories(&articles), [vec![0, 1], vec![2]]);
+    articles.iter_mut().zip([0..6, 0..6, 0..1]).for_each(|(article, some)| article.tweets = keys(some));
+    assert_eq!(groups(Method::Stories, &articles, &corpus), [vec![0, 1], vec![2]]);
 }
 
 #[test]
@@ -87,12 +84,11 @@ fn factors_agree_with_a_count_by_hand() {
         tweet(4, "di", "tea"),
     ];
     let corpus = Corpus::of_tweets(&[&[scoop], &others[..]].concat());
-    let docs =
-        |ids: &str| corpus.during(Period::ALWAYS).docs().filter(|doc| ids.contains(doc.id())).collect();
     let mut articles = articles(&[FERRY[0], FERRY[1], STRIKE[0]]);
-    articles.iter_mut().zip(["01", "12", "3"]).for_each(|(article, ids)| article.tweets = docs(ids));
+    articles.iter_mut().zip([0..2, 1..3, 3..4]).for_each(|(article, ids)| article.tweets = keys(ids));
 
-    let topics = find(Method::Stories, &articles, &corpus, Period::ALWAYS, Factor::Score);
+    let topics = find(Method::Stories, &articles, &corpus, Period::ALWAYS);
+    let topics = ranked(&topics, Factor::Score);
     let score = (3.0 / 4.0 * (3.0 / 5.0) * (2.0 / 3.0_f64)).cbrt();
     assert_eq!(
         topics[0].factors,
@@ -122,9 +118,7 @@ proptest! {
     fn every_article_is_in_exactly_one_story(
         written in prop::collection::vec(("(ferry |tram |Kestrel |fog |the |strike ){0,9}", prop::option::of(0..30_i64)), 0..30),
     ) {
-        let dated = |(id, (lead, day)): (usize, &(String, Option<i64>))| {
-            Article { published_at: day.and_then(|day| Time::from_timestamp(day * 86_400, 0)), ..article(id, lead) }
-        };
+        let dated = |(id, (lead, day)): (usize, &(String, Option<i64>))| article(id, lead, *day);
         let mut found = stories(&written.iter().enumerate().map(dated).collect::<Vec<_>>()).concat();
         found.sort_unstable();
         prop_assert!(found.into_iter().eq(0..written.len()));

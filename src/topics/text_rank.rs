@@ -19,6 +19,7 @@ const COMMON: f32 = 1e-4;
 
 /// With their ranks, highest first.
 pub fn key_terms(article: &Article) -> Vec<(Term, f32)> {
+    let (text, language) = article.text();
     let (mut terms, mut nodes) = (Vec::new(), FxHashMap::default());
     let mut node = |term: Term| {
         *nodes.entry(term).or_insert_with(|| {
@@ -26,10 +27,10 @@ pub fn key_terms(article: &Article) -> Vec<(Term, f32)> {
             terms.len() as u32 - 1
         })
     };
-    let words: Vec<u32> = text::terms(&article.text(), article.language).into_iter().map(&mut node).collect();
+    let words: Vec<u32> = text::terms(&text, language).into_iter().map(&mut node).collect();
     let near = (1..=WINDOW).flat_map(|apart| words.iter().zip(words.iter().skip(apart)));
     let links: Vec<_> = near.filter(|(a, b)| a != b).flat_map(|(&a, &b)| [(a, b), (b, a)]).collect();
-    let rarity = |&term: &Term| COMMON / (COMMON + text::frequency(term, article.language));
+    let rarity = |&term: &Term| COMMON / (COMMON + text::frequency(term, language));
     let jumps: Vec<f64> = terms.iter().map(|term| rarity(term).into()).collect();
     heaviest(terms.into_iter().zip(page_rank(&jumps, &links).into_iter().map(|rank| rank as f32)), KEY_TERMS)
 }

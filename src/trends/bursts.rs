@@ -1,6 +1,8 @@
 //! The terms that more authors use than the time before predicts.
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Hashtags, Window};
 use crate::audience::{heaviest, voice};
@@ -35,14 +37,31 @@ pub struct Burst {
     least_surprise: f64,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+pub struct Rise {
+    /// How sure the rise is: luck would give it less than once in e to this power.
+    pub score: f32,
+    /// The authors who used the trend's lead term.
+    pub lead_authors: u32,
+    /// How many the time before predicts.
+    pub expected_authors: f32,
+    /// The ratio of the two.
+    pub growth: f32,
+}
+
 impl Burst {
+    pub fn rise(self) -> Rise {
+        let (score, growth) = (self.surprise() as f32, self.growth() as f32);
+        Rise { score, lead_authors: self.authors, expected_authors: self.expected as f32, growth }
+    }
+
     /// The log-likelihood ratio of a Poisson count. Luck gives this many authors less than once in e^surprise.
-    pub fn surprise(self) -> f64 {
+    fn surprise(self) -> f64 {
         let authors = f64::from(self.authors);
         authors * self.growth().ln() - (authors - self.expected)
     }
 
-    pub fn growth(self) -> f64 {
+    fn growth(self) -> f64 {
         f64::from(self.authors) / self.expected
     }
 

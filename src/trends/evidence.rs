@@ -2,12 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::audience::{Influence, sample};
+use super::TWEETS_READ;
+use crate::audience::{Follows, Influence, Member, sample};
 use crate::corpus::{AuthorKey, Doc};
 use crate::text::Term;
-
-/// The paper's best setting.
-const TWEETS_READ: usize = 100;
 
 /// The paper leaves this open. With many fewer, most trends share no author with any other.
 const LEADERS: usize = 500;
@@ -19,11 +17,15 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn of(tweets: &[Doc], authors: &Influence) -> Self {
+    pub fn leaders<'a>(authors: Influence<'a>, follows: &Follows) -> Vec<Member<'a>> {
+        authors.leaders(follows, LEADERS)
+    }
+
+    pub fn of(tweets: &[Doc], leaders: &[Member]) -> Self {
         let mut uses = FxHashMap::<Term, f32>::default();
         let read = sample(tweets, TWEETS_READ);
         read.iter().flat_map(|doc| doc.terms()).for_each(|&term| *uses.entry(term).or_default() += 1.0);
-        let leaders = authors.leaders(LEADERS).iter().map(|member| member.author).collect();
+        let leaders = leaders.iter().map(|member| member.author).collect();
         Self { words: uses.into_iter().collect(), leaders }
     }
 }

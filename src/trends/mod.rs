@@ -12,30 +12,44 @@ mod variants;
 mod window;
 mod wording;
 
-pub use bursts::Burst;
+pub use bursts::{Burst, Rise};
 pub use categories::{Categories, Category, SimilarTrend};
 pub use evaluation::{Accuracy, Evaluation};
 pub use evidence::Evidence;
 pub use hashtags::Hashtags;
-pub use labelled::{Example, LabelledTrend, Lesson};
+pub use labelled::{Example, LabelledTrend};
 pub use window::Window;
 pub use wording::Wording;
 
 use crate::audience::voice;
-use crate::corpus::{Corpus, Doc};
+use crate::corpus::{Corpus, Doc, TweetKey};
+
+/// These bound the time and memory of fitting.
+pub const MAX_LABELLED_TRENDS: usize = 10_000;
+pub const MAX_CLASSES: usize = 100;
+
+/// The tweets of a trend that are read: the paper's best setting.
+const TWEETS_READ: usize = 100;
 
 #[derive(Debug)]
-pub struct Trend<'a> {
+pub struct Trend {
     /// The term that rose most surely.
     pub lead: Burst,
     /// The others that rose with it, the most used first.
     pub variants: Vec<Burst>,
-    /// Those with the lead, or with two of the variants.
-    pub tweets: Vec<Doc<'a>>,
+    /// Those with the lead, or with two of the variants. In the order of their keys.
+    pub tweets: Vec<TweetKey>,
+}
+
+impl Trend {
+    /// Keys are hashes, so the first are a fair sample.
+    pub fn sample(&self) -> &[TweetKey] {
+        &self.tweets[..self.tweets.len().min(TWEETS_READ)]
+    }
 }
 
 /// The surest first. `hashtags` are those of the window's tweets.
-pub fn find<'a>(corpus: &'a Corpus, window: Window, hashtags: &Hashtags) -> Vec<Trend<'a>> {
+pub fn find(corpus: &Corpus, window: Window, hashtags: &Hashtags) -> Vec<Trend> {
     let mut tweets: Vec<Doc> = corpus.dated(window.period()).docs().collect();
     tweets.sort_by_cached_key(|&doc| (voice(doc), doc.key()));
     let bursts = bursts::find(&tweets, corpus, window, hashtags);

@@ -1,9 +1,7 @@
-use serde_json::json;
-
 use super::*;
 use crate::audience::tests::tweet;
+use crate::formats::LabelledTrendRecord;
 use crate::records::{Period, Time, Tweet};
-use crate::text::Language;
 
 const TODAY: i64 = 20;
 
@@ -23,11 +21,8 @@ fn trends_today(today: &[(&str, std::ops::Range<usize>)]) -> Vec<(Vec<String>, u
     let corpus = Corpus::of_tweets(&tweets);
     let window = Window::new(Period::between(day(TODAY), day(TODAY + 1)), &corpus, day(99));
     let shown = |trend: &Trend| {
-        let texts = trend
-            .tweets
-            .iter()
-            .map(|doc| (&*tweets[doc.id().parse::<usize>().unwrap()].text, Language::English));
-        (Wording::of(trend, texts).terms, trend.tweets.len())
+        let own = tweets.iter().filter(|tweet| trend.tweets.contains(&TweetKey::of(tweet.id.as_str())));
+        (Wording::of(trend, &own.cloned().collect::<Vec<_>>()).terms, trend.tweets.len())
     };
     find(&corpus, window, &hashtags).iter().map(shown).collect()
 }
@@ -76,10 +71,14 @@ fn an_open_window_ends_with_the_newest_tweet_that_is_not_in_the_future() {
 
 /// Its words and its authors are those of `crowd`, whatever its label.
 fn example(number: usize, crowd: &str, label: &str) -> Example {
-    let tweets = [tweet(1, format!("{crowd}{}", number % 2), crowd)];
-    let authors = [format!("{crowd}-fan"), format!("passer-by{number}")];
-    let trend = json!({"topic": number.to_string(), "label": label, "tweets": tweets, "authors": authors});
-    Lesson::from(serde_json::from_value::<LabelledTrend>(trend).unwrap()).example(&[])
+    let record = LabelledTrendRecord {
+        topic: number.to_string(),
+        label: label.into(),
+        tweets: vec![tweet(1, format!("{crowd}{}", number % 2), crowd)],
+        authors: [(format!("{crowd}-fan"), 1), (format!("passer-by{number}"), 1)].into(),
+        ..Default::default()
+    };
+    LabelledTrend::from(record).example(&Default::default())
 }
 
 fn labelled() -> Vec<Example> {

@@ -35,7 +35,7 @@ impl Points {
 /// Taken surest first, a burst joins the trend with which it shares half of its authors, or half of the lead's.
 /// Else it leads a new one, if it still stands without the authors whom other trends explain.
 /// `tweets` are ordered by voice.
-pub fn merge<'a>(bursts: &[Burst], tweets: &[Doc<'a>], hashtags: &Hashtags) -> Vec<Trend<'a>> {
+pub fn merge(bursts: &[Burst], tweets: &[Doc], hashtags: &Hashtags) -> Vec<Trend> {
     let holders = holders(bursts, tweets, hashtags);
     let mut points = vec![Points::default(); tweets.len()];
     let mut trends: Vec<Trend> = Vec::new();
@@ -60,9 +60,12 @@ pub fn merge<'a>(bursts: &[Burst], tweets: &[Doc<'a>], hashtags: &Hashtags) -> V
         }
     }
     for (&doc, points) in tweets.iter().zip(&points) {
-        points.trends().for_each(|trend| trends[trend].tweets.push(doc));
+        points.trends().for_each(|trend| trends[trend].tweets.push(doc.key()));
     }
-    trends.iter_mut().for_each(|trend| trend.variants.sort_by_key(|burst| Reverse(burst.authors)));
+    for trend in &mut trends {
+        trend.variants.sort_by_key(|burst| Reverse(burst.authors));
+        trend.tweets.sort_unstable();
+    }
     trends
 }
 

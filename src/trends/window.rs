@@ -2,6 +2,7 @@
 
 use chrono::TimeDelta;
 
+use crate::audience::end_of;
 use crate::corpus::Corpus;
 use crate::records::{Period, Time};
 
@@ -20,15 +21,9 @@ pub struct Window {
 }
 
 impl Window {
-    /// An open end is just after the newest tweet that is not dated after `now`. An open start is a day earlier.
+    /// An open end is that of the tweets so far, and an open start is a day before the end.
     pub fn new(period: Period, corpus: &Corpus, now: Time) -> Self {
-        let after_newest = || {
-            let past = corpus.dated(Period { from: None, to: Some(now) });
-            let newest =
-                past.slices.iter().filter_map(|slice| slice.segment.doc(slice.range.end - 1).time()).max();
-            newest.map_or(now, |newest| newest + TimeDelta::seconds(1))
-        };
-        let to = period.to.unwrap_or_else(after_newest);
+        let to = end_of(period, corpus, now);
         let from = period.from.unwrap_or_else(|| earlier(to, DEFAULT_LENGTH));
         Self { from, to: to.max(from) }
     }
@@ -52,6 +47,7 @@ impl Window {
     }
 }
 
+/// Not before 1970, when there were no tweets: Postgres has fewer years than we do.
 fn earlier(time: Time, by: TimeDelta) -> Time {
-    time.checked_sub_signed(by).unwrap_or(Time::MIN_UTC)
+    time.checked_sub_signed(by).map_or(time, |earlier| earlier.max(Time::UNIX_EPOCH.min(time)))
 }

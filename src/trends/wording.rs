@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Trend, hashtags};
 use crate::audience::Spellings;
+use crate::records::Tweet;
 use crate::text::{self, Language};
 
 const TERMS_SHOWN: usize = 10;
@@ -21,10 +22,10 @@ pub struct Wording {
 }
 
 impl Wording {
-    /// `texts` are a sample of the trend's tweets.
-    pub fn of<'a>(trend: &Trend, texts: impl IntoIterator<Item = (&'a str, Language)>) -> Self {
+    pub fn of(trend: &Trend, sample: &[Tweet]) -> Self {
         let mut spellings = Spellings::default();
-        for (text, language) in texts {
+        for Tweet { text, language, .. } in sample {
+            let language = Language::of(language.as_deref(), text);
             spellings.read(text, language);
             hashtags::in_text(text).for_each(|(term, tag)| spellings.add(term, tag));
         }

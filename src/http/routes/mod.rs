@@ -5,6 +5,8 @@ mod articles;
 mod embed;
 mod feeds;
 mod fetches;
+mod follows;
+mod labelled_trends;
 mod labels;
 mod links;
 mod matchers;
@@ -12,6 +14,8 @@ mod popularity;
 mod scores;
 mod short_links;
 pub(super) mod state;
+mod topics;
+mod trends;
 mod tweets;
 
 use utoipa_axum::router::OpenApiRouter;
@@ -34,5 +38,9 @@ pub(super) fn all() -> Routes {
         .merge(alerts::routes())
         .merge(matchers::routes())
         .merge(labels::routes())
+        .merge(topics::routes())
+        .merge(trends::routes())
+        .merge(labelled_trends::routes())
+        .merge(follows::routes())
         .merge(state::routes())
 }

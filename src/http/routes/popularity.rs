@@ -34,8 +34,18 @@ struct RankingParam {
 
 impl Table for RankedArticle {
     const NAME: &str = "popularity";
-    const COLUMNS: &[&str] =
-        &["article", "title", "url", "domain", "published_at", "linked", "related", "total"];
+    const COLUMNS: &[&str] = &[
+        "article",
+        "title",
+        "url",
+        "domain",
+        "published_at",
+        "linked",
+        "related",
+        "total",
+        "tweets_per_hour",
+        "rising",
+    ];
 }
 
 /// Rank articles by their tweets

@@ -1,0 +1,36 @@
+//! Some tweets over time.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::corpus::Doc;
+use crate::records::{Buckets, Interval, Time};
+
+#[derive(Debug, Default, Serialize, ToSchema)]
+pub struct Timeline {
+    /// The length of the timeline's steps, the same for every item. Null when no tweet has a time.
+    pub interval: Option<Interval>,
+    /// Steps with no tweet are left out.
+    pub timeline: Vec<Step>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Step {
+    #[schema(value_type = String, format = DateTime)]
+    pub start: Time,
+    pub tweets: usize,
+}
+
+impl Timeline {
+    pub fn of(docs: &[Doc], buckets: Option<&Buckets>) -> Self {
+        let Some(buckets) = buckets else { return Self::default() };
+        let mut counts = BTreeMap::new();
+        docs.iter()
+            .filter_map(|doc| buckets.position(doc.time()?))
+            .for_each(|at| *counts.entry(at).or_default() += 1);
+        let steps = counts.into_iter().map(|(at, tweets)| Step { start: buckets.starts()[at], tweets });
+        Self { interval: Some(buckets.interval), timeline: steps.collect() }
+    }
+}

@@ -1,0 +1,87 @@
+//! `/trends/labelled`: the examples from which trends get their categories.
+
+use axum::extract::{Request, State};
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::formats::{LabelledTrendRecord, UploadParams};
+use crate::http::csv::Table;
+use crate::http::extract::{Json, Query};
+use crate::http::list::{List, Listing};
+use crate::http::upload::{self, File, Form};
+use crate::service::{Error, LabelledTrendSummary, Result, Service, UploadReport, codes};
+use crate::trends::Evaluation;
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(upload_labelled_trends, list_labelled_trends, delete_labelled_trends))
+        .routes(routes!(evaluate_trend_categories))
+}
+
+/// Upload labelled trends
+///
+/// Their tweets teach the category by text, and their authors the category by network.
+#[utoipa::path(post, path = "/trends/labelled", tag = "trends", params(UploadParams),
+    request_body(content((Vec<LabelledTrendRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    responses((status = 200, description = "What became of the records", body = UploadReport)))]
+async fn upload_labelled_trends(
+    State(service): State<Service>,
+    Query(params): Query<UploadParams>,
+    request: Request,
+) -> Result<Json<UploadReport>> {
+    upload::receive(request, &params, |file| service.upload_labelled_trends(file)).await.map(Json)
+}
+
+impl Table for LabelledTrendSummary {
+    const NAME: &str = "labelled-trends";
+    const COLUMNS: &[&str] = &["topic", "day", "label", "tweets", "authors"];
+}
+
+/// List the labelled trends
+#[utoipa::path(get, path = "/trends/labelled", tag = "trends", params(Listing),
+    responses((status = 200, description = "By topic, then by day", body = List<LabelledTrendSummary>)))]
+async fn list_labelled_trends(State(service): State<Service>, listing: Listing) -> Result<Response> {
+    listing.respond_with(service.labelled_trends().await?).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Selection {
+    topic: Option<String>,
+    day: Option<String>,
+    label: Option<String>,
+    /// `true` deletes them all.
+    all: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct DeletedTrends {
+    deleted: u64,
+}
+
+/// Delete the labelled trends that have this topic, day and label
+#[utoipa::path(delete, path = "/trends/labelled", tag = "trends", params(Selection),
+    responses((status = 200, description = "How many there were", body = DeletedTrends)))]
+async fn delete_labelled_trends(
+    State(service): State<Service>,
+    Query(selection): Query<Selection>,
+) -> Result<Json<DeletedTrends>> {
+    let [topic, day, label] = [&selection.topic, &selection.day, &selection.label].map(Option::as_deref);
+    if topic.or(day).or(label).is_none() && selection.all != Some(true) {
+        return Err(Error::new(
+            codes::INVALID_PARAMETER,
+            "say which to delete with `topic`, `day` or `label`, or `all=true`",
+        ));
+    }
+    Ok(Json(DeletedTrends { deleted: service.delete_labelled_trends(topic, day, label).await? }))
+}
+
+/// Cross-validate both ways to a category on the labelled trends
+#[utoipa::path(get, path = "/trends/evaluation", tag = "trends",
+    responses((status = 200, description = "Each way's accuracy, beside the majority baseline", body = Evaluation)))]
+async fn evaluate_trend_categories(State(service): State<Service>) -> Result<Json<Evaluation>> {
+    service.evaluate_trend_categories().await.map(Json)
+}

@@ -1,0 +1,95 @@
+//! A trend as a reader sees it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Result, Service};
+use crate::audience::{self, Influence, Influencer, Timeline};
+use crate::corpus::Corpus;
+use crate::records::{Buckets, Headline, Period, Tweet};
+use crate::trends::{Category, Evidence, Rise, Trend, Window, Wording};
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Trend)]
+pub struct TrendItem {
+    #[serde(flatten)]
+    pub wording: Wording,
+    #[serde(flatten)]
+    pub rise: Rise,
+    /// The period that was looked at.
+    pub period: Period,
+    pub tweets: usize,
+    /// Distinct. A tweet that names no author counts as one.
+    pub authors: usize,
+    /// Whether `articles` has any.
+    pub covered: bool,
+    /// Up to ten, the closest first.
+    pub articles: Vec<Coverage>,
+    pub category: TrendCategories,
+    /// The most influential first.
+    pub top_authors: Vec<Influencer>,
+    #[serde(flatten)]
+    pub timeline: Timeline,
+    pub examples: Vec<Tweet>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Coverage {
+    #[serde(flatten)]
+    pub article: Headline,
+    /// Of the trend's tweets, the share that count for the article.
+    pub share: f32,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TrendCategories {
+    /// From labelled trends' tweets or, without any, from the built-in `category` classifier.
+    pub by_text: Option<Category>,
+    /// Null unless it shares influential authors with a labelled trend.
+    pub by_network: Option<Category>,
+}
+
+impl Service {
+    pub(super) async fn describe_trend(
+        &self,
+        trend: Trend,
+        window: Window,
+        articles: Vec<Coverage>,
+        corpus: Arc<Corpus>,
+        buckets: Arc<Buckets>,
+    ) -> Result<TrendItem> {
+        let ids: Vec<&str> =
+            audience::docs(trend.sample(), &corpus).into_iter().map(|doc| doc.id()).collect();
+        let (sample, learned) = (self.store.tweets(&ids).await?, self.learned().await?);
+        let follows = self
+            .store
+            .follows_among(trend.tweets.iter().filter_map(|&key| corpus.find(key)?.author()))
+            .await?;
+        self.compute(move || {
+            let tweets = audience::docs(&trend.tweets, &corpus);
+            let leaders = Evidence::leaders(Influence::of(&tweets, &corpus), &follows);
+            let evidence = Evidence::of(&tweets, &leaders);
+            let examples = audience::examples(&audience::docs(trend.sample(), &corpus));
+            let text_of = |id: &str| sample.iter().find(|tweet| tweet.id.as_str() == id).cloned();
+            TrendItem {
+                wording: Wording::of(&trend, &sample),
+                rise: trend.lead.rise(),
+                period: window.period(),
+                tweets: tweets.len(),
+                authors: audience::count_voices(tweets.iter().copied()),
+                covered: !articles.is_empty(),
+                articles,
+                category: TrendCategories {
+                    by_text: learned.categories.by_text(&evidence),
+                    by_network: learned.categories.by_network(&evidence),
+                },
+                top_authors: Influencer::among(&leaders),
+                timeline: Timeline::of(&tweets, Some(&buckets)),
+                examples: examples.into_iter().filter_map(|doc| text_of(doc.id())).collect(),
+            }
+        })
+        .await
+    }
+}

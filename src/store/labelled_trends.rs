@@ -1,0 +1,87 @@
+//! Reading labelled trends.
+
+use serde::Serialize;
+use sqlx::postgres::PgRow;
+use sqlx::{AssertSqlSafe, FromRow, PgExecutor, Row};
+use utoipa::ToSchema;
+
+use super::error::undecodable;
+use super::{Result, Store};
+use crate::corpus::AuthorKey;
+use crate::trends::LabelledTrend;
+
+const WHOLE: &str =
+    "SELECT *, ARRAY (SELECT record FROM labelled_tweets WHERE trend = key ORDER BY id) AS records
+    FROM labelled_trends";
+
+#[derive(Serialize, ToSchema)]
+pub struct LabelledTrendSummary {
+    pub topic: String,
+    pub day: String,
+    pub label: String,
+    pub tweets: i64,
+    /// Those listed in `authors`.
+    pub authors: i32,
+}
+
+impl FromRow<'_, PgRow> for LabelledTrend {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let records: Vec<String> = row.try_get("records")?;
+        let (authors, counts): (Vec<i64>, Vec<i64>) =
+            (row.try_get("authors")?, row.try_get("author_tweets")?);
+        Ok(Self {
+            topic: row.try_get("topic")?,
+            day: row.try_get("day")?,
+            label: row.try_get("label")?,
+            tweets: records
+                .iter()
+                .map(|record| serde_json::from_str(record).map_err(undecodable))
+                .collect::<Result<_, _>>()?,
+            authors: authors
+                .into_iter()
+                .zip(counts)
+                .map(|(author, count)| (AuthorKey(author as u64), count as u32))
+                .collect(),
+        })
+    }
+}
+
+impl Store {
+    /// A number that changes whenever labelled trends or follows do.
+    pub async fn trends_revision(&self) -> Result<i64> {
+        Ok(sqlx::query_scalar("SELECT revision FROM trend_head").fetch_one(&self.pool).await?)
+    }
+
+    /// In the order of topic and day, after this pair of them.
+    pub async fn labelled_trends(
+        &self,
+        (topic, day): &(String, String),
+        limit: usize,
+    ) -> Result<Vec<LabelledTrend>> {
+        let query =
+            AssertSqlSafe(format!("{WHOLE} WHERE (topic, day) > ($1, $2) ORDER BY topic, day LIMIT $3"));
+        Ok(sqlx::query_as(query).bind(topic).bind(day).bind(limit as i64).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn labelled_trend_summaries(&self) -> Result<Vec<LabelledTrendSummary>> {
+        let query = "SELECT topic, day, label, (SELECT count(*) FROM labelled_tweets WHERE trend = key), cardinality(authors)
+             FROM labelled_trends ORDER BY topic, day";
+        let summary = |(topic, day, label, tweets, authors)| LabelledTrendSummary {
+            topic,
+            day,
+            label,
+            tweets,
+            authors,
+        };
+        Ok(sqlx::query_as(query).fetch_all(&self.pool).await?.into_iter().map(summary).collect())
+    }
+}
+
+pub(super) async fn named(
+    executor: impl PgExecutor<'_>,
+    topic: &str,
+    day: &str,
+) -> Result<Option<LabelledTrend>> {
+    let query = AssertSqlSafe(format!("{WHOLE} WHERE topic = $1 AND day = $2"));
+    Ok(sqlx::query_as(query).bind(topic).bind(day).fetch_optional(executor).await?)
+}
