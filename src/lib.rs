@@ -1,6 +1,7 @@
 //! newsecho measures how a news article echoes on social media. `docs/architecture.md` is the map.
 
 pub mod audience;
+pub mod classify;
 pub mod cli;
 pub mod corpus;
 pub mod fetch;
@@ -16,3 +17,4 @@ pub mod store;
 pub mod text;
 pub mod topics;
 pub mod trends;
+pub mod verify;

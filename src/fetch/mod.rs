@@ -4,6 +4,7 @@ mod address;
 mod client;
 mod error;
 mod guard;
+mod hub;
 #[cfg(test)]
 mod tests;
 mod webhook;
@@ -12,3 +13,4 @@ pub use client::{Document, Fetcher, Validators};
 pub use error::FetchError;
 pub use guard::AllowedHosts;
 pub use webhook::{Secret, site_of};
+pub use hub::{HubError, encoder_folder};

@@ -7,6 +7,7 @@ mod articles;
 mod cell;
 mod error;
 mod follows;
+mod examples;
 mod habits;
 mod html;
 mod input;
@@ -39,7 +40,7 @@ pub use short_links::ShortLinkRecord;
 pub use spreadsheet::defused;
 pub use time::{TimeError, parse_time};
 
-use crate::records::{ArticleRecord, Tweet};
+use crate::records::{ArticleRecord, Example, Tweet};
 
 /// Hands each post of a file to `sink`, until the file ends or `sink` breaks.
 pub fn read_tweets(
@@ -84,4 +85,11 @@ pub fn read_follows(
     mut sink: impl FnMut(Result<(u64, FollowRecord), Rejection>) -> ControlFlow<()>,
 ) -> Result<(), FormatError> {
     reader::read(Box::new(input), options, &mut sink)
+/// Hands each labelled text of a file to `sink`.
+pub fn read_examples(
+    input: impl Read,
+    options: &ReadOptions,
+    mut sink: impl FnMut(Result<Example, Rejection>) -> ControlFlow<()>,
+) -> Result<(), FormatError> {
+    reader::read::<Example>(Box::new(input), options, &mut |record| sink(record.map(|(_, example)| example)))
 }

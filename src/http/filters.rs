@@ -5,6 +5,7 @@ use chrono_tz::Tz;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use crate::classify::{ArticleClasses, Category, Tone};
 use crate::formats::parse_time;
 use crate::links::CanonicalUrl;
 use crate::records::{Period, Time, start_of_day};
@@ -71,6 +72,12 @@ pub(super) struct ArticleParams {
     published_to: Option<String>,
     /// Only articles whose title holds all these words, in any case, with or without diacritics.
     q: Option<String>,
+    /// Only articles of this category.
+    #[param(inline)]
+    category: Option<Category>,
+    /// Only good news, or only bad.
+    #[param(inline)]
+    tone: Option<Tone>,
 }
 
 impl ArticleParams {
@@ -81,7 +88,12 @@ impl ArticleParams {
             return Err(invalid(format!("`q` may hold {MAX_SEARCH_WORDS} words")));
         }
         let ends = [("published_from", &self.published_from), ("published_to", &self.published_to)];
-        Ok(ArticleFilter { published: period(ends, zone.zone()?)?, domain: outlet.outlet()?, title_words })
+        Ok(ArticleFilter {
+            published: period(ends, zone.zone()?)?,
+            domain: outlet.outlet()?,
+            title_words,
+            classes: ArticleClasses { category: self.category, tone: self.tone },
+        })
     }
 }
 

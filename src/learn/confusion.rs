@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 pub struct Confusion(Vec<Vec<u32>>);
 
 /// A share of nothing is given as zero.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ClassScores {
     pub precision: f64,
     pub recall: f64,

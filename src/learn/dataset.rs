@@ -51,9 +51,14 @@ impl<'a> Dataset<'a> {
 }
 
 impl Sample<'_> {
-    /// +1 in `class` and -1 outside it, for learners that tell one class from the rest.
-    pub fn sign(&self, class: usize) -> f32 {
-        if self.class == class { 1.0 } else { -1.0 }
+    /// For learners that tell one class from the rest: +1 inside `class` or -1 outside, and the weight.
+    /// As in LIBLINEAR, a rest of several classes is not weighted.
+    pub fn side(&self, class: usize, classes: usize) -> (f32, f32) {
+        match self.class == class {
+            true => (1.0, self.weight),
+            false if classes == 2 => (-1.0, self.weight),
+            false => (-1.0, 1.0),
+        }
     }
 
     /// The gradient of the cross-entropy in the scores that gave these probabilities.

@@ -58,9 +58,9 @@ fn against_rest(data: &Dataset, gram: &[Vec<f32>], class: usize, cost: f32) -> V
     let mut outputs = vec![0.0; gram.len()];
     descend(gram.len(), |index| {
         let (sample, curvature) = (&data.samples[index], gram[index][index]);
-        let sign = sample.sign(class);
+        let (sign, weight) = sample.side(class, data.classes);
         let unbounded = coefficients[index].abs() - (sign * outputs[index] - 1.0) / curvature;
-        let new = sign * unbounded.clamp(0.0, cost * sample.weight);
+        let new = sign * unbounded.clamp(0.0, cost * weight);
         let change = new - std::mem::replace(&mut coefficients[index], new);
         if change != 0.0 {
             add_scaled(&mut outputs, change, &gram[index]);

@@ -17,7 +17,8 @@ pub fn fit(data: &Dataset, cost: f32) -> Linear {
         let mut multipliers = vec![0.0_f32; data.samples.len()];
         descend(data.samples.len(), |index| {
             let (sample, old) = (&data.samples[index], multipliers[index]);
-            let (sign, softness) = (sample.sign(class), 0.5 / (cost * sample.weight));
+            let (sign, weight) = sample.side(class, data.classes);
+            let softness = 0.5 / (cost * weight);
             let slope = sign * (sample.row.weigh(&weights) + bias) - 1.0 + softness * old;
             let curvature = lengths[index] + softness;
             multipliers[index] = (old - slope / curvature).max(0.0);

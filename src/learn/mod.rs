@@ -7,6 +7,7 @@
 mod boosting;
 mod confusion;
 mod dataset;
+pub mod encoder;
 mod folds;
 mod forest;
 mod kernel_svm;

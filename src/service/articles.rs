@@ -1,5 +1,6 @@
 //! Registering, reading and deleting articles.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -8,6 +9,7 @@ use super::registration::Registered;
 use super::submission::Submission;
 use super::uploads::{Upload, UploadReport};
 use super::{Error, Page, Result, Service, codes};
+use crate::classify::ArticleClasses;
 use crate::formats::{self, Rejection};
 use crate::links::CanonicalUrl;
 use crate::records::{Article, ArticleId, ArticleKey, ArticleRecord, MatcherId, Period, TextState, Time};
@@ -35,6 +37,8 @@ pub struct ArticleSummary {
     pub text_problem: Option<String>,
     /// The active one.
     pub matcher: MatcherId,
+    #[serde(flatten)]
+    pub classes: ArticleClasses,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -44,8 +48,8 @@ pub struct ArticleDetail {
     pub body: Option<String>,
 }
 
-impl From<Article> for ArticleDetail {
-    fn from(article: Article) -> Self {
+impl ArticleDetail {
+    fn new(article: Article, classes: &FxHashMap<ArticleKey, ArticleClasses>) -> Self {
         let detected = || article.has_text().then(|| language_of(&article).code().to_owned());
         let summary = ArticleSummary {
             language: article.language.clone().or_else(detected),
@@ -60,6 +64,7 @@ impl From<Article> for ArticleDetail {
             text_state: article.text_state,
             text_problem: article.text_problem,
             matcher: article.active_matcher,
+            classes: classes.get(&article.key).copied().unwrap_or_default(),
         };
         Self { summary, body: article.body }
     }
@@ -79,7 +84,7 @@ impl Service {
         let submission = self.compute(move || Submission::new(record, fetch)).await??;
         let registered = self.register(vec![submission]).await?.pop();
         let (article, how) = registered.ok_or_else(|| Error::internal("no outcome for an article"))??;
-        Ok((article.into(), how == Registered::Inserted))
+        Ok((self.detail_of(article).await?, how == Registered::Inserted))
     }
 
     pub async fn upload_articles(&self, upload: Upload, fetch: bool) -> Result<UploadReport> {
@@ -109,7 +114,12 @@ impl Service {
     }
 
     pub async fn article_detail(&self, id: &ArticleId) -> Result<ArticleDetail> {
-        self.article(id).await.map(Into::into)
+        self.detail_of(self.article(id).await?).await
+    }
+
+    async fn detail_of(&self, article: Article) -> Result<ArticleDetail> {
+        let classes = self.store.article_classes(&[article.key]).await?;
+        Ok(ArticleDetail::new(article, &classes))
     }
 
     pub async fn articles(
@@ -119,10 +129,12 @@ impl Service {
         limit: usize,
     ) -> Result<Page<ArticleSummary, ArticleKey>> {
         let articles = self.store.articles(&filter, after, limit).await?;
+        let classes =
+            self.store.article_classes(&Vec::from_iter(articles.iter().map(|article| article.key))).await?;
         Ok(articles
             .into_iter()
             .map(|article| (article.key, article))
-            .map(|(key, article)| (ArticleDetail::from(article).summary, key))
+            .map(|(key, article)| (ArticleDetail::new(article, &classes).summary, key))
             .collect())
     }
 

@@ -34,6 +34,7 @@ pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");
 pub const UNKNOWN_ALERT: Code = code(404, "unknown_alert");
 pub const UNKNOWN_DELIVERY: Code = code(404, "unknown_delivery");
+pub const UNKNOWN_CLASSIFIER: Code = code(404, "unknown_classifier");
 pub const METHOD_NOT_ALLOWED: Code = code(405, "method_not_allowed");
 pub const TOO_SLOW: Code = code(408, "too_slow");
 
@@ -42,6 +43,8 @@ pub const DUPLICATE_ALERT: Code = code(409, "duplicate_alert");
 pub const TOO_MANY_ALERTS: Code = code(409, "too_many_alerts");
 pub const BUILT_IN_MATCHER: Code = code(409, "built_in_matcher");
 pub const TOO_MANY_MATCHERS: Code = code(409, "too_many_matchers");
+pub const BUILT_IN_CLASSIFIER: Code = code(409, "built_in_classifier");
+pub const CLASSIFIER_NOT_READY: Code = code(409, "classifier_not_ready");
 
 pub const TOO_LARGE: Code = code(413, "too_large");
 pub const TOO_MANY_ITEMS: Code = code(413, "too_many_items");
@@ -49,6 +52,7 @@ pub const TOO_MANY_ITEMS: Code = code(413, "too_many_items");
 pub const NO_GOOD_RECORDS: Code = code(422, "no_good_records");
 pub const TOO_LITTLE_TO_TRAIN: Code = code(422, "too_little_to_train");
 pub const TOO_FEW_LABELS: Code = code(422, "too_few_labels");
+pub const NO_ENCODER: Code = code(422, "no_encoder");
 
 pub const BUSY: Code = code(429, "busy");
 pub const RATE_LIMITED: Code = code(429, "rate_limited");

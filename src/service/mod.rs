@@ -2,12 +2,18 @@
 
 pub mod alerts;
 mod analysis;
+mod article_readings;
 mod articles;
 mod background;
+mod claim_index;
+mod classifiers;
 pub mod codes;
 mod demo;
 mod directory;
 mod embed;
+mod courtesy;
+mod directory;
+mod encoder;
 mod error;
 mod feeds;
 mod fetching;
@@ -21,11 +27,14 @@ mod link_ranking;
 mod matchers;
 mod models;
 mod momentum;
+mod news;
 mod popularity;
+mod predictions;
 mod ranking;
 mod registration;
 mod scoring;
 mod short_links;
+mod sentiment;
 mod status;
 mod submission;
 mod tallies;
@@ -34,9 +43,12 @@ mod topic_item;
 mod topics;
 mod trend_item;
 mod trends;
+mod training;
+mod training_requests;
 mod tweets;
 mod upkeep;
 mod uploads;
+mod verification;
 mod worker;
 
 use std::ops::Deref;
@@ -53,12 +65,16 @@ pub use crate::store::HiddenPost;
 pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
 pub use embed::Embed;
+pub use classifiers::{ClassifierDetail, ClassifierSummary};
+pub use encoder::EncoderSource;
 pub use error::{Error, Result};
 pub use fetching::FetchConfig;
 pub use labels::{Review, Strategy};
 pub use link_ranking::{LinkPosition, SharedLink};
 pub use matchers::MatcherDetail;
+pub use news::{NewsRequest, NewsTweet};
 pub use popularity::Popularity;
+pub use predictions::{PredictRequest, Predictions};
 pub use ranking::RankedArticle;
 pub use scoring::{ScoreRequest, Scores};
 pub use short_links::ShortLink;
@@ -68,8 +84,10 @@ pub use topic_item::TopicItem;
 pub use topics::TopicsRequest;
 pub use trend_item::TrendItem;
 pub use trends::TrendsRequest;
+pub use training_requests::TrainingRequest;
 pub use tweets::{CountedTweet, Kind};
 pub use uploads::{Upload, UploadReport};
+pub use verification::{Verification, VerifyRequest};
 
 pub use crate::store::{
     ArticleFilter, Feed, FetchCounts, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking,
@@ -89,6 +107,7 @@ pub struct Config {
     pub works: bool,
     /// Tweets older than this are deleted.
     pub expire_after: Option<Duration>,
+    pub encoder: EncoderSource,
 }
 
 /// Cheap to clone.
@@ -108,6 +127,12 @@ pub struct Parts {
     topics: topics::TopicCache,
     learned: labelled_trends::LearnedCache,
     heavy: heavy::Heavy,
+    encoder: ArcSwap<encoder::EncoderSlot>,
+    pending_vectors: article_readings::PendingVectors,
+    claim_index: claim_index::ClaimIndex,
+    classifiers: predictions::ClassifierCache,
+    sentiments: sentiment::SentimentCache,
+    verdicts: news::VerdictCache,
     uploads: uploads::Uploads,
     /// As of a moment ago.
     last_backlog: ArcSwap<Backlog>,
@@ -131,6 +156,7 @@ impl Service {
         let service = Self(Arc::new(Parts {
             store,
             index: index::Index::new(config.scratch_dir.clone()),
+            encoder: ArcSwap::from_pointee(encoder::EncoderSlot::new(&config.encoder)),
             config,
             scorers: Default::default(),
             directory: Default::default(),
@@ -141,6 +167,11 @@ impl Service {
             topics: Default::default(),
             learned: Default::default(),
             heavy: Default::default(),
+            pending_vectors: Default::default(),
+            claim_index: Default::default(),
+            classifiers: Default::default(),
+            sentiments: Default::default(),
+            verdicts: Default::default(),
             uploads: Default::default(),
             last_backlog: Default::default(),
             changed: Notify::new(),
@@ -151,11 +182,14 @@ impl Service {
             service.follow().await
         });
         service.repeat("indexing", upkeep::FOLLOW_EVERY, |service| async move { service.keep_index().await });
+        service.start_loading_encoder();
         if service.config.works {
             service.start_fetching();
             service.start_alerts();
             service.start_workers();
             service.start_upkeep();
+            service.start_reading_articles();
+            service.start_training();
         }
         service
     }

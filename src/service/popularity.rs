@@ -8,6 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::momentum::Momentum;
+use super::sentiment::Sentiment;
 use super::timeline::{TimelineRequest, TimelineStep, timeline};
 use super::{Result, Service};
 use crate::audience::end_of;
@@ -44,6 +45,7 @@ pub struct Popularity {
     pub by_type: ByType,
     #[serde(flatten)]
     pub momentum: Momentum,
+    pub sentiment: Sentiment,
     /// The length of the timeline's steps.
     pub interval: Option<Interval>,
     /// Tweets with no time are in the counts, but not here.
@@ -61,8 +63,11 @@ pub struct ByType {
 impl Service {
     pub async fn popularity(&self, id: &ArticleId, request: TimelineRequest) -> Result<Popularity> {
         let article = self.article(id).await?;
-        let (tallies, sharers) =
-            tokio::try_join!(self.tallies(article.key), self.top_sharers(article.key, request.period))?;
+        let (tallies, sharers, sentiment) = tokio::try_join!(
+            self.tallies(article.key),
+            self.top_sharers(article.key, request.period),
+            self.sentiment(article.key, request.period)
+        )?;
         let scorer = self.scorer(id.as_str()).await?;
         let (corpus, directory) = (self.corpus().await?, self.directory().await?);
         let (relevant, marked) = self.store.sample_marks(article.key).await?;
@@ -96,6 +101,7 @@ impl Service {
                     reply: of_type(PostType::Reply),
                 },
                 momentum: Momentum::new(&tallies, sharers, end_of(request.period, &corpus, Utc::now())),
+                sentiment,
                 interval,
                 timeline,
                 article: article.id,

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::{Page, Result, Service};
 use crate::audience::{Pace, end_of};
+use crate::classify::ArticleClasses;
 use crate::records::{ArticleId, Period, Time};
 use crate::store::{ArticleFilter, RankPosition, Ranked, Ranking};
 
@@ -17,6 +18,8 @@ pub struct RankedArticle {
     pub domain: String,
     #[schema(value_type = Option<String>, format = DateTime)]
     pub published_at: Option<Time>,
+    #[serde(flatten)]
+    pub classes: ArticleClasses,
     pub linked: i64,
     /// Null while the article has no text.
     pub related: Option<i64>,
@@ -34,8 +37,15 @@ impl Service {
         after: Option<RankPosition>,
         limit: usize,
     ) -> Result<Page<RankedArticle, RankPosition>> {
+        let end = end_of(period, &*self.corpus().await?, Utc::now());
+        let ranked = self.store.ranking(&filter, period, end, ranking, after, limit).await?;
+        let classes = self
+            .store
+            .article_classes(&Vec::from_iter(ranked.iter().map(|ranked| ranked.article.key)))
+            .await?;
         let item = |Ranked { article, counts, pace, position }| {
             let item = RankedArticle {
+                classes: classes.get(&article.key).copied().unwrap_or_default(),
                 linked: counts.linked,
                 related: article.is_matched().then_some(counts.related),
                 total: counts.linked + counts.related,
@@ -48,13 +58,6 @@ impl Service {
             };
             (item, position)
         };
-        let end = end_of(period, &*self.corpus().await?, Utc::now());
-        Ok(self
-            .store
-            .ranking(&filter, period, end, ranking, after, limit)
-            .await?
-            .into_iter()
-            .map(item)
-            .collect())
+        Ok(ranked.into_iter().map(item).collect())
     }
 }

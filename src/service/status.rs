@@ -3,6 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::encoder::EncoderState;
 use super::{Result, Service};
 use crate::store::{Backlog, FailedJob};
 
@@ -25,11 +26,16 @@ pub struct Status {
     pub failed_jobs: i64,
     /// The first few of those.
     pub failures: Vec<FailedJob>,
+    pub encoder: EncoderState,
+    /// Why the encoder failed. It is tried again every five minutes.
+    pub encoder_problem: Option<String>,
+    /// Articles that the encoder has yet to read. Until then they are verified by their words.
+    pub vectors_pending: i64,
 }
 
 impl Service {
     pub async fn status(&self) -> Result<Status> {
-        let backlog = self.backlog().await?;
+        let (backlog, slot) = (self.backlog().await?, self.encoder.load_full());
         Ok(Status {
             release: env!("CARGO_PKG_VERSION"),
             articles: backlog.articles,
@@ -44,6 +50,9 @@ impl Service {
             } else {
                 Vec::new()
             },
+            encoder: slot.state,
+            encoder_problem: slot.problem.clone(),
+            vectors_pending: self.vectors_pending(&slot, backlog.articles).await?,
         })
     }
 

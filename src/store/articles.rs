@@ -5,6 +5,7 @@ use sqlx::{FromRow, Postgres, QueryBuilder, Row};
 
 use super::error::undecodable;
 use super::{Result, Store};
+use crate::classify::ArticleClasses;
 use crate::links::LinkKey;
 use crate::records::{Article, ArticleId, ArticleKey, MatcherId, Period};
 
@@ -16,6 +17,8 @@ pub struct ArticleFilter {
     pub domain: Option<String>,
     /// Folded words that the title must all hold.
     pub title_words: Vec<String>,
+    /// Those that are set must match.
+    pub classes: ArticleClasses,
 }
 
 impl ArticleFilter {
@@ -32,6 +35,15 @@ impl ArticleFilter {
                 .push(" AND starts_with(reverse('.' || articles.domain), reverse('.' || ")
                 .push_bind(domain)
                 .push("))");
+        }
+        let ArticleClasses { category, tone } = self.classes;
+        for (column, name) in [("category", category.map(<&str>::from)), ("tone", tone.map(<&str>::from))] {
+            if let Some(name) = name {
+                query.push(format!(
+                    " AND articles.key IN (SELECT article FROM article_classes WHERE {column} = "
+                ));
+                query.push_bind(name).push(")");
+            }
         }
         for word in &self.title_words {
             query.push(" AND strpos(articles.folded_title, ").push_bind(word).push(") > 0");

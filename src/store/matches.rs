@@ -127,6 +127,25 @@ impl Store {
         Ok(platforms.into_iter().zip(links).enumerate().map(tally).collect())
     }
 
+    /// The texts and languages of up to `size` of an article's tweets, as good as random yet the same each time.
+    pub async fn sample_of_matches(
+        &self,
+        article: ArticleKey,
+        period: Period,
+        size: usize,
+    ) -> Result<Vec<(String, Option<String>)>> {
+        let query = "SELECT text, language FROM tweets WHERE id = ANY(ARRAY(
+                 SELECT tweet FROM matches WHERE article = $1 AND at >= $2 AND at < $3 ORDER BY hashtext(tweet) LIMIT $4))";
+        let (from, to) = range_of(period);
+        Ok(sqlx::query_as(query)
+            .bind(article.0)
+            .bind(from)
+            .bind(to)
+            .bind(size as i64)
+            .fetch_all(&self.pool)
+            .await?)
+    }
+
     pub async fn matches(
         &self,
         article: ArticleKey,

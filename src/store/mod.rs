@@ -1,10 +1,13 @@
 //! All the SQL, and the private Postgres.
 
 mod alerts;
+mod article_readings;
+mod article_vectors;
 mod articles;
 mod backlog;
 pub mod backup;
 mod catalog;
+mod classifiers;
 mod connect;
 mod copy;
 mod embed;
@@ -35,9 +38,12 @@ pub use alerts::{
     AlertChange, AlertCheck, AlertDefinition, Attempted, Condition, StoredAlert, StoredDelivery,
     TrendCrossing,
 };
+pub use article_readings::Reader;
+pub use article_vectors::ArticleProgress;
 pub use articles::ArticleFilter;
 pub use backlog::{Backlog, FailedJob};
 pub use catalog::Catalog;
+pub use classifiers::{ClassifierState, StoredClassifier, Training};
 pub use connect::ConnectError;
 pub use embed::{Candidate, HiddenPost};
 pub use error::{Error, Result};

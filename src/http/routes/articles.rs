@@ -77,6 +77,8 @@ impl Table for ArticleSummary {
         "aliases",
         "text_state",
         "text_problem",
+        "category",
+        "tone",
     ];
 }
 

@@ -7,9 +7,11 @@ mod feeds;
 mod fetches;
 mod follows;
 mod labelled_trends;
+mod classifiers;
 mod labels;
 mod links;
 mod matchers;
+mod news;
 mod popularity;
 mod scores;
 mod short_links;
@@ -17,6 +19,7 @@ pub(super) mod state;
 mod topics;
 mod trends;
 mod tweets;
+mod verification;
 
 use utoipa_axum::router::OpenApiRouter;
 
@@ -42,5 +45,8 @@ pub(super) fn all() -> Routes {
         .merge(trends::routes())
         .merge(labelled_trends::routes())
         .merge(follows::routes())
+        .merge(verification::routes())
+        .merge(classifiers::routes())
+        .merge(news::routes())
         .merge(state::routes())
 }

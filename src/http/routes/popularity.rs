@@ -45,6 +45,8 @@ impl Table for RankedArticle {
         "total",
         "tweets_per_hour",
         "rising",
+        "category",
+        "tone",
     ];
 }
 

@@ -61,9 +61,13 @@ pub struct Process {
 }
 
 impl Process {
+    /// An option of the form `NAME=value` sets a variable of the environment.
     pub async fn serve(data_dir: &Path, database: Option<&TestDatabase>, options: &[String]) -> Self {
         let log = NamedTempFile::new().unwrap();
+        let is_variable = |option: &&String| option.starts_with(char::is_uppercase) && option.contains('=');
+        let (variables, options): (Vec<_>, Vec<_>) = options.iter().partition(is_variable);
         let mut command = newsecho();
+        command.envs(variables.iter().filter_map(|variable| variable.split_once('=')));
         command
             .arg("serve")
             .env("NEWSECHO_LISTEN", "127.0.0.1:0")

@@ -1,0 +1,88 @@
+//! The classifiers that need no training by the user.
+//!
+//! Their models are committed, and opened when first used.
+//! `cargo run --release --example models -- builtins` makes them again from the examples.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use strum::EnumCount;
+
+use super::FeatureGroup::{self, Counts, Embeddings, TfIdf};
+use super::{Algorithm, Prediction, Reading, Recipe, Trained, Trainer, TrainingSet, builtin_examples};
+use crate::learn::encoder::{Encoder, EncoderError};
+use crate::text::Language;
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, EnumCount, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Builtin {
+    Category,
+    GoodBad,
+    News,
+    Sentiment,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BuiltinModels {
+    /// For English, with the default encoder.
+    pub with_encoder: Trained,
+    pub english: Trained,
+    pub turkish: Trained,
+}
+
+impl Builtin {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// A text in a language other than English or Turkish is read as if it were English, for want of better.
+    pub fn predict(self, reading: &Reading) -> Prediction {
+        let BuiltinModels { with_encoder, english, turkish } = self.models();
+        let suited = match reading.language {
+            _ if with_encoder.classifier.featurizer.suits(reading) => with_encoder,
+            Language::Turkish => turkish,
+            Language::English | Language::Other => english,
+        };
+        suited.classifier.predict(reading)
+    }
+
+    pub fn models(self) -> &'static BuiltinModels {
+        static OPENED: [OnceLock<BuiltinModels>; Builtin::COUNT] =
+            [const { OnceLock::new() }; Builtin::COUNT];
+        let stored: &[u8] = match self {
+            Self::Category => include_bytes!("../../assets/classify/models/category.postcard"),
+            Self::GoodBad => include_bytes!("../../assets/classify/models/good-bad.postcard"),
+            Self::News => include_bytes!("../../assets/classify/models/news.postcard"),
+            Self::Sentiment => include_bytes!("../../assets/classify/models/sentiment.postcard"),
+        };
+        OPENED[self as usize].get_or_init(|| postcard::from_bytes(stored).expect("a committed model opens"))
+    }
+
+    pub fn train(self, encoder: &Encoder) -> Result<BuiltinModels, EncoderError> {
+        // Small words would teach the categories the manner of our examples, not their subjects.
+        let (all, words): (&[FeatureGroup], &[FeatureGroup]) = match self {
+            Self::Category => (&[Embeddings], &[TfIdf]),
+            _ => (&[Counts, TfIdf, Embeddings], &[Counts, TfIdf]),
+        };
+        let train = |language, encoder, features: &[FeatureGroup]| {
+            let set = self.examples(language);
+            let readings = Reading::all(&set.texts(), encoder)?;
+            let recipe =
+                Recipe { algorithm: Some(Algorithm::LogisticRegression), features: Some(features.into()) };
+            let trainer = Trainer { set: &set, readings: &readings, checkpoint: &|| Ok(()) };
+            Ok(trainer.train(&recipe).expect("nothing interrupts it"))
+        };
+        Ok(BuiltinModels {
+            with_encoder: train(Language::English, Some(encoder), all)?,
+            english: train(Language::English, None, words)?,
+            turkish: train(Language::Turkish, None, words)?,
+        })
+    }
+
+    pub(super) fn examples(self, language: Language) -> TrainingSet {
+        let examples = builtin_examples::of(self.name(), language);
+        TrainingSet::new(&examples, Some(language.code())).expect("the built-in examples are a valid set")
+    }
+}

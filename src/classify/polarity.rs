@@ -1,0 +1,126 @@
+//! How much of a text is pleasant and how much unpleasant, by word lists.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::text::{self, Language, Token};
+
+/// "Not good" is bad, but less so than "good" is good.
+const NEGATED: f32 = -0.5;
+/// How many words away a negation reaches.
+const REACH: usize = 2;
+const ENGLISH_NEGATIONS: [&str; 8] = ["not", "no", "never", "without", "cannot", "dont", "cant", "isnt"];
+const TURKISH_NEGATIONS: [&str; 3] = ["değil", "degil", "yok"];
+
+type Lexicon = FxHashMap<String, f32>;
+
+static ENGLISH: LazyLock<Lexicon> = LazyLock::new(|| {
+    let events = entries(include_str!("../../assets/classify/en/events.tsv"));
+    lexicon(events.chain(entries(include_str!("../../assets/classify/en/valence.tsv"))), Language::English)
+});
+static TURKISH: LazyLock<Lexicon> = LazyLock::new(|| {
+    lexicon(entries(include_str!("../../assets/classify/tr/polarity.tsv")), Language::Turkish)
+});
+static EMOTICONS: LazyLock<FxHashMap<&str, f32>> =
+    LazyLock::new(|| entries(include_str!("../../assets/classify/emoticons.tsv")).collect());
+
+/// The sums of the ratings on either side of zero, both as positive numbers.
+#[derive(Debug, Default, PartialEq)]
+pub struct Polarity {
+    pub positive: f32,
+    pub negative: f32,
+}
+
+impl Polarity {
+    pub fn of(text: &str, tokens: &[Token], language: Language) -> Self {
+        let words = (0..tokens.len()).filter_map(|at| rating(tokens, at, language));
+        let emoji = text.matches(|found: char| !found.is_ascii());
+        let typed = text.split_whitespace().filter(|word| word.is_ascii());
+        let emoticons = emoji.chain(typed).filter_map(|mark| EMOTICONS.get(mark).copied());
+        words.chain(emoticons).fold(Self::default(), |sums, rating| Self {
+            positive: sums.positive + rating.max(0.0),
+            negative: sums.negative - rating.min(0.0),
+        })
+    }
+}
+
+fn entries(table: &str) -> impl Iterator<Item = (&str, f32)> + Clone {
+    table
+        .lines()
+        .filter_map(|line| line.split_once('\t'))
+        .filter_map(|(word, rating)| Some((word, rating.parse().ok()?)))
+}
+
+/// The listed forms, then their roots where those are no listed form. The first entry of a word counts.
+fn lexicon<'a>(entries: impl Iterator<Item = (&'a str, f32)> + Clone, language: Language) -> Lexicon {
+    let forms = entries.clone().map(|(word, rating)| (word.to_owned(), rating));
+    let roots = entries.filter_map(|(word, rating)| {
+        Some((root(text::tokens(word, language).first()?, language)?.to_owned(), rating))
+    });
+    let mut lexicon = Lexicon::default();
+    for (word, rating) in forms.chain(roots) {
+        lexicon.entry(word).or_insert(rating);
+    }
+    lexicon
+}
+
+/// A Turkish term has lost its diacritics, and with them the difference of öldü (died) and oldu (became).
+fn root(token: &Token, language: Language) -> Option<&str> {
+    if language == Language::Turkish { Some(&token.lemma) } else { token.term.as_deref() }
+}
+
+fn rating(tokens: &[Token], at: usize, language: Language) -> Option<f32> {
+    let lexicon = match language {
+        Language::English => &ENGLISH,
+        Language::Turkish => &TURKISH,
+        Language::Other => return None,
+    };
+    let (token, form) = (&tokens[at], text::lowercase(&tokens[at].text, language));
+    let listed = lexicon.get(&form);
+    let rating = listed.or_else(|| lexicon.get(root(token, language)?))?;
+    let negated = if language == Language::Turkish {
+        let next = tokens.get(at + 1).map(|next| text::lowercase(&next.text, language)).unwrap_or_default();
+        TURKISH_NEGATIONS.iter().any(|negation| next.starts_with(negation))
+            || listed.is_none() && form.strip_prefix(&token.lemma).is_some_and(is_negative_suffix)
+    } else {
+        tokens[at.saturating_sub(REACH)..at].iter().any(|before| is_english_negation(&before.text))
+    };
+    Some(if negated { rating * NEGATED } else { *rating })
+}
+
+fn is_english_negation(word: &str) -> bool {
+    let word = word.to_lowercase();
+    ENGLISH_NEGATIONS.contains(&word.as_str()) || word.ends_with("n't") || word.ends_with("n’t")
+}
+
+/// The negative of a verb before a tense (sev-medi, sev-miyor), or "without" after a noun (umut-suz).
+fn is_negative_suffix(suffix: &str) -> bool {
+    let negatives = ["med", "mad", "mez", "maz", "mem", "mam", "mey", "may", "miy", "muy", "siz", "suz"];
+    let suffix = text::fold(suffix);
+    negatives.iter().any(|negative| suffix.starts_with(negative))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn balance(text: &str, language: Language) -> f32 {
+        let polarity = Polarity::of(text, &text::tokens(text, language), language);
+        polarity.positive - polarity.negative
+    }
+
+    #[test]
+    fn inflected_words_and_emoticons_are_rated() {
+        assert_eq!(balance("Earthquakes", Language::English), -2.0);
+        assert_eq!(balance("see you there :) 🎉", Language::Other), 4.0);
+        assert_eq!(balance("ÖLDÜ", Language::Turkish), -2.0);
+        assert_eq!(balance("oldu", Language::Turkish), 0.0);
+    }
+
+    #[test]
+    fn a_negation_turns_and_weakens_a_word() {
+        assert_eq!(balance("they weren't rescued", Language::English), -1.0);
+        assert_eq!(balance("hiç güzel değildi", Language::Turkish), -0.5);
+    }
+}

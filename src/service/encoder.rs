@@ -1,0 +1,109 @@
+//! Getting the sentence encoder while the server answers.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Service;
+use crate::fetch;
+use crate::learn::encoder::Encoder;
+
+const RETRY_AFTER: Duration = Duration::from_secs(300);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum EncoderSource {
+    None,
+    /// A model's `owner/name` on the hub.
+    Hub(String),
+    Folder(PathBuf),
+}
+
+impl FromStr for EncoderSource {
+    type Err = &'static str;
+
+    fn from_str(given: &str) -> Result<Self, Self::Err> {
+        let is_name = |part: &str| {
+            part.starts_with(|first: char| first.is_ascii_alphanumeric())
+                && part.chars().all(|found| found.is_ascii_alphanumeric() || "-_.".contains(found))
+        };
+        if given.eq_ignore_ascii_case("none") {
+            Ok(Self::None)
+        } else if given.starts_with(['/', '.']) || Path::new(given).is_dir() {
+            Ok(Self::Folder(given.into()))
+        } else if given.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name)) {
+            Ok(Self::Hub(given.into()))
+        } else {
+            Err("give `none`, a folder, or a model on the hub as `owner/name`")
+        }
+    }
+}
+
+impl EncoderSource {
+    /// Downloads the model if it is not in the cache.
+    pub async fn open(&self) -> anyhow::Result<Option<Encoder>> {
+        let folder = match self {
+            Self::None => return Ok(None),
+            Self::Hub(name) => fetch::encoder_folder(name).await?,
+            Self::Folder(folder) => folder.clone(),
+        };
+        Ok(Some(tokio::task::spawn_blocking(move || Encoder::open(&folder)).await??))
+    }
+}
+
+/// Unless it is `ready`, the server works on words alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EncoderState {
+    Off,
+    Loading,
+    Ready,
+    Failed,
+}
+
+pub(super) struct EncoderSlot {
+    pub state: EncoderState,
+    pub encoder: Option<Arc<Encoder>>,
+    pub problem: Option<String>,
+}
+
+impl EncoderSlot {
+    pub fn new(source: &EncoderSource) -> Self {
+        let state = if *source == EncoderSource::None { EncoderState::Off } else { EncoderState::Loading };
+        Self { state, encoder: None, problem: None }
+    }
+}
+
+impl Service {
+    pub(super) fn start_loading_encoder(&self) {
+        let service = self.clone();
+        self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(async move {
+            while !service.load_encoder().await {
+                tokio::time::sleep(RETRY_AFTER).await;
+            }
+        }));
+    }
+
+    /// False if it is worth trying again.
+    async fn load_encoder(&self) -> bool {
+        let slot = match self.config.encoder.open().await {
+            Ok(None) => return true,
+            Ok(Some(encoder)) => {
+                tracing::info!("the encoder is ready");
+                EncoderSlot { state: EncoderState::Ready, encoder: Some(Arc::new(encoder)), problem: None }
+            }
+            Err(error) => {
+                let problem = format!("{error:#}");
+                tracing::warn!(problem, "no encoder: verification and classifiers work on words alone");
+                EncoderSlot { state: EncoderState::Failed, encoder: None, problem: Some(problem) }
+            }
+        };
+        let is_ready = slot.encoder.is_some();
+        self.encoder.store(Arc::new(slot));
+        self.changed.notify_waiters();
+        is_ready
+    }
+}

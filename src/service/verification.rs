@@ -1,0 +1,151 @@
+//! Finding the articles that cover claims.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::encoder::EncoderState;
+use super::models::language_of;
+use super::scoring::MAX_TEXTS;
+use super::{Error, Result, Service, codes};
+use crate::learn::encoder::Encoder;
+use crate::records::{Article, ArticleId, ArticleKey, Time};
+use crate::text::Language;
+use crate::verify::{Claim, Hit, Mode, Search};
+
+const DEFAULT_LIMIT: usize = 5;
+const MAX_LIMIT: usize = 20;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct VerifyRequest {
+    /// The claims. The first 10,000 bytes of each are read.
+    #[schema(max_items = 1000, example = json!(["A ferry has run aground off Kestrel Point"]))]
+    texts: Vec<String>,
+    mode: Option<Mode>,
+    /// How many articles for each claim: 5 by default.
+    #[schema(minimum = 1, maximum = 20)]
+    limit: Option<usize>,
+    /// The least score that covers a claim: by default 0.5 for `hybrid`, and 0.25 for the other modes.
+    #[schema(minimum = 0, maximum = 1)]
+    threshold: Option<f32>,
+    /// In the modes other than `hybrid`, the share of a headline that must be matched: 0.11 by default.
+    #[schema(minimum = 0, maximum = 1)]
+    headline_threshold: Option<f32>,
+    /// Detected for each text when left out.
+    language: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Verification {
+    mode: Mode,
+    threshold: f32,
+    encoder: EncoderState,
+    results: Vec<Coverage>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Coverage {
+    /// An article is about this claim. That does not make the claim true: the article may debunk it.
+    covered: bool,
+    /// The closest ones, best first, whether or not they cover it.
+    articles: Vec<CloseArticle>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CloseArticle {
+    id: ArticleId,
+    title: Option<String>,
+    url: String,
+    /// The outlet.
+    domain: String,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    published_at: Option<Time>,
+    score: f32,
+    covers: bool,
+    /// The article's sentence that is closest to the claim.
+    sentence: String,
+    /// False when the two were compared by their words alone.
+    used_encoder: bool,
+}
+
+impl VerifyRequest {
+    fn search(&self) -> Result<Search> {
+        let invalid = |detail: String| Err(Error::new(codes::INVALID_FIELD, detail));
+        let search = Search::new(self.mode.unwrap_or_default(), self.limit.unwrap_or(DEFAULT_LIMIT));
+        if !(1..=MAX_LIMIT).contains(&search.limit) {
+            return invalid(format!("`limit` must lie between 1 and {MAX_LIMIT}"));
+        }
+        if search.mode == Mode::Hybrid && self.headline_threshold.is_some() {
+            return invalid("`headline_threshold` is for the modes `keywords`, `hashtags` and `both`".into());
+        }
+        let share = |name: &str, given: Option<f32>, default| match given.unwrap_or(default) {
+            value @ 0.0..=1.0 => Ok(value),
+            _ => Err(Error::new(codes::INVALID_FIELD, format!("`{name}` must lie between 0 and 1"))),
+        };
+        Ok(Search {
+            threshold: share("threshold", self.threshold, search.threshold)?,
+            headline_threshold: share(
+                "headline_threshold",
+                self.headline_threshold,
+                search.headline_threshold,
+            )?,
+            ..search
+        })
+    }
+}
+
+impl Service {
+    pub async fn verify(&self, request: VerifyRequest) -> Result<Verification> {
+        Error::unless_at_most(MAX_TEXTS, request.texts.len(), "texts")?;
+        let (search, slot) = (request.search()?, self.encoder.load_full());
+        // In a task of its own, so that a client who hangs up does not waste the work.
+        tokio::spawn(self.clone().update_claim_index()).await??;
+        let (service, encoder) = (self.clone(), slot.encoder.clone().filter(|_| search.mode == Mode::Hybrid));
+        let find = move || {
+            let texts = with_languages(&request.texts, request.language.as_deref());
+            let embeddings = Encoder::embed_if_any(encoder.as_deref(), &texts).map_err(Error::internal)?;
+            let claims = texts
+                .iter()
+                .zip(embeddings)
+                .map(|(&(text, language), embedding)| Claim::new(text, language, embedding));
+            Ok::<Vec<_>, Error>(
+                claims.map(|claim| (service.claim_index.read().search(&claim, &search), claim)).collect(),
+            )
+        };
+        let found = self.compute(find).await??;
+        let keys: Vec<_> = found.iter().flat_map(|(hits, _)| hits).map(|hit| ArticleKey(hit.key)).collect();
+        let articles = self.store.embedded_articles(&keys, None).await?;
+        let describe = move || {
+            let articles = articles.into_iter().map(|(article, _)| (article.key.0, article)).collect();
+            found.iter().map(|(hits, claim)| coverage(claim, hits, &articles)).collect()
+        };
+        let results = self.compute(describe).await?;
+        Ok(Verification { mode: search.mode, threshold: search.threshold, encoder: slot.state, results })
+    }
+}
+
+/// Each text with the language given, or else its own.
+pub(super) fn with_languages<'a>(texts: &'a [String], language: Option<&str>) -> Vec<(&'a str, Language)> {
+    texts.iter().map(|text| (text.as_str(), Language::of(language, text))).collect()
+}
+
+/// An article that has been deleted since the search is left out.
+fn coverage(claim: &Claim, hits: &[Hit], articles: &FxHashMap<i64, Article>) -> Coverage {
+    let close = |hit: &Hit| {
+        let article = articles.get(&hit.key)?;
+        Some(CloseArticle {
+            id: article.id.clone(),
+            title: article.title.clone(),
+            url: article.url.clone(),
+            domain: article.domain.clone(),
+            published_at: article.published_at,
+            score: hit.score,
+            covers: hit.covers,
+            sentence: claim.best_sentence(article.title(), article.body(), language_of(article)).to_owned(),
+            used_encoder: hit.used_encoder,
+        })
+    };
+    let articles: Vec<_> = hits.iter().filter_map(close).collect();
+    Coverage { covered: articles.iter().any(|article| article.covers), articles }
+}

@@ -1,0 +1,119 @@
+//! The question put to the index, and its answer.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::weights::TermVector;
+use super::{Index, headlines, hybrid};
+use crate::learn::encoder::Embedding;
+use crate::text::{self, Language};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = VerifyMode)]
+pub enum Mode {
+    /// BM25 and the sentence encoder together.
+    #[default]
+    Hybrid,
+    /// The paper's first run: the claim's RAKE keywords are looked for in headlines.
+    Keywords,
+    /// Its second run: the words of the claim's hashtags.
+    Hashtags,
+    /// Its third run: both.
+    Both,
+}
+
+/// A claim is a sentence or a post. This bounds the time that a longer text takes.
+const MAX_CLAIM_BYTES: usize = 10_000;
+
+pub struct Claim {
+    pub(super) text: String,
+    pub(super) language: Language,
+    pub(super) words: TermVector,
+    pub(super) embedding: Option<Embedding>,
+}
+
+impl Claim {
+    pub fn new(text: &str, language: Language, embedding: Option<Embedding>) -> Self {
+        let text = &text[..text.floor_char_boundary(MAX_CLAIM_BYTES)];
+        Self {
+            text: text.to_owned(),
+            language,
+            words: TermVector::new(text::terms(text, language), language),
+            embedding,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Search {
+    pub mode: Mode,
+    pub limit: usize,
+    /// The least score of an article that covers a claim.
+    pub threshold: f32,
+    /// In the paper's modes, the least share of a headline that the keywords must match.
+    pub headline_threshold: f32,
+}
+
+impl Search {
+    /// With the mode's own thresholds.
+    pub fn new(mode: Mode, limit: usize) -> Self {
+        let threshold = if mode == Mode::Hybrid { hybrid::THRESHOLD } else { headlines::BODY_THRESHOLD };
+        Self { mode, limit, threshold, headline_threshold: headlines::HEADLINE_THRESHOLD }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hit {
+    pub key: i64,
+    /// From zero to one.
+    pub score: f32,
+    pub covers: bool,
+    pub used_encoder: bool,
+}
+
+/// An article that a mode has scored. `closeness` orders those whose scores are equal.
+pub(super) struct Scored {
+    pub key: i64,
+    pub score: f32,
+    pub closeness: f32,
+    pub used_encoder: bool,
+}
+
+impl Index {
+    /// The closest articles, best first.
+    pub fn search(&self, claim: &Claim, search: &Search) -> Vec<Hit> {
+        let mut scored = match search.mode {
+            Mode::Hybrid => hybrid::score(self, claim),
+            Mode::Keywords | Mode::Hashtags | Mode::Both => headlines::score(self, claim, search),
+        };
+        let order = |a: &Scored, b: &Scored| {
+            b.score.total_cmp(&a.score).then(b.closeness.total_cmp(&a.closeness)).then(a.key.cmp(&b.key))
+        };
+        if scored.len() > search.limit {
+            scored.select_nth_unstable_by(search.limit, order);
+            scored.truncate(search.limit);
+        }
+        scored.sort_unstable_by(order);
+        let hit = |Scored { key, score, used_encoder, .. }| Hit {
+            key,
+            score,
+            covers: score >= search.threshold,
+            used_encoder,
+        };
+        scored.into_iter().map(hit).collect()
+    }
+}

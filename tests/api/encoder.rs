@@ -1,0 +1,132 @@
+use std::io::Write;
+use std::sync::{Arc, Mutex};
+
+use axum::http::Uri;
+use newsecho::fetch::{self, HubError};
+use newsecho::learn::encoder::{DEFAULT_ENCODER, Encoder};
+use newsecho::learn::vector::dot;
+use serde_json::{Value, json};
+
+use crate::app::TestApp;
+use crate::app::story::article;
+use crate::classifiers::{examples, trained};
+
+/// The default encoder's folder. Offline there is none, and the test says that it is skipped.
+async fn downloaded() -> Option<String> {
+    let error = match fetch::encoder_folder(DEFAULT_ENCODER).await {
+        Ok(folder) => return Some(folder.to_str().unwrap().to_owned()),
+        Err(error) => error,
+    };
+    let is_offline = matches!(&error, HubError::Offline(_))
+        || matches!(&error, HubError::Download(cause) if cause.is_connect() || cause.is_timeout());
+    assert!(is_offline, "{error:?}");
+    // Not `eprintln!`, which the harness hides when a test passes.
+    writeln!(std::io::stderr(), "SKIPPED a test that needs {DEFAULT_ENCODER}: {error}").unwrap();
+    None
+}
+
+async fn encoder_state(app: &TestApp) -> Value {
+    app.wait_for("/status", |status| status["encoder"] != "loading" && status["vectors_pending"] == 0).await
+}
+
+#[tokio::test]
+async fn vectors_agree_with_those_of_onnx_runtime() {
+    let Some(folder) = downloaded().await else { return };
+    let encoder = Encoder::open(folder.as_ref()).unwrap();
+    for reference in serde_json::from_str::<Vec<Value>>(include_str!("reference_vectors.json")).unwrap() {
+        let expected: Vec<f32> = serde_json::from_value(reference["vector"].clone()).unwrap();
+        let cosine = dot(&encoder.encode(reference["text"].as_str().unwrap()).unwrap(), &expected);
+        assert!(cosine > 0.99, "{cosine} for {}", reference["text"]);
+    }
+}
+
+#[tokio::test]
+async fn stored_vectors_find_a_paraphrase_and_turkish_is_left_to_words() {
+    let Some(folder) = downloaded().await else { return };
+    let mut app = TestApp::with_options(&["--encoder", &folder]).await;
+    let bread =
+        json!({"id": "bread", "url": "https://a.example/bread", "title": "Bakers protest flour tariff"});
+    let turkish =
+        json!({"id": "tr", "url": "https://a.example/tr", "title": "Tramvay viyadükte raydan çıktı"});
+    app.load(&[article(), bread, turkish], &[]).await;
+    let claims =
+        json!({"texts": ["Streetcar jumps its tracks atop a bridge", "Viyadükte tramvay raydan çıkmış"]});
+    assert_eq!(encoder_state(&app).await["encoder"], "ready");
+    let before = app.post("/verify", claims.clone()).await.ok();
+    for (result, (id, used_encoder)) in
+        before["results"].as_array().unwrap().iter().zip([("tram", true), ("tr", false)])
+    {
+        let best = &result["articles"][0];
+        assert_eq!((&best["id"], &best["used_encoder"]), (&json!(id), &json!(used_encoder)));
+    }
+    app.restart().await;
+    let status = app.wait_for("/status", |status| status["encoder"] == "ready").await;
+    assert_eq!(status["vectors_pending"], 0);
+    assert_eq!(app.post("/verify", claims).await.ok(), before);
+}
+
+#[tokio::test]
+async fn classifiers_use_the_encoder_where_there_is_one_and_words_elsewhere() {
+    let Some(folder) = downloaded().await else { return };
+    let with = TestApp::with_options(&["--encoder", &folder]).await;
+    let request = json!({"name": "desk", "examples": examples(), "features": ["embeddings"], "algorithm": "linear_svm"});
+    with.post("/classifiers", request).await.expect(202);
+    assert!(trained(&with, "desk").await["reports_on_words"]["any"].is_object());
+    let without = with.beside(&[]).await;
+    for (app, classifier, text, label, used_encoder) in [
+        (&with, "desk", "Thunderstorms and hail expected", "weather", true),
+        (&with, "category", "The goalkeeper parried the spot kick", "sports", true),
+        (&without, "desk", "More rain", "weather", false),
+    ] {
+        let reply =
+            app.post(&format!("/classifiers/{classifier}/predict"), json!({"texts": [text]})).await.ok();
+        let prediction = &reply["predictions"][0];
+        assert_eq!(
+            (&prediction["label"], &prediction["used_encoder"]),
+            (&json!(label), &json!(used_encoder))
+        );
+    }
+}
+
+#[tokio::test]
+async fn without_its_encoder_the_server_says_so_and_works_on_words() {
+    let cache = tempfile::tempdir().unwrap();
+    let home = format!("HF_HUB_CACHE={}", cache.path().display());
+    let app = TestApp::with_options(&["--encoder", "a/b", &home, "HF_HUB_OFFLINE=1"]).await;
+    let status = encoder_state(&app).await;
+    assert_eq!(status["encoder"], "failed");
+    assert!(status["encoder_problem"].as_str().unwrap().contains("HF_HUB_OFFLINE"), "{status}");
+    assert!(app.process.log().contains("words alone"));
+    let reply = app.post("/classifiers/good-bad/predict", json!({"texts": ["Fire kills three"]})).await.ok();
+    assert_eq!((&reply["encoder"], &reply["predictions"][0]["label"]), (&json!("failed"), &json!("bad")));
+}
+
+#[tokio::test]
+async fn a_model_is_downloaded_once_into_the_hubs_layout() {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let log = asked.clone();
+    let hub = axum::Router::new().fallback(move |uri: Uri| async move {
+        log.lock().unwrap().push(uri.path().to_owned());
+        let files = ["tokenizer.json", "onnx/model.onnx", "README.md"].map(|name| json!({"rfilename": name}));
+        json!({"sha": "c0ffee", "siblings": files}).to_string()
+    });
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let endpoint = format!("HF_ENDPOINT=http://{}/", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, hub).into_future());
+    let folder = tempfile::tempdir().unwrap();
+    let home = format!("HF_HOME={}", folder.path().display());
+    let options =
+        ["--encoder", "a/b", &endpoint, &home, "HF_HUB_CACHE=", "HF_HUB_OFFLINE=", "NO_PROXY=127.0.0.1"];
+    let mut app = TestApp::with_options(&options).await;
+    encoder_state(&app).await;
+    app.restart().await;
+
+    let problem = encoder_state(&app).await["encoder_problem"].to_string();
+    assert!(problem.contains("not a BERT WordPiece tokenizer"), "{problem}");
+    let expected =
+        ["/api/models/a/b", "/a/b/resolve/c0ffee/tokenizer.json", "/a/b/resolve/c0ffee/onnx/model.onnx"];
+    assert_eq!(*asked.lock().unwrap(), expected);
+    let repository = folder.path().join("hub/models--a--b");
+    assert_eq!(std::fs::read_to_string(repository.join("refs/main")).unwrap(), "c0ffee");
+    assert!(repository.join("snapshots/c0ffee/onnx/model.onnx").exists());
+}
