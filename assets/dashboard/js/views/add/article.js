@@ -1,0 +1,41 @@
+// Registering one article.
+
+import { call } from "../../api.js";
+import { h } from "../../dom.js";
+import { actionForm, field } from "../../parts/forms.js";
+import { articleLink, note, section } from "../../parts/page.js";
+import { expectChange } from "../../status.js";
+
+export function articleForm() {
+  const typed = h(
+    "details",
+    "",
+    h("summary", "", "Give the text yourself"),
+    h(
+      "div",
+      "stack",
+      note("Without a headline or text, they are read from the page."),
+      field("Headline", h("input", { name: "title", dir: "auto" })),
+      field("Text", h("textarea", { name: "body", rows: 5, dir: "auto" })),
+      field("Published", h("input", { name: "published", type: "datetime-local" })),
+    ),
+  );
+  const address = h("input", {
+    name: "url",
+    inputmode: "url",
+    required: true,
+    placeholder: "https://news.example/story",
+  });
+  const { form } = actionForm(
+    [field("Article’s address", address), typed],
+    "Add article",
+    async ({ url, title, body, published }) => {
+      const published_at = published && new Date(published).toISOString();
+      const article = await call("post", "/articles", { body: { url, title, body, published_at } });
+      form.reset();
+      expectChange();
+      return h("p", "verdict good", "Saved: ", articleLink(article));
+    },
+  );
+  return section("An article", form);
+}

@@ -1,0 +1,98 @@
+// Uploading files, with their progress and reports.
+
+import { address, upload } from "../../api.js";
+import { h } from "../../dom.js";
+import { counted, number } from "../../format.js";
+import { figure } from "../../parts/figures.js";
+import { attempt, field, outcome, select, valuesOf } from "../../parts/forms.js";
+import { explanation, note, section } from "../../parts/page.js";
+import { wholeTable } from "../../parts/table.js";
+import { expectChange } from "../../status.js";
+
+const KINDS = Object.entries({ tweets: "Tweets", articles: "Articles" });
+const DATE_ORDERS = Object.entries({ "": "As the file shows", dmy: "3 April", mdy: "March 4" });
+
+export function uploader() {
+  const reports = h("div", "stack");
+  const options = readingOptions();
+  let queue = Promise.resolve();
+
+  function send(/** @type {FileList | null | undefined} */ files) {
+    const { kind, ...query } = valuesOf(options);
+    const target = address(kind === "articles" ? "/articles/batch" : "/tweets", { query });
+    for (const file of files ?? []) {
+      const progress = h("progress", { max: file.size, value: 0, "aria-label": `Upload of ${file.name}` });
+      const result = outcome();
+      reports.prepend(h("div", "report stack", h("h3", "", file.name), progress, result));
+      const save = async () =>
+        report(await upload(target, file, (bytes) => progress.setAttribute("value", String(bytes))));
+      queue = queue.then(async () => {
+        await attempt(result, save);
+        progress.remove();
+        expectChange();
+      });
+    }
+  }
+
+  // It covers the whole zone, so the browser handles clicks, keys and drops alike.
+  const picker = h("input", { type: "file", multiple: true, "aria-label": "Choose files" });
+  picker.addEventListener("change", () => {
+    send(picker.files);
+    picker.value = "";
+  });
+  for (const name of ["dragenter", "dragleave", "drop"]) {
+    picker.addEventListener(name, () => zone.classList.toggle("hovered", name === "dragenter"));
+  }
+  const formats = note(
+    "CSV, JSON, JSON Lines, or an export from Twitter, Bluesky or Mastodon; gzipped or not.",
+  );
+  const zone = h("div", "drop", h("strong", "", "Drop files here, or choose them"), formats, picker);
+  return section("Files", options, zone, reports);
+}
+
+function readingOptions() {
+  const text = (/** @type {string} */ name, /** @type {string} */ placeholder) =>
+    h("input", { name, placeholder });
+  const unusual = h(
+    "div",
+    "pairs",
+    field("Columns with unusual names", text("columns", "text:Mesaj,created_at:Sent")),
+    field("03/04 means", select("date_order", DATE_ORDERS)),
+    field("Zone of times that name none", text("tz", "UTC")),
+    field("Character set", text("charset", "UTF-8")),
+  );
+  return h(
+    "form",
+    "stack",
+    field("The files hold", select("kind", KINDS)),
+    h("details", "", h("summary", "", "If a file is misread"), unusual),
+  );
+}
+
+/** @param {import("../../api.js").Schemas["UploadReport"]} report */
+function report({ received, inserted, updated, duplicates, rejected, errors }) {
+  const counts = Object.entries({
+    Added: inserted,
+    Updated: updated,
+    "Already known": duplicates,
+    Rejected: rejected,
+  });
+  const rejections = wholeTable(errors, [
+    ["Line", "rank", ({ line }) => number(line)],
+    ["Why it was rejected", "reason", ({ detail }) => explanation(detail)],
+  ]);
+  return [
+    note(
+      `${counted(received, "record")} read.`,
+      rejected > 0 && " The good ones are saved: mend the others and send the file again.",
+    ),
+    h(
+      "dl",
+      "figures small",
+      counts.map(([label, count]) => figure(label, number(count))),
+    ),
+    rejected > 0 &&
+      h("div", { class: "scrolled", tabindex: 0, role: "group", "aria-label": "Rejected lines" }, rejections),
+    rejected > errors.length && note(`These are the first ${errors.length}.`),
+  ];
+}

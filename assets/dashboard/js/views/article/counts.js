@@ -1,0 +1,29 @@
+// An article's headline figures.
+
+import { h } from "../../dom.js";
+import { number, percent } from "../../format.js";
+import { figure, key } from "../../parts/figures.js";
+
+/** @param {import("../../api.js").Schemas["Popularity"]} popularity */
+export function counts({
+  total,
+  linked,
+  related,
+  authors,
+  tweets_in_window,
+  precision,
+  peak_per_hour,
+  tweets_per_hour,
+}) {
+  const checked =
+    precision && `${percent(precision.low)} to ${percent(precision.high)} right, by your spot check`;
+  return h(
+    "dl",
+    "figures",
+    figure("Tweets", number(total), `${number(tweets_in_window)} searched`),
+    figure(key("linked"), number(linked), "link the article"),
+    figure(key("related"), number(related), checked || "talk about it, with no link"),
+    figure("Authors", number(authors), "different accounts"),
+    figure("Busiest hour", number(peak_per_hour), `${number(tweets_per_hour)} an hour lately`),
+  );
+}

@@ -1,0 +1,37 @@
+//! The dashboard's files, built into the program.
+
+use axum::Router;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use include_dir::{Dir, include_dir};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::extract::Path;
+use crate::service::Service;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/dashboard");
+
+/// Nothing inline and nothing from elsewhere. Trusted types make the browser refuse to parse a string as markup.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types 'none'";
+
+pub(super) fn routes() -> Router<Service> {
+    Router::new()
+        .route("/", get(|headers| file(Path("index.html".into()), headers)))
+        .route("/assets/{*path}", get(file))
+}
+
+async fn file(Path(path): Path<String>, headers: HeaderMap) -> Response {
+    let Some(file) = FILES.get_file(&path) else { return super::unknown_route().await.into_response() };
+    let tag = format!("\"{:x}\"", xxh3_64(file.contents()));
+    // The browser asks each time, so that after an upgrade it never mixes old modules with new.
+    let about = [(ETAG, tag.as_str()), (CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, POLICY)];
+    if headers.get(IF_NONE_MATCH).is_some_and(|known| known == &tag) {
+        return (StatusCode::NOT_MODIFIED, about).into_response();
+    }
+    let kind = mime_guess::from_path(&path).first_or_text_plain();
+    (about, [(CONTENT_TYPE, kind.as_ref())], file.contents()).into_response()
+}

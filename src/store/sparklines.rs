@@ -1,0 +1,56 @@
+//! The rough course of many articles' tweets, in one query.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Result, Store};
+use crate::records::{ArticleKey, Period, Time};
+
+/// Eight hours each, in an article's usual window.
+const STEPS: usize = 24;
+
+/// An article's tweets in 24 equal steps.
+#[derive(Serialize, ToSchema)]
+pub struct Sparkline {
+    #[serde(flatten)]
+    pub period: Period,
+    #[schema(value_type = Vec<i64>)]
+    pub linked: [i64; STEPS],
+    #[schema(value_type = Vec<i64>)]
+    pub related: [i64; STEPS],
+}
+
+impl Store {
+    /// An open end of a period lies at the article's first or last tweet. One with no tweet in it is left out.
+    pub async fn sparklines(
+        &self,
+        articles: &[(ArticleKey, Period)],
+    ) -> Result<FxHashMap<ArticleKey, Sparkline>> {
+        let query = "SELECT key, first, last, step, linked, tweets
+             FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS wanted (key, given_first, given_last),
+             LATERAL (SELECT coalesce(given_first, min(at)) AS first, coalesce(given_last, max(at) + 1) AS last
+                      FROM matches WHERE article = key AND at > $4) AS ends,
+             LATERAL (SELECT (at - first) * $5 / (last - first) AS step, linked, count(*) AS tweets
+                      FROM matches WHERE article = key AND at >= first AND at < last GROUP BY 1, 2) AS steps";
+        let ends = |end: fn(&Period) -> Option<Time>| {
+            Vec::from_iter(articles.iter().map(|(_, period)| end(period).map(|time| time.timestamp_micros())))
+        };
+        let rows: Vec<(i64, i64, i64, i64, bool, i64)> = sqlx::query_as(query)
+            .bind(Vec::from_iter(articles.iter().map(|(key, _)| key.0)))
+            .bind(ends(|period| period.from))
+            .bind(ends(|period| period.to))
+            .bind(super::matches::UNDATED)
+            .bind(STEPS as i64)
+            .fetch_all(&self.pool)
+            .await?;
+        let mut sparklines = FxHashMap::default();
+        for (key, first, last, step, linked, tweets) in rows {
+            let [from, to] = [first, last].map(Time::from_timestamp_micros);
+            let empty = Sparkline { period: Period { from, to }, linked: [0; STEPS], related: [0; STEPS] };
+            let sparkline = sparklines.entry(ArticleKey(key)).or_insert(empty);
+            (if linked { &mut sparkline.linked } else { &mut sparkline.related })[step as usize] = tweets;
+        }
+        Ok(sparklines)
+    }
+}
