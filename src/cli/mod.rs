@@ -2,16 +2,14 @@
 
 mod access;
 mod backup;
-mod data_dir;
-mod database;
-mod keys;
-mod export;
-mod fetching;
-mod import;
 mod calibrate;
 mod data_dir;
 mod database;
 mod evaluate;
+mod export;
+mod fetching;
+mod import;
+mod keys;
 mod logging;
 mod remote;
 mod serve;

@@ -12,5 +12,5 @@ mod webhook;
 pub use client::{Document, Fetcher, Validators};
 pub use error::FetchError;
 pub use guard::AllowedHosts;
-pub use webhook::{Secret, site_of};
 pub use hub::{HubError, encoder_folder};
+pub use webhook::{Secret, site_of};

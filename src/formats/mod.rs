@@ -6,8 +6,8 @@
 mod articles;
 mod cell;
 mod error;
-mod follows;
 mod examples;
+mod follows;
 mod habits;
 mod html;
 mod input;
@@ -85,6 +85,8 @@ pub fn read_follows(
     mut sink: impl FnMut(Result<(u64, FollowRecord), Rejection>) -> ControlFlow<()>,
 ) -> Result<(), FormatError> {
     reader::read(Box::new(input), options, &mut sink)
+}
+
 /// Hands each labelled text of a file to `sink`.
 pub fn read_examples(
     input: impl Read,

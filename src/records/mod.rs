@@ -2,8 +2,8 @@
 
 mod article;
 mod buckets;
-mod headline;
 mod example;
+mod headline;
 mod id;
 mod matcher_id;
 mod period;
@@ -11,8 +11,8 @@ mod tweet;
 
 pub use article::{Article, ArticleKey, ArticleRecord, TextState};
 pub use buckets::{Buckets, Interval, MAX_BUCKETS, TooManyBuckets, start_of_day};
-pub use headline::Headline;
 pub use example::Example;
+pub use headline::Headline;
 pub use id::{ArticleId, InvalidId, MAX_ID_BYTES, TweetId, text_or_digits};
 pub use matcher_id::MatcherId;
 pub use period::Period;

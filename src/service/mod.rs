@@ -8,11 +8,10 @@ mod background;
 mod claim_index;
 mod classifiers;
 pub mod codes;
+mod courtesy;
 mod demo;
 mod directory;
 mod embed;
-mod courtesy;
-mod directory;
 mod encoder;
 mod error;
 mod feeds;
@@ -33,18 +32,18 @@ mod predictions;
 mod ranking;
 mod registration;
 mod scoring;
-mod short_links;
 mod sentiment;
+mod short_links;
 mod status;
 mod submission;
 mod tallies;
 mod timeline;
 mod topic_item;
 mod topics;
-mod trend_item;
-mod trends;
 mod training;
 mod training_requests;
+mod trend_item;
+mod trends;
 mod tweets;
 mod upkeep;
 mod uploads;
@@ -61,11 +60,10 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-pub use crate::store::HiddenPost;
 pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
-pub use embed::Embed;
 pub use classifiers::{ClassifierDetail, ClassifierSummary};
+pub use embed::Embed;
 pub use encoder::EncoderSource;
 pub use error::{Error, Result};
 pub use fetching::FetchConfig;
@@ -82,18 +80,18 @@ pub use status::Status;
 pub use timeline::TimelineRequest;
 pub use topic_item::TopicItem;
 pub use topics::TopicsRequest;
+pub use training_requests::TrainingRequest;
 pub use trend_item::TrendItem;
 pub use trends::TrendsRequest;
-pub use training_requests::TrainingRequest;
 pub use tweets::{CountedTweet, Kind};
 pub use uploads::{Upload, UploadReport};
 pub use verification::{Verification, VerifyRequest};
 
 pub use crate::store::{
-    ArticleFilter, Feed, FetchCounts, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking,
+    ArticleFilter, Feed, FetchCounts, HiddenPost, Label, LabelledTrendSummary, MatchFilter, MatchOrder,
+    MatchPosition, RankPosition, Ranking,
 };
-pub use crate::store::LabelledTrendSummary;
-pub use crate::store::{ArticleFilter, Label, MatchFilter, MatchOrder, MatchPosition, RankPosition, Ranking};
+
 use crate::store::{Backlog, Store};
 
 /// One page of a list: each item with its place, from which the next page can start.

@@ -55,7 +55,7 @@ impl Service {
             };
             formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
         })?;
-let mut unresolved = 0;
+        let mut unresolved = 0;
         while let Some(chunk) = chunks.next().await?.map(Arc::new) {
             let (saved, counted) =
                 tokio::join!(self.store.save_tweets(&chunk, restore), self.count_unresolved(chunk.clone()));

@@ -2,12 +2,12 @@
 
 mod alerts;
 mod articles;
+mod classifiers;
 mod embed;
 mod feeds;
 mod fetches;
 mod follows;
 mod labelled_trends;
-mod classifiers;
 mod labels;
 mod links;
 mod matchers;
