@@ -1,4 +1,5 @@
 fn main() {
-    // `sqlx::migrate!` embeds the folder, and cargo does not notice a new file in it by itself.
+    // These folders are embedded whole, and cargo does not notice a new file in them by itself.
     println!("cargo:rerun-if-changed=migrations");
+    println!("cargo:rerun-if-changed=assets/dashboard");
 }

@@ -158,16 +158,21 @@ CREATE TABLE matches (
     tweet     text COLLATE "C" NOT NULL,
     platform  text,
     links     bytea, -- of a related tweet: the hashes of its links, 8 bytes each, big-endian
+    added     bigint, -- grows with each pass that adds to an article's matches; null for those of a refit
     PRIMARY KEY (article, at, tweet)
 );
 CREATE INDEX ON matches (tweet);
+CREATE INDEX ON matches (article, added) WHERE added IS NOT NULL;
 
 CREATE SEQUENCE count_stamps;
 
 -- An article that never had a match has no row.
 CREATE TABLE counts (
-    article bigint PRIMARY KEY,
-    linked  bigint NOT NULL,
-    related bigint NOT NULL,
-    stamp   bigint NOT NULL DEFAULT nextval('count_stamps') -- changes whenever the article's matches do
+    article  bigint PRIMARY KEY,
+    linked   bigint NOT NULL,
+    related  bigint NOT NULL,
+    first_at bigint NOT NULL, -- no match lies before it
+    last_at  bigint NOT NULL, -- nor after it
+    stamp    bigint NOT NULL DEFAULT nextval('count_stamps'), -- changes whenever the article's matches do
+    epoch    bigint NOT NULL DEFAULT nextval('count_stamps') -- changes whenever one is taken away
 );

@@ -1,6 +1,6 @@
 //! What has to be judged again after some uploads and deletions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snapshot::MAX_SEGMENT_DOCS;
 use super::{Corpus, Doc, Segment, TweetKey, Version};
@@ -8,8 +8,10 @@ use super::{Corpus, Doc, Segment, TweetKey, Version};
 pub struct Changes {
     /// The tweets to judge, each with the original that it retweets, so that they can be judged alone.
     pub scope: Corpus,
-    /// The ids of those among them that did not change themselves, and so may be counted already.
+    /// The ids of the older retweets among them, whose verdict may change with their original's.
     pub revisited: Vec<String>,
+    /// The older originals among them, whose verdict stands.
+    pub context: FxHashSet<TweetKey>,
 }
 
 impl Corpus {
@@ -44,9 +46,11 @@ impl Corpus {
                 }
             }
         }
+        let mut context = FxHashMap::default();
         for mut doc in new() {
             while let Some(original) = older.original_of(doc).filter(|doc| !is_new(doc))
-                && revisited.insert(original.key(), original).is_none()
+                && !revisited.contains_key(&original.key())
+                && context.insert(original.key(), original).is_none()
             {
                 doc = original;
             }
@@ -54,8 +58,12 @@ impl Corpus {
 
         let mut scope = self.emptied();
         scope.segments.extend(wholly_new.into_iter().cloned());
-        loose.extend(revisited.values());
+        loose.extend(revisited.values().chain(context.values()));
         loose.chunks(MAX_SEGMENT_DOCS).for_each(|docs| scope.push(Segment::of_docs(docs.iter().copied())));
-        Changes { scope, revisited: revisited.values().map(|doc| doc.id().to_owned()).collect() }
+        Changes {
+            scope,
+            revisited: revisited.values().map(|doc| doc.id().to_owned()).collect(),
+            context: context.into_keys().collect(),
+        }
     }
 }

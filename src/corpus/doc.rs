@@ -83,9 +83,14 @@ impl<'a> Doc<'a> {
         self.segment.links.get(self.at as usize)
     }
 
+    /// The canonical spelling of one of its links.
+    pub fn address(self, link: LinkKey) -> Option<&'a str> {
+        self.segment.address(link)
+    }
+
     /// Each link with its canonical spelling.
     pub fn addresses(self) -> impl Iterator<Item = (LinkKey, &'a str)> {
-        self.links().iter().filter_map(|&link| Some((link, self.segment.address(link)?)))
+        self.links().iter().filter_map(|&link| Some((link, self.address(link)?)))
     }
 
     pub fn retweet_of(self) -> Option<TweetKey> {

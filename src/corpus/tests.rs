@@ -27,7 +27,8 @@ fn changes_hold_new_tweets_with_their_older_retweets_and_originals() {
     corpus.add(Segment::of_tweets([(&tweet("late", "x"), 1), (&retweet("f", "a"), 1)]));
     let changes = corpus.changes(0, &[TweetKey::of("gone")]);
     assert_eq!(sorted_ids(changes.scope.pool(Period::ALWAYS).docs()), ["a", "b", "c", "d", "f", "late"]);
-    assert_eq!(changes.revisited.len(), 4);
+    assert_eq!(changes.revisited.len(), 3);
+    assert_eq!(Vec::from_iter(changes.context), [TweetKey::of("a")]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod access;
 mod body_memory;
 mod csv;
+mod dashboard;
 mod extract;
 mod filters;
 mod list;
@@ -46,9 +47,13 @@ pub fn router(service: Service, surface: Surface, access: Access) -> Router {
     let docs = SwaggerUi::new("/docs")
         .url("/openapi.json", document)
         .config(Config::default().validator_url("none"));
+    let pages = match surface {
+        Surface::Whole => dashboard::routes().merge(docs),
+        Surface::StateOnly => Router::new(),
+    };
     let app = routes
         .route_layer(known_parameters)
-        .merge(docs)
+        .merge(pages)
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
     with_middleware(app.with_state(service), access)

@@ -22,6 +22,7 @@ mod index;
 pub mod keys;
 mod labelled_trends;
 mod labels;
+mod link_order;
 mod link_ranking;
 mod matchers;
 mod models;
@@ -68,12 +69,13 @@ pub use encoder::EncoderSource;
 pub use error::{Error, Result};
 pub use fetching::FetchConfig;
 pub use labels::{Review, Strategy};
-pub use link_ranking::{LinkPosition, SharedLink};
+pub use link_order::LinkPosition;
+pub use link_ranking::SharedLink;
 pub use matchers::MatcherDetail;
 pub use news::{NewsRequest, NewsTweet};
 pub use popularity::Popularity;
 pub use predictions::{PredictRequest, Predictions};
-pub use ranking::RankedArticle;
+pub use ranking::{RankedArticle, RankingRequest};
 pub use scoring::{ScoreRequest, Scores};
 pub use short_links::ShortLink;
 pub use status::Status;
@@ -89,7 +91,7 @@ pub use verification::{Verification, VerifyRequest};
 
 pub use crate::store::{
     ArticleFilter, Feed, FetchCounts, HiddenPost, Label, LabelledTrendSummary, MatchFilter, MatchOrder,
-    MatchPosition, RankPosition, Ranking,
+    MatchPosition, OutletCount, RankPosition, Ranking,
 };
 
 use crate::store::{Backlog, Store};

@@ -123,6 +123,7 @@ impl Models {
                     .map(|matcher| *scores.entry(source.key()).or_insert_with(|| matcher.score(source))),
                 marked: self.criteria.marks.contains_key(&doc.key()),
                 tally: Tally {
+                    key: doc.key(),
                     linked,
                     time: doc.time(),
                     author: doc.author(),

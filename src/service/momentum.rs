@@ -1,15 +1,14 @@
 //! An article's speed, and the people behind it.
 
-use quick_cache::sync::Cache;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::tallies::Digests;
 use super::{Result, Service};
 use crate::audience::{self, Influence, Influencer, Pace};
-use crate::records::{ArticleKey, Period, Time};
-use crate::store::Tally;
-
-const CACHED_ARTICLES: usize = 1000;
+use crate::corpus::TweetKey;
+use crate::records::{Period, Time};
+use crate::store::{Tallies, Tally};
 
 #[derive(Serialize, ToSchema)]
 pub struct Momentum {
@@ -38,37 +37,21 @@ impl Momentum {
     }
 }
 
-/// The stamp of the article's matches, and the revision of the follows.
-type Version = (i64, i64);
-
-pub(super) struct SharerCache(Cache<(ArticleKey, Period), (Version, Vec<Influencer>)>);
-
-impl Default for SharerCache {
-    fn default() -> Self {
-        Self(Cache::new(CACHED_ARTICLES))
-    }
-}
+/// Also by the revision of the follows.
+pub(super) type SharerCache = Digests<Vec<Influencer>, i64>;
 
 impl Service {
-    pub(super) async fn top_sharers(&self, article: ArticleKey, period: Period) -> Result<Vec<Influencer>> {
-        let Some(stamp) = self.store.matches_stamp(article).await? else { return Ok(Vec::new()) };
-        let version = (stamp, self.store.trends_revision().await?);
-        if let Some((_, sharers)) =
-            self.sharers.0.get(&(article, period)).filter(|(cached, _)| *cached == version)
-        {
-            return Ok(sharers);
-        }
-        let keys = self.store.counted_keys(&[article], period).await?.remove(&article).unwrap_or_default();
-        let corpus = self.corpus().await?;
-        let follows =
-            self.store.follows_among(keys.iter().filter_map(|&key| corpus.find(key)?.author())).await?;
-        let rank = move || {
-            let leaders =
-                Influence::of(&audience::docs(&keys, &corpus), &corpus).leaders(&follows, Influencer::SHOWN);
-            Influencer::among(&leaders)
+    pub(super) async fn top_sharers(&self, tallies: &Tallies, period: Period) -> Result<Vec<Influencer>> {
+        let rank = |keys: Vec<TweetKey>| async move {
+            let corpus = self.corpus().await?;
+            let authors = Vec::from_iter(tallies.tweets.iter().filter_map(|tally| tally.author));
+            let follows = self.store.follows_among(authors).await?;
+            self.compute(move || {
+                let influence = Influence::of(&audience::docs(&keys, &corpus), &corpus);
+                Influencer::among(&influence.leaders(&follows, Influencer::SHOWN))
+            })
+            .await
         };
-        let sharers = self.compute(rank).await?;
-        self.sharers.0.insert((article, period), (version, sharers.clone()));
-        Ok(sharers)
+        self.sharers.of(tallies, period, self.store.trends_revision().await?, rank).await
     }
 }

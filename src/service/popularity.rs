@@ -63,17 +63,18 @@ pub struct ByType {
 impl Service {
     pub async fn popularity(&self, id: &ArticleId, request: TimelineRequest) -> Result<Popularity> {
         let article = self.article(id).await?;
-        let (tallies, sharers, sentiment) = tokio::try_join!(
-            self.tallies(article.key),
-            self.top_sharers(article.key, request.period),
-            self.sentiment(article.key, request.period)
+        let tallies = self.tallies(article.key).await?;
+        let (sharers, sentiment) = tokio::try_join!(
+            self.top_sharers(&tallies, request.period),
+            self.sentiment(&tallies, request.period)
         )?;
         let scorer = self.scorer(id.as_str()).await?;
         let (corpus, directory) = (self.corpus().await?, self.directory().await?);
         let (relevant, marked) = self.store.sample_marks(article.key).await?;
         let service = self.clone();
         self.compute(move || {
-            let tallies: Vec<_> = tallies.iter().filter(|tally| request.period.selects(tally.time)).collect();
+            let tallies: Vec<_> =
+                tallies.tweets.iter().filter(|tally| request.period.selects(tally.time)).collect();
             let count = |is_counted: &dyn Fn(&Tally) -> bool| {
                 tallies.iter().filter(|tally| is_counted(tally)).count()
             };

@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 use super::{Page, Result, Service};
 use crate::audience::{Pace, end_of};
 use crate::classify::ArticleClasses;
-use crate::records::{ArticleId, Period, Time};
-use crate::store::{ArticleFilter, RankPosition, Ranked, Ranking};
+use crate::records::{Article, ArticleId, Period, Time};
+use crate::store::{ArticleFilter, OutletCount, RankPosition, Ranked, Ranking, Sparkline};
 
 #[derive(Serialize, ToSchema)]
 pub struct RankedArticle {
@@ -26,23 +26,40 @@ pub struct RankedArticle {
     pub total: i64,
     #[serde(flatten)]
     pub pace: Pace,
+    /// When asked for, and the article has a dated tweet in its span.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sparkline: Option<Sparkline>,
+}
+
+#[derive(Clone)]
+pub struct RankingRequest {
+    pub filter: ArticleFilter,
+    pub period: Period,
+    pub ranking: Ranking,
+    pub sparklines: bool,
 }
 
 impl Service {
+    pub async fn outlets(&self) -> Result<Vec<OutletCount>> {
+        Ok(self.store.outlets().await?)
+    }
+
     pub async fn ranking(
         self,
-        filter: ArticleFilter,
-        period: Period,
-        ranking: Ranking,
+        RankingRequest { filter, period, ranking, sparklines }: RankingRequest,
         after: Option<RankPosition>,
         limit: usize,
     ) -> Result<Page<RankedArticle, RankPosition>> {
         let end = end_of(period, &*self.corpus().await?, Utc::now());
         let ranked = self.store.ranking(&filter, period, end, ranking, after, limit).await?;
-        let classes = self
-            .store
-            .article_classes(&Vec::from_iter(ranked.iter().map(|ranked| ranked.article.key)))
-            .await?;
+        let articles = ranked.iter().map(|ranked| &ranked.article);
+        let keys = Vec::from_iter(articles.clone().map(|article| article.key));
+        let span = |article: &Article| {
+            (article.key, if period == Period::ALWAYS { article.window() } else { period })
+        };
+        let spans = if sparklines { articles.map(span).collect() } else { Vec::new() };
+        let (classes, mut sparklines) =
+            tokio::try_join!(self.store.article_classes(&keys), self.store.sparklines(&spans))?;
         let item = |Ranked { article, counts, pace, position }| {
             let item = RankedArticle {
                 classes: classes.get(&article.key).copied().unwrap_or_default(),
@@ -50,6 +67,7 @@ impl Service {
                 related: article.is_matched().then_some(counts.related),
                 total: counts.linked + counts.related,
                 pace,
+                sparkline: sparklines.remove(&article.key),
                 article: article.id,
                 title: article.title,
                 url: article.url,

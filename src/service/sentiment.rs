@@ -1,17 +1,18 @@
 //! What an article's tweets feel.
 
-use quick_cache::sync::Cache;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::tallies::Digests;
 use super::{Result, Service};
 use crate::classify::{Builtin, Reading};
-use crate::records::{ArticleKey, Period};
+use crate::corpus::TweetKey;
+use crate::records::{Period, Tweet};
+use crate::store::Tallies;
 use crate::text::Language;
 
 /// Gives each share within five points, 19 times in 20.
 const SAMPLE: usize = 400;
-const CACHED: usize = 4096;
 
 /// Counts of tweets, judged by their words: the encoder would take seconds.
 #[derive(Debug, Clone, Copy, Default, Serialize, ToSchema)]
@@ -23,30 +24,24 @@ pub struct Sentiment {
     pub negative: usize,
 }
 
-/// By the stamp of an article's matches, which no other article has, and the period asked for.
-pub(super) struct SentimentCache(Cache<(i64, Period), Sentiment>);
-
-impl Default for SentimentCache {
-    fn default() -> Self {
-        Self(Cache::new(CACHED))
-    }
-}
+pub(super) type SentimentCache = Digests<Sentiment>;
 
 impl Service {
-    pub(super) async fn sentiment(&self, article: ArticleKey, period: Period) -> Result<Sentiment> {
-        let Some(stamp) = self.store.matches_stamp(article).await? else { return Ok(Sentiment::default()) };
-        if let Some(known) = self.sentiments.0.get(&(stamp, period)) {
-            return Ok(known);
-        }
-        let tweets = self.store.sample_of_matches(article, period, SAMPLE).await?;
-        let sentiment = self.compute(move || count(&tweets)).await?;
-        self.sentiments.0.insert((stamp, period), sentiment);
-        Ok(sentiment)
+    pub(super) async fn sentiment(&self, tallies: &Tallies, period: Period) -> Result<Sentiment> {
+        let judge = |keys: Vec<TweetKey>| async move {
+            let corpus = self.corpus().await?;
+            let ids: Vec<_> =
+                keys.iter().take(SAMPLE).filter_map(|&key| Some(corpus.find(key)?.id())).collect();
+            let tweets = self.store.tweets(&ids).await?;
+            self.compute(move || count(&tweets)).await
+        };
+        self.sentiments.of(tallies, period, (), judge).await
     }
 }
 
-fn count(tweets: &[(String, Option<String>)]) -> Sentiment {
-    let texts = tweets.iter().map(|(text, language)| (text, Language::of(language.as_deref(), text)));
+fn count(tweets: &[Tweet]) -> Sentiment {
+    let texts =
+        tweets.iter().map(|tweet| (&tweet.text, Language::of(tweet.language.as_deref(), &tweet.text)));
     let known = texts.filter(|&(_, language)| language != Language::Other);
     let labels: Vec<_> = known
         .map(|(text, language)| Builtin::Sentiment.predict(&Reading::new(text, language, None)).label)

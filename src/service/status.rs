@@ -1,10 +1,13 @@
 //! The server's state, and starting over.
 
+use chrono::Utc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::encoder::EncoderState;
 use super::{Result, Service};
+use crate::audience::span;
+use crate::records::{Period, Time};
 use crate::store::{Backlog, FailedJob};
 
 const FAILURES_SHOWN: usize = 20;
@@ -14,6 +17,9 @@ pub struct Status {
     pub release: &'static str,
     pub articles: i64,
     pub tweets: i64,
+    /// Among those that this server has indexed, leaving out any dated in the future.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub newest_tweet_at: Option<Time>,
     /// No matching is due for anything acknowledged.
     pub settled: bool,
     /// Written, but not yet matched with every article.
@@ -36,10 +42,12 @@ pub struct Status {
 impl Service {
     pub async fn status(&self) -> Result<Status> {
         let (backlog, slot) = (self.backlog().await?, self.encoder.load_full());
+        let so_far = Period { from: None, to: Some(Utc::now()) };
         Ok(Status {
             release: env!("CARGO_PKG_VERSION"),
             articles: backlog.articles,
             tweets: backlog.tweets,
+            newest_tweet_at: span(&self.index.latest().dated(so_far)).map(|(_, newest)| newest),
             settled: backlog.is_settled(),
             tweets_pending: backlog.tweets_pending,
             articles_pending: backlog.articles_pending,

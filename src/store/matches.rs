@@ -7,12 +7,10 @@ use utoipa::ToSchema;
 
 use super::copy::Rows;
 use super::tweet_rows::{self, TWEET_COLUMNS};
-use super::{Result, Store};
-use crate::corpus::AuthorKey;
-use crate::links::LinkKey;
-use crate::records::{ArticleKey, Period, PostType, Time, Tweet};
+use super::{Result, Store, Tally};
+use crate::records::{ArticleKey, Period, Time, Tweet};
 
-const UNDATED: i64 = i64::MIN;
+pub(super) const UNDATED: i64 = i64::MIN;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -25,18 +23,6 @@ pub struct Match {
     pub score: Option<f32>,
     pub marked: bool,
     pub tally: Tally,
-}
-
-/// What an article's popularity needs to know of one tweet.
-#[derive(Debug, Clone)]
-pub struct Tally {
-    pub linked: bool,
-    pub time: Option<Time>,
-    pub author: Option<AuthorKey>,
-    pub post_type: PostType,
-    pub platform: Option<Box<str>>,
-    /// Only of a related tweet.
-    pub links: Box<[LinkKey]>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
@@ -68,17 +54,27 @@ pub struct ListedMatch {
     pub position: MatchPosition,
 }
 
-pub(super) fn rows(found: &[(ArticleKey, &[Match])]) -> Rows {
-    let mut rows =
-        Rows::new("matches", "article, at, author, score, post_type, linked, marked, tweet, platform, links");
-    for (article, matches) in found {
-        for Match { tweet, score, marked, tally } in *matches {
+impl Match {
+    pub(super) fn at(&self) -> i64 {
+        self.tally.time.map_or(UNDATED, |time| time.timestamp_micros())
+    }
+}
+
+/// Some matches of one article, and their value of `added`.
+pub(super) type Batch<'a> = (ArticleKey, &'a [Match], Option<i64>);
+
+pub(super) fn rows(batches: &[Batch]) -> Rows {
+    let mut rows = Rows::new(
+        "matches",
+        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added",
+    );
+    for &(article, matches, added) in batches {
+        for found @ Match { tweet, score, marked, tally } in matches {
             let links: Vec<u8> = tally.links.iter().flat_map(|link| link.0.to_be_bytes()).collect();
-            let row =
-                rows.row().value(article.0).value(tally.time.map_or(UNDATED, |time| time.timestamp_micros()));
+            let row = rows.row().value(article.0).value(found.at());
             row.value(tally.author.map(|author| author.0 as i64)).value(score).value(tally.post_type as i16);
             row.value(tally.linked).value(marked).value(tweet).value(tally.platform.as_deref());
-            row.value(Some(links).filter(|links| !links.is_empty()));
+            row.value(Some(links).filter(|links| !links.is_empty())).value(added);
         }
     }
     rows
@@ -92,60 +88,6 @@ pub(super) fn range_of(period: Period) -> (i64, i64) {
 }
 
 impl Store {
-    /// A number that changes whenever the article's matches do.
-    pub async fn matches_stamp(&self, article: ArticleKey) -> Result<Option<i64>> {
-        Ok(sqlx::query_scalar("SELECT stamp FROM counts WHERE article = $1")
-            .bind(article.0)
-            .fetch_optional(&self.pool)
-            .await?)
-    }
-
-    pub async fn tallies(&self, article: ArticleKey) -> Result<Vec<Tally>> {
-        // One row of arrays arrives several times faster than a row for each tweet.
-        let query = "SELECT array_agg(linked), array_agg(at), array_agg(author), array_agg(post_type),
-                 array_agg(platform), array_agg(links)
-             FROM matches WHERE article = $1 HAVING count(*) > 0";
-        type Columns =
-            (Vec<bool>, Vec<i64>, Vec<Option<i64>>, Vec<i16>, Vec<Option<String>>, Vec<Option<Vec<u8>>>);
-        let columns: Option<Columns> =
-            sqlx::query_as(query).bind(article.0).fetch_optional(&self.pool).await?;
-        let (linked, times, authors, post_types, platforms, links) = columns.unwrap_or_default();
-        let tally = |(at, (platform, links)): (usize, (Option<String>, Option<Vec<u8>>))| Tally {
-            linked: linked[at],
-            time: Time::from_timestamp_micros(times[at]),
-            author: authors[at].map(|author| AuthorKey(author as u64)),
-            post_type: PostType::from_repr(post_types[at] as u8).unwrap_or(PostType::Original),
-            platform: platform.map(Box::from),
-            links: links
-                .unwrap_or_default()
-                .as_chunks()
-                .0
-                .iter()
-                .map(|link| LinkKey(u64::from_be_bytes(*link)))
-                .collect(),
-        };
-        Ok(platforms.into_iter().zip(links).enumerate().map(tally).collect())
-    }
-
-    /// The texts and languages of up to `size` of an article's tweets, as good as random yet the same each time.
-    pub async fn sample_of_matches(
-        &self,
-        article: ArticleKey,
-        period: Period,
-        size: usize,
-    ) -> Result<Vec<(String, Option<String>)>> {
-        let query = "SELECT text, language FROM tweets WHERE id = ANY(ARRAY(
-                 SELECT tweet FROM matches WHERE article = $1 AND at >= $2 AND at < $3 ORDER BY hashtext(tweet) LIMIT $4))";
-        let (from, to) = range_of(period);
-        Ok(sqlx::query_as(query)
-            .bind(article.0)
-            .bind(from)
-            .bind(to)
-            .bind(size as i64)
-            .fetch_all(&self.pool)
-            .await?)
-    }
-
     pub async fn matches(
         &self,
         article: ArticleKey,
@@ -176,9 +118,12 @@ impl Store {
                 .push_bind(last_tweet)
                 .push(")");
         }
-        // A tweet that was just deleted is still among the matches, so the limit applies after the join.
-        query.push(format!(" {order} OFFSET 0) AS listed, LATERAL (SELECT * FROM tweets WHERE id = tweet OFFSET 0) AS stored {order} LIMIT "));
-        query.push_bind(limit as i64);
+        // A tweet that was just deleted is still among the matches, and must not shorten the page.
+        query.push(format!(
+            " {order} LIMIT {limit} + (SELECT coalesce(sum(cardinality(removed)), 0) FROM tweet_log
+                 WHERE version > (SELECT min(matched_through) FROM shards))) AS listed,
+             LATERAL (SELECT * FROM tweets WHERE id = tweet OFFSET 0) AS stored {order} LIMIT {limit}"
+        ));
         Ok(query.build().try_map(|row| listed(&row)).fetch_all(&self.pool).await?)
     }
 }

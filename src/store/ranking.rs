@@ -47,7 +47,7 @@ impl Store {
     ) -> Result<Vec<Ranked>> {
         let [earlier, recent] = Pace::spans(end).map(|span| {
             let (from, to) = range_of(span.within(period));
-            format!("(SELECT count(*) FROM matches WHERE article = key AND at >= {from} AND at < {to})")
+            format!("(SELECT count(*) FROM matches WHERE last_at >= {from} AND article = key AND at >= {from} AND at < {to})")
         });
         let rank = match ranking {
             Ranking::Total => "coalesce(linked + related, 0)",
@@ -60,19 +60,10 @@ impl Store {
         };
         let mut query = QueryBuilder::new(format!(
             "SELECT articles.*, linked, related, rank, {earlier} AS earlier, {recent} AS recent FROM (
-                 SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, {rank} AS rank
-                 FROM articles LEFT JOIN "
+                 SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, last_at, {rank} AS rank
+                 FROM articles LEFT JOIN {}",
+            counts_during(period)
         ));
-        if period == Period::ALWAYS {
-            query.push("counts");
-        } else {
-            let (from, to) = range_of(period);
-            query.push(
-                "(SELECT article, count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE NOT linked) AS related
-                  FROM matches WHERE at >= ",
-            );
-            query.push_bind(from).push(" AND at < ").push_bind(to).push(" GROUP BY article) AS counts");
-        }
         query.push(" ON article = key WHERE true");
         filter.push_to(&mut query);
         if let Some(RankPosition(last_rank, last_key)) = after {
@@ -87,6 +78,23 @@ impl Store {
         query.push(") AS ranked JOIN articles USING (key) ORDER BY rank DESC, key DESC");
         Ok(query.build_query_as().fetch_all(&self.pool).await?)
     }
+}
+
+/// Only the articles whose tweets run across an end of the period have theirs counted one by one.
+fn counts_during(period: Period) -> String {
+    if period == Period::ALWAYS {
+        return "counts".into();
+    }
+    let (from, to) = range_of(period);
+    let is_inside = format!("first_at >= {from} AND last_at < {to}");
+    format!(
+        "(SELECT article, linked, related, last_at FROM counts WHERE {is_inside}
+          UNION ALL
+          SELECT article, part.*, last_at FROM counts,
+              LATERAL (SELECT count(*) FILTER (WHERE linked), count(*) FILTER (WHERE NOT linked) FROM matches
+                  WHERE article = counts.article AND at >= {from} AND at < {to}) AS part
+          WHERE first_at < {to} AND last_at >= {from} AND NOT ({is_inside})) AS counts"
+    )
 }
 
 impl FromRow<'_, PgRow> for Ranked {

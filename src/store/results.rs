@@ -3,7 +3,7 @@
 use sqlx::{Acquire, PgConnection};
 
 use super::copy::Rows;
-use super::matches::{self, Match};
+use super::matches::{self, Batch, Match};
 use super::{Result, Shard, Store};
 use crate::records::ArticleKey;
 
@@ -38,7 +38,8 @@ impl Shard {
         if !tweets.is_empty() {
             let query = "WITH gone AS (
                      DELETE FROM matches WHERE tweet = ANY($2) AND article % 16 = $1 RETURNING article, linked)
-                 UPDATE counts SET linked = counts.linked - less.linked, related = counts.related - less.related, stamp = DEFAULT
+                 UPDATE counts SET linked = counts.linked - less.linked, related = counts.related - less.related,
+                     stamp = DEFAULT, epoch = DEFAULT
                  FROM (SELECT article, count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE NOT linked) AS related
                      FROM gone GROUP BY article) AS less
                  WHERE counts.article = less.article";
@@ -61,41 +62,52 @@ impl Shard {
                  DELETE FROM matches WHERE article = ANY (ARRAY (SELECT article FROM uncounted))";
             sqlx::query(query).bind(self.number).bind(&replaced).execute(&mut *savepoint).await?;
         }
-        insert(&mut savepoint, outcomes).await?;
+        insert(&mut savepoint, outcomes, self.matched_through + 1).await?;
         savepoint.commit().await?;
         self.fits_version += i64::from(!replaced.is_empty());
         Ok(())
     }
 }
 
-async fn insert(connection: &mut PgConnection, outcomes: &[(ArticleKey, Outcome)]) -> Result<()> {
+async fn insert(connection: &mut PgConnection, outcomes: &[(ArticleKey, Outcome)], added: i64) -> Result<()> {
     let mut fits = Rows::new("fits", "article, revision, format, models");
-    let mut found: Vec<(ArticleKey, &[Match])> = Vec::new();
+    let mut batches: Vec<Batch> = Vec::new();
     for (article, outcome) in outcomes {
-        if let Outcome::Refitted(fit, _) = outcome {
-            fits.row().value(article.0).value(fit.revision).value(fit.format).value(&fit.models);
-        }
-        if let Outcome::Refitted(_, matches) | Outcome::Extended(matches) = outcome
-            && !matches.is_empty()
-        {
-            found.push((*article, matches));
+        match outcome {
+            Outcome::Refitted(fit, matches) => {
+                fits.row().value(article.0).value(fit.revision).value(fit.format).value(&fit.models);
+                batches.push((*article, matches, None));
+            }
+            Outcome::Extended(matches) => batches.push((*article, matches, Some(added))),
+            Outcome::Deleted => {}
         }
     }
     fits.copy(connection).await?;
-    if found.is_empty() {
+    batches.retain(|(_, matches, _)| !matches.is_empty());
+    if batches.is_empty() {
         return Ok(());
     }
-    matches::rows(&found).copy(connection).await?;
-    let counted = |linked: bool| -> Vec<i64> {
-        found
-            .iter()
-            .map(|(_, matches)| matches.iter().filter(|found| found.tally.linked == linked).count() as i64)
-            .collect()
-    };
-    let query = "INSERT INTO counts (article, linked, related) SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[])
+    matches::rows(&batches).copy(connection).await?;
+    add_to_counts(connection, &batches).await
+}
+
+async fn add_to_counts(connection: &mut PgConnection, batches: &[Batch<'_>]) -> Result<()> {
+    let each =
+        |figure: fn(&[Match]) -> Option<i64>| Vec::from_iter(batches.iter().map(|batch| figure(batch.1)));
+    let query = "INSERT INTO counts (article, linked, related, first_at, last_at)
+         SELECT article, linked, total - linked, first_at, last_at
+         FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[])
+             AS found (article, linked, total, first_at, last_at)
          ON CONFLICT (article) DO UPDATE
-         SET linked = counts.linked + excluded.linked, related = counts.related + excluded.related, stamp = DEFAULT";
-    let articles: Vec<i64> = found.iter().map(|(article, _)| article.0).collect();
-    sqlx::query(query).bind(articles).bind(counted(true)).bind(counted(false)).execute(connection).await?;
+         SET linked = counts.linked + excluded.linked, related = counts.related + excluded.related, stamp = DEFAULT,
+             first_at = least(counts.first_at, excluded.first_at), last_at = greatest(counts.last_at, excluded.last_at)";
+    sqlx::query(query)
+        .bind(Vec::from_iter(batches.iter().map(|(article, ..)| article.0)))
+        .bind(each(|matches| Some(matches.iter().filter(|found| found.tally.linked).count() as i64)))
+        .bind(each(|matches| Some(matches.len() as i64)))
+        .bind(each(|matches| matches.iter().map(Match::at).min()))
+        .bind(each(|matches| matches.iter().map(Match::at).max()))
+        .execute(connection)
+        .await?;
     Ok(())
 }

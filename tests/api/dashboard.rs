@@ -6,7 +6,11 @@ use crate::app::TestApp;
 #[tokio::test]
 async fn the_dashboards_files_come_with_their_type_a_policy_and_a_tag() {
     let app = TestApp::new().await;
-    let files = [("/", "text/html"), ("/assets/js/main.js", "text/javascript"), ("/assets/css/theme.css", "text/css")];
+    let files = [
+        ("/", "text/html"),
+        ("/assets/js/main.js", "text/javascript"),
+        ("/assets/css/theme.css", "text/css"),
+    ];
     for (path, kind) in files {
         let reply = app.request(Method::GET, path).send().await.unwrap();
         let headers = reply.headers();
@@ -32,7 +36,8 @@ async fn a_sparkline_spans_the_period_or_else_the_window_or_else_the_tweets() {
         json!({"id": "undated", "url": "https://a.example/2", "title": "Bus"}),
         json!({"id": "silent", "url": "https://b.example/3", "title": "Boat"}),
     ];
-    let times = [Some("2024-05-10T01:00:00Z"), Some("2024-05-10T07:00:00Z"), Some("2024-05-11T01:00:00Z"), None];
+    let times =
+        [Some("2024-05-10T01:00:00Z"), Some("2024-05-10T07:00:00Z"), Some("2024-05-11T01:00:00Z"), None];
     let text = "https://a.example/1 https://a.example/2";
     let tweets = times.iter().zip(1..).map(|(time, id)| json!({"id": id, "text": text, "created_at": time}));
     app.load(&articles, &Vec::from_iter(tweets)).await;

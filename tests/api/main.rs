@@ -7,6 +7,7 @@ mod articles;
 mod backup;
 mod classifiers;
 mod counting;
+mod dashboard;
 mod demo;
 mod embed;
 mod encoder;

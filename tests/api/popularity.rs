@@ -81,3 +81,32 @@ async fn the_tweets_behind_a_count_are_listed_in_order() {
     let scores = app.column("/articles/tram/tweets?sort=score&limit=1", "score").await;
     assert!(scores.len() == 4 && scores.is_sorted_by(|a, b| a.as_f64() >= b.as_f64()), "{scores:?}");
 }
+
+#[tokio::test]
+async fn the_ranking_of_links_follows_late_originals_retweets_and_deletions() {
+    let app = TestApp::new().await;
+    let others = (0..100).map(|number| chat(&format!("other{number}")));
+    app.load(&[], &Vec::from_iter(others.chain([link("a"), retweet("early", "late")]))).await;
+    let shares = async || app.column("/links", "tweets").await;
+    assert_eq!(shares().await, [1]);
+    app.load(&[], &[retweet("b", "a")]).await;
+    assert_eq!(shares().await, [2]);
+    app.load(&[], &[link("late"), tweet("c", "https://unknown.example/page")]).await;
+    assert_eq!(shares().await, [4, 1]);
+    app.delete("/tweets/late").await;
+    app.load(&[], &[chat("d")]).await;
+    assert_eq!(shares().await, [2, 1]);
+}
+
+#[tokio::test]
+async fn a_popularity_that_was_read_before_follows_single_tweets_coming_and_going() {
+    let app = TestApp::new().await;
+    app.load(&[article()], &Vec::from_iter((0..200).map(|number| link(&format!("link{number}"))))).await;
+    assert_eq!(app.kinds("tram").await.len(), 200);
+    for (arrival, total) in [(link("a"), 201), (retweet("b", "a"), 202), (retweet("c", "link0"), 203)] {
+        app.load(&[], &[arrival]).await;
+        assert_eq!(app.kinds("tram").await.len(), total);
+    }
+    app.delete("/tweets/c").await;
+    assert_eq!(app.kinds("tram").await.len(), 202);
+}

@@ -12,6 +12,7 @@ mod labels;
 mod links;
 mod matchers;
 mod news;
+mod outlets;
 mod popularity;
 mod scores;
 mod short_links;
@@ -30,6 +31,7 @@ type Routes = OpenApiRouter<Service>;
 pub(super) fn all() -> Routes {
     Routes::new()
         .merge(articles::routes())
+        .merge(outlets::routes())
         .merge(feeds::routes())
         .merge(tweets::routes())
         .merge(short_links::routes())

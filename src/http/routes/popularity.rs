@@ -13,8 +13,8 @@ use crate::http::filters::{ArticleParams, OutletParam, PeriodParams, ZoneParam};
 use crate::http::list::{List, Listing};
 use crate::records::{ArticleId, Interval};
 use crate::service::{
-    CountedTweet, Kind, MatchFilter, MatchOrder, Popularity, RankedArticle, Ranking, Result, Service,
-    TimelineRequest,
+    CountedTweet, Kind, MatchFilter, MatchOrder, Popularity, RankedArticle, Ranking, RankingRequest, Result,
+    Service, TimelineRequest,
 };
 
 pub(super) fn routes() -> Routes {
@@ -26,10 +26,12 @@ pub(super) fn routes() -> Routes {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct RankingParam {
+struct RankingParams {
     /// `total` by default.
     #[param(inline)]
     sort: Option<Ranking>,
+    /// Give each article's tweets in 24 steps, over the period or else over its window.
+    sparklines: Option<bool>,
 }
 
 impl Table for RankedArticle {
@@ -52,7 +54,7 @@ impl Table for RankedArticle {
 
 /// Rank articles by their tweets
 #[utoipa::path(get, path = "/popularity", tag = "popularity",
-    params(PeriodParams, ArticleParams, OutletParam, ZoneParam, RankingParam, Listing),
+    params(PeriodParams, ArticleParams, OutletParam, ZoneParam, RankingParams, Listing),
     responses((status = 200, description = "The most first", body = List<RankedArticle>)))]
 async fn rank_articles(
     State(service): State<Service>,
@@ -60,14 +62,16 @@ async fn rank_articles(
     Query(articles): Query<ArticleParams>,
     Query(outlet): Query<OutletParam>,
     Query(zone): Query<ZoneParam>,
-    Query(RankingParam { sort }): Query<RankingParam>,
+    Query(RankingParams { sort, sparklines }): Query<RankingParams>,
     listing: Listing,
 ) -> Result<Response> {
-    let (filter, period, sort) =
-        (articles.filter(&outlet, &zone)?, period.period(&zone)?, sort.unwrap_or_default());
-    listing
-        .respond(move |after, limit| service.clone().ranking(filter.clone(), period, sort, after, limit))
-        .await
+    let request = RankingRequest {
+        filter: articles.filter(&outlet, &zone)?,
+        period: period.period(&zone)?,
+        ranking: sort.unwrap_or_default(),
+        sparklines: sparklines.unwrap_or_default(),
+    };
+    listing.respond(move |after, limit| service.clone().ranking(request.clone(), after, limit)).await
 }
 
 #[derive(Deserialize, IntoParams)]

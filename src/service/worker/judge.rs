@@ -73,11 +73,13 @@ pub(super) fn judge(
     }
     let mut others = live.iter().filter(|(article, _)| !refitted.contains(article)).peekable();
     if delta.since < delta.corpus.version && others.peek().is_some() {
-        let Changes { scope, revisited } = delta.changes();
+        let Changes { scope, revisited, context } = delta.changes();
         findings.stale.extend_from_slice(revisited);
         for (&article, models) in others {
             findings.attempt(article, || {
-                Ok(Some(models.search(scope)).filter(|found| !found.is_empty()).map(Outcome::Extended))
+                let mut found = models.search(scope);
+                found.retain(|found| !context.contains(&found.tally.key));
+                Ok((!found.is_empty()).then_some(Outcome::Extended(found)))
             });
         }
     }
