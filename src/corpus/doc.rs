@@ -90,7 +90,7 @@ impl<'a> Doc<'a> {
 
     /// Each link with its canonical spelling.
     pub fn addresses(self) -> impl Iterator<Item = (LinkKey, &'a str)> {
-        self.links().iter().filter_map(|&link| Some((link, self.address(link)?)))
+        self.links().iter().filter_map(move |&link| Some((link, self.address(link)?)))
     }
 
     pub fn retweet_of(self) -> Option<TweetKey> {

@@ -74,7 +74,7 @@ impl Service {
             let examples = audience::examples(&audience::docs(trend.sample(), &corpus));
             let text_of = |id: &str| sample.iter().find(|tweet| tweet.id.as_str() == id).cloned();
             TrendItem {
-                wording: Wording::of(&trend, &sample),
+                wording: Wording::of(trend.terms(), &sample),
                 rise: trend.lead.rise(),
                 period: window.period(),
                 tweets: tweets.len(),

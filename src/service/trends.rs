@@ -53,7 +53,7 @@ impl Service {
         Ok(page)
     }
 
-    async fn coverage(&self, trend: &Trend, corpus: &Corpus) -> Result<Vec<Coverage>> {
+    pub(super) async fn coverage(&self, trend: &Trend, corpus: &Corpus) -> Result<Vec<Coverage>> {
         let ids: Vec<&str> = audience::docs(trend.sample(), corpus).into_iter().map(|doc| doc.id()).collect();
         let least = ids.len().div_ceil(COVERING_ONE_IN).max(LEAST_COVERING_TWEETS);
         let counting = self.store.articles_counting(&ids, least, ARTICLES_SHOWN).await?;

@@ -23,6 +23,7 @@ pub use wording::Wording;
 
 use crate::audience::voice;
 use crate::corpus::{Corpus, Doc, TweetKey};
+use crate::text::Term;
 
 /// These bound the time and memory of fitting.
 pub const MAX_LABELLED_TRENDS: usize = 10_000;
@@ -42,6 +43,11 @@ pub struct Trend {
 }
 
 impl Trend {
+    /// The lead first.
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        [&self.lead].into_iter().chain(&self.variants).map(|burst| burst.term)
+    }
+
     /// Keys are hashes, so the first are a fair sample.
     pub fn sample(&self) -> &[TweetKey] {
         &self.tweets[..self.tweets.len().min(TWEETS_READ)]

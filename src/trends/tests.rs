@@ -22,7 +22,7 @@ fn trends_today(today: &[(&str, std::ops::Range<usize>)]) -> Vec<(Vec<String>, u
     let window = Window::new(Period::between(day(TODAY), day(TODAY + 1)), &corpus, day(99));
     let shown = |trend: &Trend| {
         let own = tweets.iter().filter(|tweet| trend.tweets.contains(&TweetKey::of(tweet.id.as_str())));
-        (Wording::of(trend, &own.cloned().collect::<Vec<_>>()).terms, trend.tweets.len())
+        (Wording::of(trend.terms(), &own.cloned().collect::<Vec<_>>()).terms, trend.tweets.len())
     };
     find(&corpus, window, &hashtags).iter().map(shown).collect()
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Trend, hashtags};
+use super::hashtags;
 use crate::audience::Spellings;
 use crate::records::Tweet;
-use crate::text::{self, Language};
+use crate::text::{self, Language, Term};
 
 const TERMS_SHOWN: usize = 10;
 const TERMS_IN_LABEL: usize = 3;
@@ -22,15 +22,14 @@ pub struct Wording {
 }
 
 impl Wording {
-    pub fn of(trend: &Trend, sample: &[Tweet]) -> Self {
+    pub fn of(terms: impl IntoIterator<Item = Term>, sample: &[Tweet]) -> Self {
         let mut spellings = Spellings::default();
         for Tweet { text, language, .. } in sample {
             let language = Language::of(language.as_deref(), text);
             spellings.read(text, language);
             hashtags::in_text(text).for_each(|(term, tag)| spellings.add(term, tag));
         }
-        let bursts = [&trend.lead].into_iter().chain(&trend.variants);
-        let mut words: Vec<&str> = bursts.filter_map(|burst| spellings.of(burst.term)).collect();
+        let mut words: Vec<&str> = terms.into_iter().filter_map(|term| spellings.of(term)).collect();
         // A handle mostly says who spoke, not what about.
         words.sort_by_key(|word| word.starts_with('@'));
         let mut terms: Vec<String> = Vec::new();

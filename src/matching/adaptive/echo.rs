@@ -24,7 +24,7 @@ pub struct Echo {
     pub fringe_lift: f32,
     /// It marks a story that resembles this one, so it may weigh against a text.
     pub is_rival: bool,
-    rivalry: f32,
+    pub rivalry: f32,
 }
 
 impl Echo {
