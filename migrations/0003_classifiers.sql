@@ -44,3 +44,6 @@ CREATE TABLE article_vectors (
     PRIMARY KEY (article, encoder)
 );
 CREATE INDEX ON article_vectors (version);
+
+-- Reading articles, and the index of claims, look only at what has changed.
+CREATE INDEX ON articles (revision);

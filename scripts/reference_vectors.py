@@ -18,6 +18,7 @@ TEXTS = [
     "A night tram derailed on the viaduct.",
     "Café owners in İzmir can't believe it: prices up 12.5%, “unaffordability” everywhere… wow🎉 🎉",
     "",
+    "Tokyo (東京) says\u00a0no\u200b to\tthe $5+ fee^2 | co\u00adoperation " + "a" * 120,
     "Engineers checked every rail of the line before dawn. " * 20,
 ]
 

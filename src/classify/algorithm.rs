@@ -35,7 +35,7 @@ impl Algorithm {
     }
 
     /// The settings to choose from, the likeliest first.
-    pub fn learners(self) -> Vec<Learner> {
+    pub(super) fn learners(self) -> Vec<Learner> {
         match self {
             Self::LogisticRegression => {
                 [4.0, 1.0, 16.0].map(|cost| Learner::LogisticRegression { cost }).into()

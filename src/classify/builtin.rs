@@ -1,7 +1,6 @@
 //! The classifiers that need no training by the user.
 //!
-//! Their models are committed, and opened when first used.
-//! `cargo run --release --example models -- builtins` makes them again from the examples.
+//! Their models are committed, and opened when first used. `newsecho models builtins` makes them again.
 
 use std::sync::OnceLock;
 
@@ -9,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
 use super::FeatureGroup::{self, Counts, Embeddings, TfIdf};
-use super::{Algorithm, Prediction, Reading, Recipe, Trained, Trainer, TrainingSet, builtin_examples};
-use crate::learn::encoder::{Encoder, EncoderError};
+use super::{Algorithm, Prediction, Reading, Recipe, Trained, Trainer, WrittenExamples};
+use crate::learn::encoder::Encoder;
 use crate::text::Language;
 
 #[derive(
@@ -60,29 +59,32 @@ impl Builtin {
         OPENED[self as usize].get_or_init(|| postcard::from_bytes(stored).expect("a committed model opens"))
     }
 
-    pub fn train(self, encoder: &Encoder) -> Result<BuiltinModels, EncoderError> {
+    pub fn labels(self) -> &'static [String] {
+        &self.models().english.classifier.labels
+    }
+
+    pub fn train(
+        self,
+        english: &WrittenExamples,
+        turkish: &WrittenExamples,
+        encoder: &Encoder,
+    ) -> anyhow::Result<BuiltinModels> {
         // Small words would teach the categories the manner of our examples, not their subjects.
         let (all, words): (&[FeatureGroup], &[FeatureGroup]) = match self {
             Self::Category => (&[Embeddings], &[TfIdf]),
             _ => (&[Counts, TfIdf, Embeddings], &[Counts, TfIdf]),
         };
-        let train = |language, encoder, features: &[FeatureGroup]| {
-            let set = self.examples(language);
+        let train = |examples: &WrittenExamples, encoder, features: &[FeatureGroup]| {
+            let set = examples.set(self)?;
             let readings = Reading::all(&set.texts(), encoder)?;
             let recipe =
                 Recipe { algorithm: Some(Algorithm::LogisticRegression), features: Some(features.into()) };
-            let trainer = Trainer { set: &set, readings: &readings, checkpoint: &|| Ok(()) };
-            Ok(trainer.train(&recipe).expect("nothing interrupts it"))
+            anyhow::Ok(Trainer { set: &set, readings: &readings, checkpoint: &|| Ok(()) }.train(&recipe)?)
         };
         Ok(BuiltinModels {
-            with_encoder: train(Language::English, Some(encoder), all)?,
-            english: train(Language::English, None, words)?,
-            turkish: train(Language::Turkish, None, words)?,
+            with_encoder: train(english, Some(encoder), all)?,
+            english: train(english, None, words)?,
+            turkish: train(turkish, None, words)?,
         })
-    }
-
-    pub(super) fn examples(self, language: Language) -> TrainingSet {
-        let examples = builtin_examples::of(self.name(), language);
-        TrainingSet::new(&examples, Some(language.code())).expect("the built-in examples are a valid set")
     }
 }

@@ -18,7 +18,9 @@ const MANY_EXAMPLES: usize = 2_000;
 const DENSE_WEIGHT_AMONG_MANY: f32 = 0.6;
 
 /// The paper's three groups of features.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum FeatureGroup {

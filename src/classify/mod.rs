@@ -7,8 +7,8 @@
 mod algorithm;
 mod article;
 mod builtin;
-mod builtin_examples;
 mod classifier;
+mod comparison;
 mod counts;
 mod features;
 mod good_news;
@@ -19,11 +19,13 @@ mod report;
 mod training;
 mod training_set;
 mod validation;
+mod written_examples;
 
 pub use algorithm::Algorithm;
 pub use article::{ArticleClasses, Category};
 pub use builtin::{Builtin, BuiltinModels};
 pub use classifier::{Classifier, CustomClassifier, Prediction};
+pub use comparison::Comparison;
 pub use features::{FeatureGroup, Featurizer};
 pub use good_news::{NEWS_THRESHOLD, NewsVerdict, Tone, opening_words};
 pub use reading::Reading;
@@ -31,6 +33,7 @@ pub use recipe::Recipe;
 pub use report::Report;
 pub use training::{Interrupted, Trained, Trainer};
 pub use training_set::{InvalidTraining, MAX_EXAMPLES, TrainingSet};
+pub use written_examples::WrittenExamples;
 
 /// Raised when the stored form of a classifier, the meaning of a column, or a built-in model changes.
 const FORMAT: i64 = 1;

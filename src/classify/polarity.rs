@@ -15,13 +15,13 @@ const TURKISH_NEGATIONS: [&str; 3] = ["değil", "degil", "yok"];
 
 type Lexicon = FxHashMap<String, f32>;
 
+/// The long list spells out its inflections. Finding their roots too would slow the first reply.
 static ENGLISH: LazyLock<Lexicon> = LazyLock::new(|| {
-    let events = entries(include_str!("../../assets/classify/en/events.tsv"));
-    lexicon(events.chain(entries(include_str!("../../assets/classify/en/valence.tsv"))), Language::English)
+    let events = include_str!("../../assets/classify/en/events.tsv");
+    lexicon(events, include_str!("../../assets/classify/en/valence.tsv"), Language::English)
 });
-static TURKISH: LazyLock<Lexicon> = LazyLock::new(|| {
-    lexicon(entries(include_str!("../../assets/classify/tr/polarity.tsv")), Language::Turkish)
-});
+static TURKISH: LazyLock<Lexicon> =
+    LazyLock::new(|| lexicon(include_str!("../../assets/classify/tr/polarity.tsv"), "", Language::Turkish));
 static EMOTICONS: LazyLock<FxHashMap<&str, f32>> =
     LazyLock::new(|| entries(include_str!("../../assets/classify/emoticons.tsv")).collect());
 
@@ -45,17 +45,17 @@ impl Polarity {
     }
 }
 
-fn entries(table: &str) -> impl Iterator<Item = (&str, f32)> + Clone {
+fn entries(table: &str) -> impl Iterator<Item = (&str, f32)> {
     table
         .lines()
         .filter_map(|line| line.split_once('\t'))
         .filter_map(|(word, rating)| Some((word, rating.parse().ok()?)))
 }
 
-/// The listed forms, then their roots where those are no listed form. The first entry of a word counts.
-fn lexicon<'a>(entries: impl Iterator<Item = (&'a str, f32)> + Clone, language: Language) -> Lexicon {
-    let forms = entries.clone().map(|(word, rating)| (word.to_owned(), rating));
-    let roots = entries.filter_map(|(word, rating)| {
+/// The listed forms, then the roots of the words that `inflect`. The first entry of a word counts.
+fn lexicon(inflect: &str, spelt_out: &str, language: Language) -> Lexicon {
+    let forms = entries(inflect).chain(entries(spelt_out)).map(|(word, rating)| (word.to_owned(), rating));
+    let roots = entries(inflect).filter_map(|(word, rating)| {
         Some((root(text::tokens(word, language).first()?, language)?.to_owned(), rating))
     });
     let mut lexicon = Lexicon::default();

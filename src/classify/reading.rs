@@ -46,8 +46,7 @@ impl Reading {
 
     /// Reads many texts, with the encoder if there is one.
     pub fn all(texts: &[(&str, Language)], encoder: Option<&Encoder>) -> Result<Vec<Self>, EncoderError> {
-        let embedded = texts.iter().zip(Encoder::embed_if_any(encoder, texts)?);
-        Ok(embedded.map(|(&(text, language), embedding)| Self::new(text, language, embedding)).collect())
+        Encoder::read_all(encoder, texts, Self::new)
     }
 }
 

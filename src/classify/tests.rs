@@ -109,8 +109,9 @@ fn the_committed_models_fit_the_committed_examples() {
         let models = builtin.models();
         assert_eq!(models.with_encoder.report.examples, models.english.report.examples);
         for (language, trained) in [(English, &models.english), (Turkish, &models.turkish)] {
-            let set = builtin.examples(language);
-            let stale = "run `cargo run --release --example models -- builtins`";
+            let set =
+                WrittenExamples::read("assets/classify".as_ref(), language).unwrap().set(*builtin).unwrap();
+            let stale = "run `newsecho models builtins`";
             assert_eq!(trained.report.examples, set.classes.len(), "{stale}");
             let examples = set.texts().into_iter().zip(&set.classes).step_by(5);
             let right = examples.filter(|((text, _), class)| {

@@ -87,10 +87,6 @@ impl TrainingSet {
         &self.labels
     }
 
-    pub fn classes(&self) -> &[usize] {
-        &self.classes
-    }
-
     pub fn texts(&self) -> Vec<(&str, Language)> {
         self.texts.iter().map(|(text, language)| (text.as_str(), *language)).collect()
     }

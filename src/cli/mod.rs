@@ -5,12 +5,15 @@ mod backup;
 mod calibrate;
 mod data_dir;
 mod database;
+mod encoder;
 mod evaluate;
 mod export;
 mod fetching;
 mod import;
 mod keys;
+mod labelled;
 mod logging;
+mod models;
 mod remote;
 mod serve;
 mod table;
@@ -46,6 +49,9 @@ enum Command {
     Evaluate(evaluate::Options),
     /// Fit the weights of the adaptive matcher again, on a folder of labelled data
     Calibrate(calibrate::Options),
+    /// Make the built-in classifiers and the weights of verification again
+    #[command(subcommand)]
+    Models(models::Command),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -60,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Export(options) => block_on(export::run(options)),
         Command::Evaluate(options) => evaluate::run(&options),
         Command::Calibrate(options) => calibrate::run(&options),
+        Command::Models(command) => models::run(&command),
         Command::Openapi => print_openapi(),
     };
     if let Err(error) = &outcome {

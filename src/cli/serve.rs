@@ -10,11 +10,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::access::AccessOptions;
 use super::database::{Database, DatabaseOptions};
+use super::encoder::EncoderOption;
 use super::fetching::FetchOptions;
 use super::logging::{self, LogFormat};
 use crate::http;
-use crate::learn::encoder::DEFAULT_ENCODER;
-use crate::service::{Config, EncoderSource, Service};
+use crate::service::{Config, Service};
 use crate::store::Store;
 
 /// How long the requests in flight may take after a signal to stop.
@@ -29,9 +29,8 @@ pub(super) struct Options {
     #[command(flatten)]
     database: DatabaseOptions,
 
-    /// The sentence encoder: none, a model's name on the hub, or a folder
-    #[arg(long, env = "NEWSECHO_ENCODER", value_name = "none|HUB_ID|DIR", default_value = DEFAULT_ENCODER)]
-    encoder: EncoderSource,
+    #[command(flatten)]
+    encoder: EncoderOption,
 
     /// Load a week of invented articles and tweets, in English and Turkish
     #[arg(long, env = "NEWSECHO_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
@@ -96,7 +95,7 @@ async fn serve(
         fetching: options.fetching.config()?,
         works: options.role != Role::Api,
         expire_after: options.expire_after,
-        encoder: options.encoder.clone(),
+        encoder: options.encoder.source.clone(),
     };
     let service = Service::start(store, config);
     let access = options.access.start(&service, listener.local_addr()?.ip(), &options.database).await?;

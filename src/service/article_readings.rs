@@ -1,91 +1,71 @@
 //! Giving each article its vector, category and tone, in the background.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use tokio::task::spawn_blocking;
 
-use super::courtesy::Courtesy;
-use super::encoder::{EncoderSlot, EncoderState};
+use super::courtesy::{Courtesy, PATIENCE};
 use super::models::language_of;
 use super::upkeep::FOLLOW_EVERY;
 use super::{Error, Result, Service, locked};
 use crate::classify::{self, ArticleClasses};
 use crate::learn::encoder::{Embedding, Encoder, EncoderError};
 use crate::records::Article;
-use crate::store::{ArticleProgress, Reader};
+use crate::store::Reader;
 use crate::verify::embedded_text;
 
 /// Looked up at once. An article that is registered meanwhile waits for no more than these.
 const LISTED: usize = 1024;
 /// Read in one transaction: some tenths of a second with the encoder.
-const BATCH: usize = 32;
-/// Longer than the matching of any usual upload.
-const PATIENCE: Duration = Duration::from_secs(20);
+const BATCH: usize = 64;
+/// Read between two looks at whether an upload has begun: some hundredths of a second.
+const STEP: usize = 8;
 
-/// The last count of the articles without a vector, and the moment that it holds for.
-#[derive(Default)]
-pub(super) struct PendingVectors(Mutex<Option<(ArticleProgress, i64)>>);
-
-struct Reading {
+struct Progress {
     courtesy: Courtesy,
-    /// The revision of the catalog, and the reader, for which nothing was left to read.
+    /// The last revision of the catalog at which this reader had nothing left to read.
     finished: Mutex<Option<(i64, Reader)>>,
 }
 
-fn reader(encoder: Option<&Encoder>) -> Reader {
+pub(super) fn reader(encoder: Option<&Encoder>) -> Reader {
     Reader { format: classify::STORED_FORMAT, encoder: encoder.map(Encoder::id) }
 }
 
 impl Service {
     pub(super) fn start_reading_articles(&self) {
-        let reading = Arc::new(Reading { courtesy: Courtesy::new(PATIENCE), finished: Mutex::new(None) });
-        self.repeat("reading articles", FOLLOW_EVERY, move |service| service.read_articles(reading.clone()));
+        let progress = Arc::new(Progress { courtesy: Courtesy::new(PATIENCE), finished: Mutex::new(None) });
+        self.repeat("reading articles", FOLLOW_EVERY, move |service| service.read_articles(progress.clone()));
     }
 
-    async fn read_articles(self, reading: Arc<Reading>) -> Result<bool> {
+    async fn read_articles(self, progress: Arc<Progress>) -> Result<bool> {
+        progress.courtesy.give_way(&self).await;
         let encoder = self.encoder.load().encoder.clone();
-        let reader = reader(encoder.as_deref());
-        let now = Some((self.store.catalog_revision().await?, reader));
-        if *locked(&reading.finished) == now {
+        let (reader, revision) = (reader(encoder.as_deref()), self.store.catalog_revision().await?);
+        let finished = locked(&progress.finished).filter(|&(_, then)| then == reader);
+        let since = finished.map_or(0, |(since, _)| since);
+        if since == revision {
             return Ok(false);
         }
-        let give_way = || {
-            let (service, reading) = (self.clone(), reading.clone());
-            spawn_blocking(move || reading.courtesy.give_way(&service))
-        };
-        // The backlog from a moment ago may not show the upload that woke us.
+        // The backlog from a moment ago may not show the change that woke us.
         self.backlog().await?;
-        give_way().await?;
-        let unread = self.store.unread_articles(reader, LISTED).await?;
+        progress.courtesy.give_way(&self).await;
+        let unread = self.store.unread_articles(reader, since, LISTED).await?;
         for keys in unread.chunks(BATCH) {
-            give_way().await?;
+            progress.courtesy.give_way(&self).await;
             let Some((turn, articles)) = self.store.reading_turn(reader, keys).await? else {
                 return Ok(false);
             };
-            let encoder = encoder.clone();
-            let readings = spawn_blocking(move || read(&articles, encoder.as_deref())).await?;
-            turn.commit(&readings.map_err(Error::internal)?).await?;
+            let (service, progress, encoder) = (self.clone(), progress.clone(), encoder.clone());
+            let readings = spawn_blocking(move || {
+                let steps = articles.chunks(STEP).take_while(|_| !progress.courtesy.must_wait(&service));
+                steps.map(|articles| read(articles, encoder.as_deref())).collect::<Result<Vec<_>, _>>()
+            });
+            turn.commit(&readings.await?.map_err(Error::internal)?.concat()).await?;
         }
         if unread.is_empty() {
-            *locked(&reading.finished) = now;
+            *locked(&progress.finished) = Some((revision, reader));
         }
         Ok(!unread.is_empty())
-    }
-
-    /// Until the encoder has loaded, it is not known whose vectors count, so every article does.
-    pub(super) async fn vectors_pending(&self, slot: &EncoderSlot, articles: i64) -> Result<i64> {
-        let Some(encoder) = &slot.encoder else {
-            return Ok(if slot.state == EncoderState::Loading { articles } else { 0 });
-        };
-        let now = self.store.article_progress().await?;
-        let known = *locked(&self.pending_vectors.0);
-        if let Some((_, count)) = known.filter(|&(then, _)| then == now) {
-            return Ok(count);
-        }
-        let count = self.store.count_unread_articles(reader(Some(encoder))).await?;
-        *locked(&self.pending_vectors.0) = Some((now, count));
-        Ok(count)
     }
 }
 

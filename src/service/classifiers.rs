@@ -64,7 +64,7 @@ impl From<Builtin> for ClassifierDetail {
             name: builtin.name().into(),
             state: ClassifierState::Ready,
             built_in: true,
-            labels: report.classes.iter().map(|class| class.label.clone()).collect(),
+            labels: builtin.labels().to_vec(),
             algorithm: Some(report.algorithm),
             macro_f1: Some(report.macro_f1),
             trained_at: None,

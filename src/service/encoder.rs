@@ -9,9 +9,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Service;
+use super::courtesy::{Courtesy, PATIENCE};
 use crate::fetch;
 use crate::learn::encoder::Encoder;
 
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(300);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,13 +45,15 @@ impl FromStr for EncoderSource {
 }
 
 impl EncoderSource {
-    /// Downloads the model if it is not in the cache.
-    pub async fn open(&self) -> anyhow::Result<Option<Encoder>> {
+    /// Downloads the model if it is not in the cache. `turn` is awaited before that, and before loading.
+    pub async fn open<Turn: Future>(&self, turn: impl Fn() -> Turn) -> anyhow::Result<Option<Encoder>> {
+        turn().await;
         let folder = match self {
             Self::None => return Ok(None),
             Self::Hub(name) => fetch::encoder_folder(name).await?,
             Self::Folder(folder) => folder.clone(),
         };
+        turn().await;
         Ok(Some(tokio::task::spawn_blocking(move || Encoder::open(&folder)).await??))
     }
 }
@@ -79,8 +83,13 @@ impl EncoderSlot {
 
 impl Service {
     pub(super) fn start_loading_encoder(&self) {
+        if self.config.encoder == EncoderSource::None {
+            return;
+        }
         let service = self.clone();
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(async move {
+            // Whoever starts a server often has an upload waiting for it.
+            tokio::time::sleep(FIRST_PAUSE).await;
             while !service.load_encoder().await {
                 tokio::time::sleep(RETRY_AFTER).await;
             }
@@ -89,11 +98,11 @@ impl Service {
 
     /// False if it is worth trying again.
     async fn load_encoder(&self) -> bool {
-        let slot = match self.config.encoder.open().await {
-            Ok(None) => return true,
-            Ok(Some(encoder)) => {
+        let courtesy = Courtesy::new(PATIENCE);
+        let slot = match self.config.encoder.open(|| courtesy.give_way(self)).await {
+            Ok(encoder) => {
                 tracing::info!("the encoder is ready");
-                EncoderSlot { state: EncoderState::Ready, encoder: Some(Arc::new(encoder)), problem: None }
+                EncoderSlot { state: EncoderState::Ready, encoder: encoder.map(Arc::new), problem: None }
             }
             Err(error) => {
                 let problem = format!("{error:#}");

@@ -48,6 +48,7 @@ mod trends;
 mod tweets;
 mod upkeep;
 mod uploads;
+mod vectors_pending;
 mod verification;
 mod worker;
 
@@ -128,7 +129,7 @@ pub struct Parts {
     learned: labelled_trends::LearnedCache,
     heavy: heavy::Heavy,
     encoder: ArcSwap<encoder::EncoderSlot>,
-    pending_vectors: article_readings::PendingVectors,
+    pending_vectors: vectors_pending::PendingVectors,
     claim_index: claim_index::ClaimIndex,
     classifiers: predictions::ClassifierCache,
     sentiments: sentiment::SentimentCache,

@@ -68,7 +68,7 @@ impl Service {
     ) -> anyhow::Result<(Vec<u8>, Report, Option<Report>)> {
         let courtesy = Courtesy::new(PATIENCE);
         let checkpoint = || {
-            courtesy.give_way(self);
+            courtesy.give_way_blocking(self);
             if abandoned.is_cancelled() { Err(Interrupted) } else { Ok(()) }
         };
         let encoder = self.encoder.load().encoder.clone();

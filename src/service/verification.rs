@@ -8,7 +8,6 @@ use super::encoder::EncoderState;
 use super::models::language_of;
 use super::scoring::MAX_TEXTS;
 use super::{Error, Result, Service, codes};
-use crate::learn::encoder::Encoder;
 use crate::records::{Article, ArticleId, ArticleKey, Time};
 use crate::text::Language;
 use crate::verify::{Claim, Hit, Mode, Search};
@@ -104,11 +103,7 @@ impl Service {
         let (service, encoder) = (self.clone(), slot.encoder.clone().filter(|_| search.mode == Mode::Hybrid));
         let find = move || {
             let texts = with_languages(&request.texts, request.language.as_deref());
-            let embeddings = Encoder::embed_if_any(encoder.as_deref(), &texts).map_err(Error::internal)?;
-            let claims = texts
-                .iter()
-                .zip(embeddings)
-                .map(|(&(text, language), embedding)| Claim::new(text, language, embedding));
+            let claims = Claim::all(&texts, encoder.as_deref()).map_err(Error::internal)?.into_iter();
             Ok::<Vec<_>, Error>(
                 claims.map(|claim| (service.claim_index.read().search(&claim, &search), claim)).collect(),
             )

@@ -39,17 +39,25 @@ struct Unread {
 }
 
 impl Store {
-    /// The last registered first.
-    pub async fn unread_articles(&self, reader: Reader, limit: usize) -> Result<Vec<ArticleKey>> {
+    /// Of those that changed after the catalog's revision `since`, the last registered first.
+    pub async fn unread_articles(&self, reader: Reader, since: i64, limit: usize) -> Result<Vec<ArticleKey>> {
+        let query = sqlx::query_scalar(AssertSqlSafe(format!(
+            "SELECT key {UNREAD} AND articles.revision > $3 ORDER BY key DESC LIMIT $4"
+        )));
         let query =
-            sqlx::query_scalar(AssertSqlSafe(format!("SELECT key {UNREAD} ORDER BY key DESC LIMIT $3")));
-        let query = query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(limit as i64);
+            query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(since).bind(limit as i64);
         Ok(query.fetch_all(&self.pool).await?.into_iter().map(ArticleKey).collect())
     }
 
-    pub async fn count_unread_articles(&self, reader: Reader) -> Result<i64> {
-        let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) {UNREAD}")));
-        Ok(query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).fetch_one(&self.pool).await?)
+    pub async fn count_unread_articles(&self, reader: Reader, since: i64) -> Result<i64> {
+        let query =
+            sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) {UNREAD} AND articles.revision > $3")));
+        Ok(query
+            .bind(reader.format)
+            .bind(reader.encoder.map(|id| id.0))
+            .bind(since)
+            .fetch_one(&self.pool)
+            .await?)
     }
 
     /// Those of the articles that are still unread, or `None` while another server has the turn.
@@ -73,9 +81,11 @@ impl Store {
 }
 
 impl ReadingTurn {
-    /// One reading for each article, in their order. An article that was deleted meanwhile is passed over,
+    /// Readings of the first so many articles, in their order. An article that was deleted meanwhile is passed over,
     /// and one that was changed stays unread.
     pub async fn commit(mut self, readings: &[(ArticleClasses, Option<Embedding>)]) -> Result<()> {
+        self.keys.truncate(readings.len());
+        self.revisions.truncate(readings.len());
         let query = "WITH head AS (UPDATE reading_head SET version = version + 1 RETURNING version),
              readings AS (
                  SELECT readings.* FROM unnest($3::bigint[], $4::bigint[], $5::text[], $6::text[], $7::bytea[])

@@ -3,6 +3,10 @@
 //! Words find names and numbers, and the encoder finds paraphrases. Where a claim or an article has no
 //! embedding, a second regression judges by words alone, on the same scale.
 
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
 use super::search::Scored;
 use super::{Claim, Index};
 use crate::learn::vector::dot;
@@ -18,12 +22,19 @@ const CLOSEST: usize = 20;
 const USUAL_ARTICLES: usize = 10_000;
 const FEWEST_ARTICLES: usize = 1_000;
 
-/// Both are fitted by `cargo run --release --example models -- verification`.
-const WITH_ENCODER: Fusion = Fusion { weights: [2.864, 11.899], bias: -14.161 };
-const WORDS_ALONE: Fusion = Fusion { weights: [6.777, -0.908], bias: -17.724 };
+/// Fitted by `newsecho models verification`.
+static FUSIONS: LazyLock<Fusions> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../assets/verify/fusion.json")).expect("the committed weights open")
+});
+
+#[derive(Serialize, Deserialize)]
+pub struct Fusions {
+    pub with_encoder: Fusion,
+    pub words_alone: Fusion,
+}
 
 /// Log-odds from two measures: the logarithm of BM25, and either the cosine or the logarithm of the claim's weight.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Fusion {
     weights: [f32; 2],
     bias: f32,
@@ -55,9 +66,9 @@ fn prior(index: &Index) -> f32 {
 }
 
 pub(super) fn score(index: &Index, claim: &Claim) -> Vec<Scored> {
-    let prior = prior(index);
+    let (prior, Fusions { with_encoder, words_alone }) = (prior(index), &*FUSIONS);
     let score = |Pair { key, measures, used_encoder }| {
-        let fusion = if used_encoder { WITH_ENCODER } else { WORDS_ALONE };
+        let fusion = if used_encoder { with_encoder } else { words_alone };
         let closeness = dot(&fusion.weights, &measures) + fusion.bias + prior;
         Scored { key, score: 1.0 / (1.0 + (-closeness).exp()), closeness, used_encoder }
     };

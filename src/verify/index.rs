@@ -58,6 +58,14 @@ pub struct Index {
 impl Index {
     /// Adds the article, or replaces the one with its key.
     pub fn insert(&mut self, mut document: Document) {
+        // Most often only the embedding is new, and leaving the postings takes time by their length.
+        if let Some(known) = self.slot_of.get(&document.key).and_then(|&slot| self.slots[slot].as_mut())
+            && (known.length, &known.headline, &known.body)
+                == (document.length, &document.headline, &document.body)
+        {
+            known.embedding = document.embedding;
+            return;
+        }
         self.remove(document.key);
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(None);

@@ -13,7 +13,7 @@ mod sentence;
 mod weights;
 
 pub use evaluation::Evaluation;
-pub use hybrid::calibrate;
+pub use hybrid::{Fusions, calibrate};
 pub use index::{Document, Index, embedded_text};
 pub use search::{Claim, Hit, Mode, Search};
 

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::weights::TermVector;
 use super::{Index, headlines, hybrid};
-use crate::learn::encoder::Embedding;
+use crate::learn::encoder::{Embedding, Encoder, EncoderError};
 use crate::text::{self, Language};
 
 #[derive(
@@ -55,6 +55,11 @@ impl Claim {
             words: TermVector::new(text::terms(text, language), language),
             embedding,
         }
+    }
+
+    /// Reads many claims, with the encoder if there is one.
+    pub fn all(texts: &[(&str, Language)], encoder: Option<&Encoder>) -> Result<Vec<Self>, EncoderError> {
+        Encoder::read_all(encoder, texts, Self::new)
     }
 }
 

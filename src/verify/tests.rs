@@ -62,6 +62,7 @@ fn the_papers_modes_need_the_headline_to_match_their_own_keywords() {
 #[test]
 fn embeddings_rank_articles_without_shared_words_but_only_within_one_encoder() {
     let mut index = Index::default();
+    index.insert(document(0, 0, None));
     index.insert(document(0, 0, embedding(1, [0.8, 0.6])));
     index.insert(document(1, 1, embedding(1, [0.0, 1.0])));
     index.insert(document(2, 2, embedding(2, [1.0, 0.0])));

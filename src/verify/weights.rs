@@ -24,7 +24,7 @@ pub fn counted(mut terms: Vec<Term>) -> Vec<(Term, f32)> {
 }
 
 /// A tf-idf vector of length one. It uses the built-in frequencies alone, so other articles never change it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct TermVector {
     terms: Vec<Term>,
     weights: Vec<f32>,

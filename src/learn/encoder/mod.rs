@@ -81,6 +81,16 @@ impl Encoder {
         encoder.map_or_else(|| Ok(vec![None; texts.len()]), |encoder| encoder.embed(texts))
     }
 
+    /// What `read` makes of each text, its language and its embedding.
+    pub fn read_all<T>(
+        encoder: Option<&Self>,
+        texts: &[(&str, Language)],
+        read: impl Fn(&str, Language, Option<Embedding>) -> T,
+    ) -> Result<Vec<T>, EncoderError> {
+        let embedded = texts.iter().zip(Self::embed_if_any(encoder, texts)?);
+        Ok(embedded.map(|(&(text, language), embedding)| read(text, language, embedding)).collect())
+    }
+
     fn embed(&self, texts: &[(&str, Language)]) -> Result<Vec<Option<Embedding>>, EncoderError> {
         let embed = |&(text, language): &(&str, Language)| {
             let vector =

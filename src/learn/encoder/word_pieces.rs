@@ -54,7 +54,7 @@ impl WordPieces {
     }
 
     pub fn ids(&self, text: &str) -> Result<Vec<i32>, EncoderError> {
-        let (text, _) = self.normalizer.normalize(text).map_err(failure)?;
+        let (text, _) = self.normalizer.normalize(&tidy(text)).map_err(failure)?;
         let mut ids = vec![self.start];
         for word in pre_tokenizers::Bert::new().pre_tokenize(&text).map_err(failure)? {
             let pieces = self.vocabulary.encode(word).map_err(failure)?;
@@ -65,6 +65,22 @@ impl WordPieces {
         ids.push(self.end);
         Ok(ids.into_iter().map(u32::cast_signed).collect())
     }
+}
+
+/// The two steps of BERT's normalizer that rten-text leaves out: invisible characters go, and each Chinese
+/// character is a word.
+fn tidy(text: &str) -> String {
+    let mut tidied = String::with_capacity(text.len());
+    for found in text.chars() {
+        match found {
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' => {}
+            '\u{feff}' | '\u{fffd}' => {}
+            '\u{3400}'..='\u{4dbf}' | '\u{4e00}'..='\u{9fff}' => tidied.extend([' ', found, ' ']),
+            _ if found.is_control() && !found.is_whitespace() => {}
+            _ => tidied.push(found),
+        }
+    }
+    tidied
 }
 
 fn failure(cause: impl ToString) -> EncoderError {

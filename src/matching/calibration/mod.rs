@@ -2,7 +2,7 @@
 
 mod cases;
 mod figures;
-mod files;
+pub mod files;
 mod folder;
 mod lesson;
 mod scenario;
