@@ -31,7 +31,7 @@ pub use voices::Wording;
 use crate::text::ANALYZER_VERSION;
 
 /// Raised whenever a `Matcher` is laid out or fitted differently.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 /// Changes when stored matchers must be fitted again: with their layout, the analyzer or the calibrator.
 /// It fits a signed 32-bit column.
@@ -53,6 +53,12 @@ pub fn fit<'a>(settings: &Settings, evidence: &Evidence<'a>) -> Result<Fit<'a>, 
 #[cfg(test)]
 mod tests;
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+            std::env::var(concat!("K_", $name)).map_or($default, |value| value.parse().unwrap())
+        });
+        *VALUE
+    }};
 }
+pub(crate) use knob;

@@ -39,17 +39,23 @@ pub fn tokens(text: &str, language: Language) -> Vec<Token> {
 /// The terms of [`tokens`], in order and with repeats.
 pub fn terms(text: &str, language: Language) -> Vec<Term> {
     let mut terms = Vec::with_capacity((text.len() / 6).min(64));
+    for_each_term(text, language, |term, _| terms.push(term));
+    terms
+}
+
+/// Visits each of [`terms`], with the bytes of its word.
+#[inline]
+pub fn for_each_term(text: &str, language: Language, mut visit: impl FnMut(Term, Range<usize>)) {
     for_each_word(text, Scanner::new(text), |span, origin| {
-        let written = &text[span];
+        let written = &text[span.clone()];
         let question = if is_name(origin) { Question::NameTerm(language) } else { Question::Term(language) };
         let hash = cache::remember(question, written, || {
             stem(written, language, origin).term().map_or(NO_TERM, |term| Term::of(&term).0)
         });
         if hash != NO_TERM {
-            terms.push(Term(hash));
+            visit(Term(hash), span);
         }
     });
-    terms
 }
 
 /// The words of a hashtag, given with or without its `#`, in lower case.

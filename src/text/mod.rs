@@ -24,7 +24,7 @@ mod tests;
 mod turkish;
 mod word;
 
-pub use analyzer::{Token, hashtag_words, terms, tokens};
+pub use analyzer::{Token, for_each_term, hashtag_words, terms, tokens};
 pub use casing::{fold, lowercase};
 pub use frequencies::frequency;
 pub use language::Language;

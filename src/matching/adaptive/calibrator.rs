@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Network, Table};
+use super::{Crowd, Network, Seed, Table};
+use crate::matching::Evidence;
 use crate::matching::model::{Model, Rule};
 use crate::matching::profile::Profile;
 
@@ -25,8 +26,8 @@ const LEAST_WEIGHT: f32 = 0.05;
 pub struct Calibrator {
     /// Weighs the seed.
     pub first: Pass,
-    /// Weighs the seed and the crowd's words, once the first pass has found a crowd.
-    pub second: Pass,
+    /// Each weighs the seed and the words of the crowd that the pass before it found.
+    pub rounds: Vec<Pass>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,6 +50,17 @@ impl Calibrator {
         static PARSED: LazyLock<Calibrator> =
             LazyLock::new(|| serde_json::from_str(BUILT_IN).expect("`newsecho calibrate` wrote the file"));
         &PARSED
+    }
+
+    /// The model, and the last crowd that had a part in it.
+    pub fn weigh<'a>(&self, seed: &Seed, evidence: &Evidence<'a>) -> (Model, Option<Crowd<'a>>) {
+        let (mut model, mut heard) = (self.first.model(&Table::of_seed(seed)), None);
+        for round in &self.rounds {
+            let Some(crowd) = Crowd::listen(seed, &model, evidence) else { break };
+            model = round.model(&Table::of_crowd(seed, &crowd));
+            heard = Some(crowd);
+        }
+        (model, heard)
     }
 }
 

@@ -25,6 +25,10 @@ pub struct Echo {
     /// It marks a story that resembles this one, so it may weigh against a text.
     pub is_rival: bool,
     pub rivalry: f32,
+    /// How many of its voices would seem on the story without it, and without their heaviest other term too.
+    pub support: f32,
+    pub far_support: f32,
+    pub voices: f32,
 }
 
 impl Echo {
@@ -48,6 +52,9 @@ impl Echo {
             in_fringe,
             fringe_lift: ((in_fringe + 0.01) / (in_core + 0.01)).ln(),
             is_rival: false,
+            support: tally.support,
+            far_support: tally.far_support,
+            voices: tally.voices as f32,
             rivalry: fringe * ((fringe + 1.0) / (total.fringe as f32 + 5.0) / in_core).ln(),
         }
     }
@@ -73,6 +80,8 @@ pub struct Tally {
     pub say: Say,
     pub core_say: Say,
     pub voices: u32,
+    pub support: f32,
+    pub far_support: f32,
     /// The voices of the fringe.
     pub fringe: u32,
     /// The crowd's tweets, copies included.

@@ -13,11 +13,12 @@ mod network;
 mod prominence;
 mod seed;
 mod table;
+mod uses;
 mod view;
 
 pub use calibrator::{CALIBRATOR_CHECKSUM, Calibrator, Curve, Pass};
 pub use crowd::Crowd;
-pub use network::{Network, softplus};
+pub use network::{Network, UNITS, Units};
 pub use seed::Seed;
 pub use table::Table;
 
@@ -34,12 +35,7 @@ pub fn fit<'a>(
     evidence: &Evidence<'a>,
 ) -> Result<Fit<'a>, TooLittle> {
     let seed = Seed::gather(evidence, settings.training)?;
-    let first = calibrator.first.model(&Table::of_seed(&seed));
-    let crowd = Crowd::listen(&seed, &first, evidence);
-    let model = match &crowd {
-        Some(crowd) => calibrator.second.model(&Table::of_crowd(&seed, crowd)),
-        None => first,
-    };
+    let (model, crowd) = calibrator.weigh(&seed, evidence);
     let (model, teachers) = marks::teach(model, evidence);
 
     let threshold = settings.threshold_or(THRESHOLD);

@@ -2,40 +2,63 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::learn::vector::{add_scaled, dot};
-use crate::matching::model::sigmoid;
+use crate::matching::knob;
+
+/// Few enough for the processor's registers. The first is the linear model.
+pub const UNITS: usize = 16;
+
+pub type Units = [f32; UNITS];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Network {
-    /// The linear weights; then for each hidden unit, its weights and that of its output.
-    pub parameters: Vec<f32>,
+    /// What each unit adds to the output; then for each feature, its weight in each unit.
+    pub layers: Vec<Units>,
 }
 
 impl Network {
-    pub fn size(features: usize, hidden_units: usize) -> usize {
-        features + hidden_units * (features + 1)
-    }
-
     /// Above zero.
     pub fn weigh(&self, features: &[f32]) -> f32 {
-        let (linear, units) = self.parameters.split_at(features.len());
-        let units = units.chunks_exact(features.len() + 1).filter_map(<[f32]>::split_last);
-        let hidden: f32 = units.map(|(output, weights)| output * squash(dot(weights, features))).sum();
-        softplus(dot(linear, features) + hidden)
+        self.output(&self.activities(features))
     }
 
-    /// Adds to `gradient` that of `slope` times the weight, which `weigh` gave for these features.
-    pub fn differentiate(&self, features: &[f32], weight: f32, slope: f32, gradient: &mut [f32]) {
-        let (width, slope) = (features.len(), slope * -(-weight).exp_m1());
-        let (linear, units) = gradient.split_at_mut(width);
-        add_scaled(linear, slope, features);
-        for (unit, gradient) in
-            self.parameters[width..].chunks_exact(width + 1).zip(units.chunks_exact_mut(width + 1))
-        {
-            let activity = squash(dot(&unit[..width], features));
-            let steepness = (1.0 - activity * activity).max(0.0).sqrt().powi(3);
-            add_scaled(&mut gradient[..width], slope * unit[width] * steepness, features);
-            gradient[width] += slope * activity;
+    #[inline]
+    pub fn activities(&self, features: &[f32]) -> Units {
+        let mut inputs = [0.0; UNITS];
+        for (weights, feature) in self.layers[1..].iter().zip(features) {
+            inputs.iter_mut().zip(weights).for_each(|(input, weight)| *input += feature * weight);
+        }
+        let mut activities =
+            if knob!("RELU", 0.0) > 0.0 { inputs.map(|x| x.max(0.0)) } else { inputs.map(squash) };
+        activities[0] = inputs[0];
+        activities
+    }
+
+    #[inline]
+    pub fn output(&self, activities: &Units) -> f32 {
+        softplus(activities.iter().zip(self.layers[0]).map(|(activity, weight)| activity * weight).sum())
+    }
+
+    /// Adds to `gradient` that of `slope` times `weight`, which these features gave through these activities.
+    #[inline]
+    pub fn differentiate(
+        &self,
+        features: &[f32],
+        activities: &Units,
+        weight: f32,
+        slope: f32,
+        gradient: &mut [Units],
+    ) {
+        let slope = slope * (1.0 - (-weight).exp());
+        let mut steepness = if knob!("RELU", 0.0) > 0.0 {
+            activities.map(|x| f32::from(x > 0.0))
+        } else {
+            activities.map(|activity| (1.0 - activity * activity).max(0.0).sqrt().powi(3))
+        };
+        steepness[0] = 1.0;
+        let slopes: Units = std::array::from_fn(|unit| slope * self.layers[0][unit] * steepness[unit]);
+        gradient[0].iter_mut().zip(activities).for_each(|(sum, activity)| *sum += slope * activity);
+        for (sums, feature) in gradient[1..].iter_mut().zip(features) {
+            sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += feature * slope);
         }
     }
 }
@@ -46,5 +69,5 @@ fn squash(input: f32) -> f32 {
 }
 
 pub fn softplus(input: f32) -> f32 {
-    input.max(0.0) - sigmoid(input.abs()).ln()
+    input.max(0.0) + (1.0 + (-input.abs()).exp()).ln()
 }

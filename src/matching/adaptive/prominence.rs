@@ -1,6 +1,7 @@
 //! How much of an article each of its terms is.
 
-use super::seed::{Candidate, Uses};
+use super::seed::Candidate;
+use super::uses::Uses;
 use crate::learn::vector::normalize;
 
 /// From this many voices, the linking tweets weigh as much as the title.

@@ -1,17 +1,13 @@
 //! The terms of the article and of the tweets that link it.
 
-use rustc_hash::FxHashMap;
-
 use super::prominence::prominence;
+use super::uses::{self, Uses};
 use crate::corpus::{Doc, Pool};
 use crate::matching::{Evidence, TooLittle, Training, voices};
 use crate::text::{self, Language, Term};
 
 const MOST_TERMS: usize = 120;
 const MOST_LINKING: usize = 100;
-
-/// The lead is this many terms from the start of the body.
-const LEAD_TERMS: usize = 40;
 
 const WORDS_PER_TWEET: f32 = 15.0;
 
@@ -27,15 +23,6 @@ pub struct Candidate {
     pub expected: f32,
     /// How many tweets of the pool have it.
     pub in_pool: f32,
-}
-
-/// Where the article and its linking tweets use a term.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Uses {
-    pub in_title: bool,
-    pub in_lead: bool,
-    pub in_body: u32,
-    pub in_linking: u32,
 }
 
 pub struct Seed<'a> {
@@ -64,15 +51,7 @@ impl Candidate {
 impl<'a> Seed<'a> {
     pub fn gather(evidence: &Evidence<'a>, training: Training) -> Result<Self, TooLittle> {
         let (title, body) = evidence.text_for(training);
-        let mut uses = FxHashMap::<Term, Uses>::with_capacity_and_hasher(48, Default::default());
-        for term in text::terms(title, evidence.language) {
-            uses.entry(term).or_default().in_title = true;
-        }
-        for (place, term) in text::terms(body, evidence.language).into_iter().enumerate() {
-            let uses = uses.entry(term).or_default();
-            uses.in_lead |= place < LEAD_TERMS;
-            uses.in_body += 1;
-        }
+        let mut uses = uses::of_article(title, body, evidence.language);
         let has_text = !uses.is_empty();
         let mut linking = evidence.linking_for(training);
         linking.extend(evidence.marked(true));
@@ -87,12 +66,16 @@ impl<'a> Seed<'a> {
         let mut all: Vec<_> =
             uses.into_iter().map(|(term, uses)| Candidate::new(term, uses, evidence.language)).collect();
         all.sort_unstable_by_key(|candidate| candidate.term);
-        if all.len() > MOST_TERMS {
+        if all.len() > crate::matching::knob!("TERMS", 120.0) as usize {
             let rarities: Vec<f32> = all.iter().map(Candidate::rarity).collect();
             let mut ranked: Vec<_> =
                 prominence(&all, &rarities, linking.len()).into_iter().zip(all).collect();
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-            all = ranked.into_iter().take(MOST_TERMS).map(|(_, candidate)| candidate).collect();
+            all = ranked
+                .into_iter()
+                .take(crate::matching::knob!("TERMS", 120.0) as usize)
+                .map(|(_, candidate)| candidate)
+                .collect();
         }
         let candidates = all.into_iter().map(|candidate| candidate.counted_in(&evidence.pool)).collect();
         Ok(Self { candidates, linking, has_text, pool_size: evidence.pool.len() as f32 })

@@ -7,7 +7,7 @@ use super::seed::Seed;
 use super::view::View;
 use crate::text::Term;
 
-const CROWD_FEATURES: usize = 19;
+const CROWD_FEATURES: usize = 28;
 
 /// Taken off the weight of a rival, which can so fall below zero.
 const RIVAL_HANDICAP: f32 = 3.0;
@@ -54,7 +54,7 @@ impl Table {
                 moved[at] * view.local_rarity[at] / 2.0,
                 2.0 * moved[at].sqrt(),
                 echo.first_weight / 3.0,
-                echo.first_weight.sqrt(),
+                echo.first_weight.max(0.0).sqrt(),
                 2.0 * (echo.say / (say + 3.0)).sqrt(),
                 2.0 * (echo.core_say / (core_say + 3.0)).sqrt(),
                 3.0 * echo.precision(),
@@ -70,6 +70,15 @@ impl Table {
                 leads[2][at],
                 say / (say + 5.0),
                 4.0 * crowd.coverage - 2.0,
+                2.0 * (echo.support / echo.uses).sqrt(),
+                2.0 * (echo.far_support / echo.uses).sqrt(),
+                2.0 * echo.support / (echo.voices + 1.0),
+                2.0 * echo.far_support / (echo.voices + 1.0),
+                echo.say.ln_1p() / 2.0,
+                4.0 * crowd.likeness - 2.0,
+                3.0 * crowd.total.support / (crowd.total.voices as f32 + 2.0) - 1.0,
+                3.0 * crowd.total.far_support / (crowd.total.voices as f32 + 2.0) - 0.5,
+                ((say / crowd.heard + 1.0) / (seed.pool_size + 1000.0)).ln() / 2.0 + 3.0,
             ];
             values.extend(features);
             values.extend(view.features(at));

@@ -19,6 +19,8 @@ static NUMBERS: LazyLock<FxHashSet<Term>> =
 pub struct View<'a> {
     candidates: &'a [Candidate],
     linking: f32,
+    /// From 0 with no tweets, to 1 in a pool whose frequencies can be trusted.
+    informed: f32,
     rarity: Vec<f32>,
     pub local_rarity: Vec<f32>,
     /// The logarithm of how much commoner a term is in the pool than in the language.
@@ -32,7 +34,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub const FEATURES: usize = 16;
+    pub const FEATURES: usize = 24;
 
     pub fn new(candidates: &'a [Candidate], seed: &Seed) -> Self {
         let in_pool =
@@ -45,6 +47,7 @@ impl<'a> View<'a> {
         Self {
             candidates,
             linking: linking as f32,
+            informed: seed.pool_size / (seed.pool_size + BUILT_IN_TWEETS),
             lift: candidates.iter().map(|c| (in_pool(c) / c.expected).ln()).collect(),
             local_prominence: prominence(candidates, &local_rarity, linking),
             insistence: insistence(candidates, &rarity, linking),
@@ -79,6 +82,14 @@ impl<'a> View<'a> {
             2.0 * self.insistence[at].sqrt(),
             self.prominence[at] / self.most_prominent,
             self.breadth - 1.0,
+            uses.as_name as f32 / (uses.as_name + uses.as_word + 1) as f32 * 2.0,
+            f32::from(uses.as_verb > 0),
+            uses.place.map_or(0.0, |place| 4.0 / (place as f32 + 3.0)),
+            self.informed,
+            self.lift[at].min(0.0) / 1.5,
+            self.linking / (self.linking + 5.0),
+            f32::from(uses.in_linking > 0),
+            2.0 * self.insistence[at],
         ]
     }
 }

@@ -14,7 +14,7 @@ use crate::text::Language;
 const FULL_SET: usize = 6;
 
 /// One in this many silent articles is fitted on, and another is measured on.
-const SILENT_STRIDE: usize = 25;
+const SILENT_STRIDE: usize = 12;
 
 const SUMMARY_BYTES: usize = 200;
 
@@ -27,7 +27,7 @@ pub struct Case<'a> {
     /// Tweets that should all be refused.
     pub unrelated: Pool<'a>,
     /// Its share of a fit.
-    pub(super) weight: f32,
+    pub weight: f32,
 }
 
 impl Folder {

@@ -17,43 +17,55 @@ pub use scenario::Scenario;
 pub use super::adaptive::Calibrator;
 
 use self::lesson::Lesson;
-use self::training::Recipe;
-use super::adaptive::{self, Crowd, Seed, Table};
-use super::{Settings, Training};
-
-/// A hidden layer made the first pass better on the sets that it saw, and worse on a set left out.
-const FIRST: Recipe = Recipe { hidden_units: 0, decay: 5e-4 };
-const SECOND: Recipe = Recipe { hidden_units: 8, decay: 1.5e-3 };
+use super::adaptive::{self, Crowd, Pass, Seed, Table};
+use super::{Settings, Training, knob};
 
 /// The same cases give the same calibrator. `None` when they hold nothing to learn from.
 pub fn calibrate(cases: &[&Case]) -> Option<Calibrator> {
-    let seeded =
-        cases.iter().filter_map(|&case| Some((case, Seed::gather(&case.evidence, Training::Both).ok()?)));
-    let (seeded, lessons): (Vec<_>, Vec<_>) = seeded
-        .map(|(case, seed)| {
-            let lesson = Lesson::new(case, Table::of_seed(&seed));
-            ((case, seed), lesson)
-        })
-        .unzip();
-    let first = training::fit(
-        &lessons,
-        Recipe { hidden_units: super::knob("H0", 0.0) as usize, decay: super::knob("L20", 5e-4) },
-    )?;
-    let second_lesson = |((case, seed), lesson): (&(&Case, Seed), &Lesson)| {
-        let crowd = Crowd::listen(seed, &first.model(&lesson.table), &case.evidence)?;
-        Some(Lesson::new(case, Table::of_crowd(seed, &crowd)))
-    };
-    let lessons: Vec<_> = seeded.iter().zip(&lessons).filter_map(second_lesson).collect();
-    Some(Calibrator {
-        second: training::fit(
-            &lessons,
-            Recipe { hidden_units: super::knob("H", 10.0) as usize, decay: super::knob("L2", 1.5e-3) },
-        )?,
-        first,
-    })
+    let mut cases: Vec<_> = cases
+        .iter()
+        .filter_map(|case| Some((*case, Seed::gather(&case.evidence, Training::Both).ok()?)))
+        .collect();
+    let mut lessons: Vec<_> =
+        cases.iter().map(|(case, seed)| Lesson::new(case, Table::of_seed(seed))).collect();
+    let first = training::fit(&lessons, knob!("L20", 3e-3), "M0")?;
+    let mut rounds: Vec<Pass> = Vec::new();
+    for _ in 0..knob!("ROUNDS", 1.0) as usize {
+        let before = rounds.last().unwrap_or(&first);
+        let mut next = (Vec::new(), Vec::new());
+        for ((case, seed), lesson) in cases.into_iter().zip(lessons) {
+            if let Some(crowd) = Crowd::listen(&seed, &before.model(&lesson.table), &case.evidence) {
+                next.1.push(Lesson::new(case, Table::of_crowd(&seed, &crowd)));
+                next.0.push((case, seed));
+            }
+        }
+        (cases, lessons) = next;
+        rounds.push(training::fit(&lessons, knob!("L2", 1.5e-3), "M1")?);
+    }
+    Some(Calibrator { first, rounds })
 }
 
 impl Calibrator {
+    pub fn lab_fit<'a>(&self, case: &Case<'a>) -> Option<super::Fit<'a>> {
+        adaptive::fit(self, &Settings::default(), &case.evidence).ok()
+    }
+    pub fn lab_crowd(&self, case: &Case) -> Vec<f32> {
+        let seed = Seed::gather(&case.evidence, Training::Both).unwrap();
+        let (_, crowd) = self.weigh(&seed, &case.evidence);
+        crowd.map_or(vec![seed.pool_size, seed.linking.len() as f32, 0., 0., 0., 0., 0., 0.], |c| {
+            vec![
+                seed.pool_size,
+                seed.linking.len() as f32,
+                c.total.say.total,
+                c.heard,
+                c.coverage,
+                c.total.core_say.total,
+                c.likeness,
+                c.total.fringe as f32,
+            ]
+        })
+    }
+
     /// The figures of `adaptive` on one case, were this the built-in calibrator.
     pub fn measure(&self, case: &Case) -> Option<Figures> {
         let fit = adaptive::fit(self, &Settings::default(), &case.evidence).ok()?;

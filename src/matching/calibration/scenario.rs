@@ -36,7 +36,7 @@ impl Scenario {
     /// The share of a fit that a set has in this scenario.
     pub(super) fn weight(self) -> f32 {
         match self {
-            Self::Week => knob("WEEK", 3.0),
+            Self::Week => knob!("WEEK", 3.0),
             Self::Usual | Self::Silent => 1.0,
             Self::Cold | Self::Crowded => 0.7,
             Self::Unlinked | Self::Linked | Self::Summary | Self::Topical => 0.4,
@@ -47,9 +47,9 @@ impl Scenario {
     /// What accepting one unrelated tweet costs, where missing every relevant one costs 1.
     pub(super) fn false_match_cost(self) -> f32 {
         match self {
-            Self::Crowded => knob("BIG", 0.012),
-            Self::Silent => knob("SILENT", 0.004),
-            _ => knob("NOISE", 0.015),
+            Self::Crowded => knob!("BIG", 0.012),
+            Self::Silent => knob!("SILENT", 0.004),
+            _ => knob!("NOISE", 0.015),
         }
     }
 }
