@@ -63,6 +63,8 @@ enum Kind {
     Tweets,
     Articles,
     ShortLinks,
+    LabelledTrends,
+    Follows,
 }
 
 #[derive(Deserialize)]
@@ -89,6 +91,8 @@ pub(super) async fn run(options: Options) -> Result<()> {
         Kind::Tweets => &["tweets"],
         Kind::Articles => &["articles", "batch"],
         Kind::ShortLinks => &["short-links"],
+        Kind::LabelledTrends => &["trends", "labelled"],
+        Kind::Follows => &["follows"],
     };
     let remote = Remote::new(remote)?;
     let mut failed = 0;

@@ -41,7 +41,7 @@ enum Command {
     Backup(backup::Options),
     /// Load a backup into a new data directory or an empty database
     Restore(backup::Options),
-    /// Send files of tweets, articles or short links to a server. Safe to run again
+    /// Send files of tweets, articles and more to a server. Safe to run again
     Import(import::Options),
     /// Write what a study may publish: which tweets count for which article, without their text
     Export(export::Options),

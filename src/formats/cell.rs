@@ -6,6 +6,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::error::{Fault, excerpt};
 use super::json::Json;
+use super::names::simplified;
 use super::row::Field;
 
 /// A text with its accents composed, its lines ending in `\n`, and no space around it.
@@ -44,6 +45,14 @@ pub fn id(cell: &str, field: Field) -> Result<&str, Fault> {
             format!("`{}` is a string or a number, not {}", <&str>::from(field), excerpt(cell)),
         ));
     }
+    if is_grouped(cell) {
+        let detail = format!(
+            "`{}`: {} has thousands separators, and may have lost digits: export the column as text",
+            <&str>::from(field),
+            excerpt(cell)
+        );
+        return Err(Fault::new("rounded_id", detail));
+    }
     let (number, exponent) =
         cell.split_once(['e', 'E']).map_or((cell, None), |(number, exponent)| (number, Some(exponent)));
     match (number.split_once(['.', ',']), exponent) {
@@ -59,6 +68,15 @@ pub fn id(cell: &str, field: Field) -> Result<&str, Fault> {
         }
         _ => Ok(cell),
     }
+}
+
+/// Such as `1,499,114`. With points it takes more groups, as `1.200` may be a section's number.
+fn is_grouped(cell: &str) -> bool {
+    let is_separator = |c: char| c.is_whitespace() || ",.'’".contains(c);
+    let mut groups = cell.split(is_separator);
+    groups.next().is_some_and(|first| first.len() <= 3 && is_digits(first))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+        && cell.matches(is_separator).count() >= if cell.contains('.') { 4 } else { 1 }
 }
 
 pub fn rounded(cell: &str, field: Field) -> Fault {
@@ -88,6 +106,18 @@ pub fn count(cell: &str) -> Option<u32> {
     (0.0..=f64::from(u32::MAX)).contains(&count).then_some(count as u32)
 }
 
+/// A language's tag or English name as it is written, and the tag for its Turkish name.
+pub fn language(cell: &str) -> String {
+    if cell.len() == 2 {
+        return cell.to_owned();
+    }
+    match simplified(cell).as_str() {
+        "turkce" => "tr".into(),
+        "ingilizce" => "en".into(),
+        _ => cell.trim_end_matches('.').nfkc().collect(),
+    }
+}
+
 pub fn is_true(cell: &str) -> bool {
     ["true", "1", "yes", "t"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
@@ -110,20 +140,21 @@ pub fn names(cell: &str) -> Vec<String> {
         cell,
         &["screen_name", "username", "userName", "handle", "acct", "tag", "text", "url", "name"],
     )
-    .unwrap_or_else(|| cell.split([' ', ',', ';', '|', '\n']).map(str::to_owned).collect());
-    names.iter().map(|name| bare_name(name).to_owned()).filter(|name| !name.is_empty()).collect()
+    .unwrap_or_else(|| {
+        cell.split(|c: char| c.is_whitespace() || ",;|".contains(c)).map(str::to_owned).collect()
+    });
+    names.iter().map(|name| bare_name(name)).filter(|name| !name.is_empty()).collect()
 }
 
 /// The handle in a cell that holds it, an account's address or a whole account.
 pub fn handle(cell: &str) -> Option<String> {
     let name = if cell.starts_with(['{', '[']) { names(cell).into_iter().next() } else { None };
-    name.or_else(|| (!cell.starts_with('{')).then(|| bare_name(cell).to_owned()))
-        .filter(|name| !name.is_empty())
+    name.or_else(|| (!cell.starts_with('{')).then(|| bare_name(cell))).filter(|name| !name.is_empty())
 }
 
-fn bare_name(name: &str) -> &str {
+fn bare_name(name: &str) -> String {
     let profile = ["https://twitter.com/", "https://x.com/"].iter().find_map(|site| name.strip_prefix(site));
-    profile.unwrap_or(name).trim().trim_start_matches(['@', '#'])
+    prose(profile.unwrap_or(name).trim().trim_start_matches(['@', '#']))
 }
 
 /// The strings of a list in JSON or in Python's notation. Of an object, the first of `keys` is read.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::limits::{MAX_FEED_BYTES, MAX_FILE_BYTES, MAX_RECORD_BYTES};
+use super::limits::{MAX_FEED_BYTES, MAX_FEED_ELEMENTS, MAX_FILE_BYTES, MAX_HTML_NESTING, MAX_RECORD_BYTES};
 
 const DECLARE_CHARSET: &str =
     "save the file as UTF-8, or name its character set, as in `?charset=windows-1254`";
@@ -82,6 +82,10 @@ pub enum FormatError {
     RecordTooLarge { line: u64 },
     #[error("the feed is larger than {} MiB: split it, or send JSON Lines", MAX_FEED_BYTES >> 20)]
     FeedTooLarge,
+    #[error(
+        "the feed has more than {MAX_FEED_ELEMENTS} elements or {MAX_HTML_NESTING} levels: split it, or send JSON Lines"
+    )]
+    FeedTooComplex,
 }
 
 impl FormatError {
@@ -95,12 +99,15 @@ impl FormatError {
             Self::NoHeader { .. } => "missing_column",
             Self::AmbiguousDate { .. } => "ambiguous_date",
             Self::Feed(_) => "bad_feed",
-            Self::FileTooLarge | Self::FeedTooLarge => "file_too_large",
+            Self::FileTooLarge | Self::FeedTooLarge | Self::FeedTooComplex => "file_too_large",
             Self::RecordTooLarge { .. } => "record_too_large",
         }
     }
 
     pub fn is_limit(&self) -> bool {
-        matches!(self, Self::FileTooLarge | Self::RecordTooLarge { .. } | Self::FeedTooLarge)
+        matches!(
+            self,
+            Self::FileTooLarge | Self::RecordTooLarge { .. } | Self::FeedTooLarge | Self::FeedTooComplex
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! A table of texts and their labels.
 
+use super::cell;
 use super::error::Fault;
 use super::habits::Habits;
 use super::names::NameTable;
@@ -23,6 +24,6 @@ impl Record for Example {
             row.text(Field::Text).ok_or_else(|| Fault::new("missing_text", "the record has no `text`"))?;
         let label =
             row.text(Field::Label).ok_or_else(|| Fault::new("missing_label", "the record has no `label`"))?;
-        Ok(Self { text: text.to_owned(), label: label.to_owned() })
+        Ok(Self { text: cell::prose(text), label: cell::prose(label) })
     }
 }

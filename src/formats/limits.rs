@@ -12,7 +12,7 @@ pub const MAX_SKIPPED_BYTES: usize = 64 << 20;
 /// Levels of JSON. A quote inside a retweet in X's web replies has about 25.
 pub const MAX_NESTING: usize = 64;
 
-/// Levels of HTML elements. A news page has about 30.
+/// Levels of elements, in a page or a feed. A news page has about 30.
 pub const MAX_HTML_NESTING: usize = 256;
 
 /// Elements and pieces of text in a page. A heavy news page has about 10,000.
@@ -21,11 +21,15 @@ pub const MAX_HTML_NODES: usize = 200_000;
 /// An RSS or Atom feed, which is read whole.
 pub const MAX_FEED_BYTES: usize = 32 << 20;
 
+/// An item has about 15.
+pub const MAX_FEED_ELEMENTS: usize = 200_000;
+
 /// A post's text. X allows 25,000 characters.
 pub const MAX_TEXT_BYTES: usize = 128 << 10;
 
 /// A post's links, mentions or hashtags, and an article's aliases.
 pub const MAX_LIST_ITEMS: usize = 1000;
+pub const MAX_LIST_BYTES: usize = 512 << 10;
 
 /// Columns of a table, as in Excel.
 pub const MAX_COLUMNS: usize = 16_384;

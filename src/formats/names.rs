@@ -31,8 +31,10 @@ impl Names {
             table.iter().filter(|(field, _)| !mapping.iter().any(|(own, _)| own == <&str>::from(field)))
         {
             for (names, first_rank) in names.split('|').zip([MAPPED + 1, DOUBTFUL]) {
-                let ranked = names.split_whitespace().zip(first_rank..);
-                columns.extend(ranked.map(|(name, rank)| (name.to_owned(), Column { field, rank })));
+                let plain = simplified(field.into());
+                for (name, rank) in names.split_whitespace().zip(first_rank..) {
+                    columns.insert(name.to_owned(), Column { field, rank, is_plain: name == plain });
+                }
             }
         }
         let mut mapped = Vec::new();
@@ -43,7 +45,7 @@ impl Names {
                 FormatError::Parameter(format!("`columns`: {} is none of the fields {known}", excerpt(own)))
             })?;
             if !name.is_empty() {
-                columns.insert(simplified(name), Column { field, rank: MAPPED });
+                columns.insert(simplified(name), Column { field, rank: MAPPED, is_plain: false });
                 mapped.push(name.clone());
             }
         }
@@ -96,7 +98,7 @@ impl Names {
 }
 
 /// `Tweet ID`, `tweet_id` and `tweetId` are one name, and so are `İçerik` and `icerik`.
-fn simplified(name: &str) -> String {
+pub fn simplified(name: &str) -> String {
     let letters = name.nfkd().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric());
     letters.map(|c| if c == 'ı' { 'i' } else { c }).collect()
 }

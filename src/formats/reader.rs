@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::error::{Fault, FormatError, Rejection, excerpt};
 use super::habits::Habits;
 use super::input::{Input, is_malformed};
-use super::json::{Frames, Json, LIST_KEYS, Object};
+use super::json::{Frames, Json, LIST_KEYS, Object, mended};
 use super::limits::MAX_HELD_BYTES;
 use super::names::{NameTable, Names};
 use super::options::ReadOptions;
@@ -123,12 +123,13 @@ impl<R: Record> Reader<'_, R> {
     }
 
     fn object(&mut self, line: u64, text: &str) -> Result<(), FormatError> {
-        let is_stray = |c: char| c < ' ' && c != '\n';
         let object = match Object::parse(text) {
             Ok(object) => object,
-            // Scripts that write JSON by hand leave tabs in its strings.
-            Err(_) if text.contains(is_stray) => return self.object(line, &text.replace(is_stray, " ")),
             Err(error) => {
+                let mended = mended(text);
+                if Object::parse(&mended).is_ok() {
+                    return self.object(line, &mended);
+                }
                 self.emit(
                     line,
                     Err(Fault::new("invalid_json", format!("not valid JSON: {error} of the record"))),

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::error::Fault;
+use super::limits::MAX_LIST_BYTES;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Field {
@@ -65,6 +68,8 @@ pub struct Column {
     pub field: Field,
     /// Of a field's cells that have a value, that of the lowest rank is read.
     pub rank: u8,
+    /// It goes by the name that the plain record gives the field.
+    pub is_plain: bool,
 }
 
 /// The rank of a name that the user gave.
@@ -105,6 +110,21 @@ impl<'a> Row<'a> {
             return None;
         }
         self.cells.iter().find(|(column, _)| column.field == field).map(|(_, cell)| cell.trim())
+    }
+
+    pub fn has_plain_name(&self, field: Field) -> bool {
+        self.cells.iter().any(|(column, _)| column.field == field && column.is_plain)
+    }
+
+    /// A cell that holds a list, unless it is so long that taking it apart would cost much memory.
+    pub fn list(&self, field: Field) -> Result<Option<&str>, Fault> {
+        match self.value(field) {
+            Some(cell) if cell.len() > MAX_LIST_BYTES => {
+                let (field, limit) = (<&str>::from(field), MAX_LIST_BYTES >> 10);
+                Err(Fault::new("too_long", format!("`{field}` has more than {limit} KiB")))
+            }
+            cell => Ok(cell),
+        }
     }
 
     /// A cell of free text, in which `null` is a word.

@@ -35,7 +35,7 @@ impl CanonicalUrl {
         while let Some(inner) = wrappers::unwrap(&url).and_then(|inner| web_address(&inner)) {
             url = inner;
         }
-        let host = host::canonical(url.host_str().ok_or(InvalidUrl)?);
+        let host = url.host_str().map(host::canonical).filter(|host| !host.is_empty()).ok_or(InvalidUrl)?;
         let mut spelling = String::with_capacity(url.as_str().len() + 1);
         spelling.push_str(SCHEME);
         spelling.push_str(&host);
@@ -77,7 +77,10 @@ fn web_address(address: &str) -> Option<Url> {
     if address.len() > MAX_URL_BYTES || address.chars().any(char::is_control) {
         return None;
     }
-    let address = address.replace("&amp;", "&");
+    let mut pieces = address.split("&amp;");
+    let mut address = pieces.next()?.to_owned();
+    // Some are escaped more than once.
+    address.extend(pieces.flat_map(|piece| ["&", piece.trim_start_matches("amp;")]));
     match Url::parse(&address) {
         Ok(url) => matches!(url.scheme(), "http" | "https").then_some(url),
         Err(url::ParseError::RelativeUrlWithoutBase) => Url::parse(&format!("{SCHEME}{address}"))

@@ -27,6 +27,7 @@ fn spellings_of_one_address_are_equal() {
         canonical("http://a.example/%c3%a7ay?b=2&a=x+y"),
         canonical("http://a.example/çay?a=x%20y&b=2")
     );
+    assert_eq!(canonical("http://a.example/?a=1&amp;amp;b=2"), canonical("http://a.example/?a=1&b=2"));
     assert_eq!(
         canonical("https://x.com/a/status/1?s=20"),
         canonical("https://mobile.twitter.com/a/status/1")
@@ -57,9 +58,16 @@ fn different_addresses_stay_apart() {
 
 #[test]
 fn only_web_addresses_parse() {
-    for address in
-        ["javascript:alert(1)", "ftp://a.example/x", "", "story", "me@a.example", "http://a.example/\0"]
-    {
+    for address in [
+        "javascript:alert(1)",
+        "ftp://a.example/x",
+        "",
+        "story",
+        "./a.example/x",
+        "https://%2e/x",
+        "me@a.example",
+        "http://a.example/\0",
+    ] {
         assert_eq!(CanonicalUrl::parse(address), Err(InvalidUrl), "{address}");
     }
 }

@@ -3,7 +3,7 @@
 use feed_rs::model::Entry;
 use url::Url;
 
-use super::lenient;
+use super::{extent, lenient};
 use crate::formats::error::{Fault, FormatError, Rejection};
 use crate::formats::input::{Input, is_malformed};
 use crate::formats::limits::MAX_FEED_BYTES;
@@ -39,6 +39,9 @@ pub fn from_input(mut input: Input, base: Option<&str>) -> Result<Items, FormatE
 
 pub fn items(text: &str, base: Option<&str>) -> Result<Items, FormatError> {
     let text = &lenient::standardised(text);
+    if !extent::is_within_limits(text) {
+        return Err(FormatError::FeedTooComplex);
+    }
     let parser = feed_rs::parser::Builder::new()
         .base_uri(base)
         .id_generator(|_, _, _| String::new())

@@ -1,5 +1,6 @@
 //! Articles: flat records, feeds and web pages.
 
+mod extent;
 mod feed;
 mod lenient;
 mod obstacle;
@@ -61,8 +62,8 @@ impl Record for ArticleRecord {
             title: row.text(Field::Title).map(cell::prose),
             body: row.text(Field::Body).map(cell::prose),
             html: row.value(Field::Html).map(str::to_owned),
-            aliases: row.value(Field::Aliases).map(cell::links).unwrap_or_default(),
-            language: row.value(Field::Language).map(str::to_owned),
+            aliases: row.list(Field::Aliases)?.map(cell::links).unwrap_or_default(),
+            language: row.value(Field::Language).map(cell::language),
             published_at: habits.time(row, Field::PublishedAt, None)?,
             updated_at: habits.time(row, Field::UpdatedAt, None)?,
             window: window(row, habits)?,

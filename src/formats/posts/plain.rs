@@ -12,10 +12,10 @@ use crate::records::{Engagement, Time, Tweet, TweetId};
 
 pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
     let own_id = habits.id(row, Field::Id)?;
-    let mut urls = row.value(Field::Urls).map(cell::links).unwrap_or_default();
+    let mut urls = row.list(Field::Urls)?.map(cell::links).unwrap_or_default();
     let mut permalink = row.value(Field::Permalink);
     // A column called `url` holds the post's own page in some exports, and the link that it shares in others.
-    match row.value(Field::Url) {
+    match row.list(Field::Url)? {
         Some(url) if is_own_page(url, own_id) => permalink = permalink.or(Some(url)),
         Some(url) => urls.extend(cell::links(url)),
         None => {}
@@ -37,7 +37,7 @@ pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
         Some(id) => scoped(id, platform.as_deref(), Field::Id)?,
         None => made_id(&text, author.as_deref(), created_at, permalink)?,
     };
-    let names = |field| row.value(field).map(cell::names).unwrap_or_default();
+    let names = |field| row.list(field).map(|list| list.map(cell::names).unwrap_or_default());
     Ok(Tweet {
         id,
         truncated: row.value(Field::Truncated).is_some_and(cell::is_true) || build::is_cut_retweet(&text),
@@ -51,11 +51,11 @@ pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
         retweet_of,
         reply_to: reference(row, Field::ReplyTo, habits, platform.as_deref())?,
         quote_of: reference(row, Field::QuoteOf, habits, platform.as_deref())?,
-        language: row.value(Field::Language).map(str::to_owned),
+        language: row.value(Field::Language).map(cell::language),
         platform,
         permalink: permalink.map(str::to_owned),
-        mentions: names(Field::Mentions),
-        hashtags: names(Field::Hashtags),
+        mentions: names(Field::Mentions)?,
+        hashtags: names(Field::Hashtags)?,
         engagement: engagement(row),
     })
 }
@@ -121,7 +121,9 @@ fn reference(
             let post = Object::parse(cell).unwrap_or_default();
             build::reference(post.get("post_id").or(post.get("id")), field)
         }
-        None | Some("0" | "-1" | "false" | "False" | "FALSE") => Ok(None),
+        // Exports write 0 for none, but in our own record it can be an id.
+        Some("0") if !row.has_plain_name(field) => Ok(None),
+        None | Some("-1" | "false" | "False" | "FALSE") => Ok(None),
         Some(_) => habits
             .id(row, field)?
             .map(|id| scoped(twitter::status_id(id).unwrap_or(id), platform, field))

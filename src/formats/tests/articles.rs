@@ -95,3 +95,22 @@ fn window_is_an_object_or_two_columns() {
         assert_eq!(articles(file).remove(0).unwrap().window, window);
     }
 }
+
+#[test]
+fn feed_that_would_exhaust_the_stack_or_the_memory_is_refused() {
+    let nested = |levels| {
+        let (open, close) = ("<m:content>".repeat(levels), "</m:content>".repeat(levels));
+        let item = format!("<item><link>https://a.example/1</link>{open}{close}</item>");
+        format!(r#"<rss xmlns:m="http://search.yahoo.com/mrss/"><channel>{item}</channel></rss>"#)
+    };
+    assert!(articles(nested(250))[0].is_ok());
+    let empty_items = format!("<rss><channel>{}</channel></rss>", "<item/>".repeat(200_000));
+    let json = format!(
+        r#"{{"version": "https://jsonfeed.org/version/1", "items": [{}{{}}]}}"#,
+        "{},".repeat(100_000)
+    );
+    for feed in [nested(50_000), empty_items, json] {
+        let error = read_feed(feed.as_bytes(), None, "https://a.example").unwrap_err();
+        assert!(matches!(error, FormatError::FeedTooComplex), "{error}");
+    }
+}

@@ -103,3 +103,20 @@ fn unusual_keys_can_be_mapped() {
     let found = tweets_with(r#"{"no": 4, "id": "row-1", "söz": "merhaba"}"#, "columns=id:no,text:söz");
     assert_eq!(found, tweets(r#"{"id": "4", "text": "merhaba"}"#));
 }
+
+#[test]
+fn zero_is_an_id_in_a_plain_record_and_none_in_an_export() {
+    for plain in [r#"{"id": 1, "text": "a", "retweet_of": 0}"#, "id,text,Retweet of\n1,a,0"] {
+        assert_eq!(tweet(plain).retweet_of.unwrap().as_str(), "0");
+    }
+    let exported = tweet("id,text,retweeted_status_id,in_reply_to_status_id\n1,a,0,0");
+    assert_eq!((exported.retweet_of, exported.reply_to), (None, None));
+}
+
+#[test]
+fn pythons_nan_and_a_trailing_comma_cost_no_record() {
+    let written = tweet(
+        r#"{"id": 1, "text": "NaN, \"Infinity\",]", "reply_to": NaN, "likes": -Infinity, "urls": [],}"#,
+    );
+    assert_eq!(written, tweet(r#"{"id": 1, "text": "NaN, \"Infinity\",]"}"#));
+}

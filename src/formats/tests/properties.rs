@@ -59,6 +59,7 @@ fn jumble() -> impl Strategy<Value = Vec<u8>> {
         "id,text,date\n",
         "<rss version=\"2.0\">",
         "<item>",
+        "topic,label,tweets,authors,short,long,follower,followed\n",
         "//",
     ];
     let piece = prop_oneof![9 => prop::sample::select(PIECES).prop_map(|piece| piece.as_bytes().to_vec()), 1 => vec(any::<u8>(), 1)];
@@ -97,6 +98,10 @@ proptest! {
     fn no_bytes_make_a_reader_panic(file in jumble()) {
         read(&file);
         let _ = read_articles(&file[..], &ReadOptions::default(), |_| ControlFlow::Continue(()));
+        let _ = read_short_links(&file[..], &ReadOptions::default(), |_| ControlFlow::Continue(()));
+        let _ = read_examples(&file[..], &ReadOptions::default(), |_| ControlFlow::Continue(()));
+        let _ = read_labelled_trends(&file[..], &ReadOptions::default(), |_| ControlFlow::Continue(()));
+        let _ = read_follows(&file[..], &ReadOptions::default(), |_| ControlFlow::Continue(()));
         let _ = read_page(&String::from_utf8_lossy(&file), "https://news.example/a");
     }
 

@@ -139,3 +139,21 @@ fn group_names_or_a_text_full_of_field_names_are_not_the_header() {
     assert_eq!(tweet("Tweet,,User\nid,text,author\n1,a,ayse").author.as_deref(), Some("ayse"));
     assert_eq!(read("id\ttext\n1\ta\n2\tsend time, date, text, link").ids(), ["1", "2"]);
 }
+
+#[test]
+fn id_with_thousands_separators_is_rejected_by_name() {
+    let reading = read("id;text\n1,499,114;a\n1\u{a0}499;b\n1.499.114.751.783;c\n1.200;d\n12,34;e");
+    assert_eq!(reading.ids(), ["1.200", "12,34"]);
+    assert_eq!(reading.faults(), [(2, "rounded_id"), (3, "rounded_id"), (4, "rounded_id")]);
+}
+
+#[test]
+fn names_and_languages_read_the_same_however_they_are_typed() {
+    let expected = tweet("id,text,author,mentions,dil\n1,a,şule,can ece,tr");
+    for language in ["Türkçe", "tr.", "ｔｒ"] {
+        assert_eq!(
+            tweet(format!("id,text,author,mentions,dil\n1,a,s\u{327}ule,can\u{a0}ece,{language}")),
+            expected
+        );
+    }
+}
