@@ -86,6 +86,10 @@ impl DatabaseOptions {
 }
 
 impl Database {
+    pub fn is_private(&self) -> bool {
+        self.private.is_some()
+    }
+
     pub async fn close(self) {
         if let Some((postgres, _lock)) = self.private {
             postgres.stop().await;

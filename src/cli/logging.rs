@@ -18,4 +18,6 @@ pub(super) fn start(format: LogFormat) {
         LogFormat::Text => log.with_ansi(stderr().is_terminal()).init(),
         LogFormat::Json => log.json().flatten_event(true).with_span_list(false).init(),
     }
+    // The usual report of a panic would be neither JSON nor under its request's id.
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
 }

@@ -14,7 +14,7 @@ use super::encoder::EncoderOption;
 use super::fetching::FetchOptions;
 use super::logging::{self, LogFormat};
 use crate::http;
-use crate::service::{Config, Service};
+use crate::service::{Config, DiskReserve, Service};
 use crate::store::Store;
 
 /// How long the requests in flight may take after a signal to stop.
@@ -28,6 +28,10 @@ pub(super) struct Options {
 
     #[command(flatten)]
     database: DatabaseOptions,
+
+    /// Refuse uploads when the private Postgres's disk has less than this left
+    #[arg(long, env = "NEWSECHO_MIN_FREE_MIB", value_name = "N", default_value = "128")]
+    min_free_mib: u32,
 
     #[command(flatten)]
     encoder: EncoderOption,
@@ -90,8 +94,10 @@ async fn serve(
     stop: CancellationToken,
 ) -> Result<()> {
     let store = Store::connect(database.options.clone()).await?;
+    let reserve = DiskReserve { folder: options.database.data_dir.clone(), mebibytes: options.min_free_mib };
     let config = Config {
         scratch_dir: options.database.data_dir.clone(),
+        disk_reserve: database.is_private().then_some(reserve),
         fetching: options.fetching.config()?,
         works: options.role != Role::Api,
         expire_after: options.expire_after,

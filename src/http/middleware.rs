@@ -46,7 +46,8 @@ async fn trace(request: Request, next: Next) -> Response {
     let (started, method, path) = (Instant::now(), request.method().clone(), request.uri().path());
     let route = request.extensions().get::<MatchedPath>().cloned();
     let id = request.extensions().get::<RequestId>().and_then(|id| id.header_value().to_str().ok());
-    let span = tracing::info_span!("request", id, %method, path);
+    // Of the highest level, so that an error has its request's id whatever `RUST_LOG` says.
+    let span = tracing::error_span!("request", id, %method, path);
     let is_quiet = QUIET_PATHS.contains(&path);
     let may_write = !is_quiet && method != Method::GET;
     let answer = async move {

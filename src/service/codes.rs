@@ -39,6 +39,7 @@ pub const METHOD_NOT_ALLOWED: Code = code(405, "method_not_allowed");
 pub const TOO_SLOW: Code = code(408, "too_slow");
 
 pub const ARTICLE_CONFLICT: Code = code(409, "article_conflict");
+pub const DELETED_MEANWHILE: Code = code(409, "deleted_meanwhile");
 pub const DUPLICATE_ALERT: Code = code(409, "duplicate_alert");
 pub const TOO_MANY_ALERTS: Code = code(409, "too_many_alerts");
 pub const BUILT_IN_MATCHER: Code = code(409, "built_in_matcher");

@@ -52,6 +52,10 @@ impl From<store::Error> for Error {
                 "the database's disk is full: free some space, then send this again",
             ),
             store::Error::UnstorableValue(detail) => Self::new(codes::INVALID_FIELD, detail),
+            store::Error::Orphan => Self::new(
+                codes::DELETED_MEANWHILE,
+                "what this request names was deleted while it ran, so nothing was stored",
+            ),
             store::Error::Duplicate | store::Error::Other(_) => Self::internal(error),
         }
     }

@@ -11,6 +11,7 @@ pub mod codes;
 mod courtesy;
 mod demo;
 mod directory;
+mod disk;
 mod embed;
 mod encoder;
 mod error;
@@ -65,6 +66,7 @@ use tokio_util::task::TaskTracker;
 pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
 pub use classifiers::{ClassifierDetail, ClassifierSummary};
+pub use disk::DiskReserve;
 pub use embed::Embed;
 pub use encoder::EncoderSource;
 pub use error::{Error, Result};
@@ -103,6 +105,8 @@ pub type Page<Item, Position> = Vec<(Item, Position)>;
 pub struct Config {
     /// Where the index keeps its nameless scratch files.
     pub scratch_dir: PathBuf,
+    /// `None` when the database is elsewhere.
+    pub disk_reserve: Option<DiskReserve>,
     pub fetching: FetchConfig,
     /// False in a process that only answers requests.
     pub works: bool,

@@ -82,19 +82,32 @@ impl Service {
     }
 
     pub async fn delete_tweet(&self, id: TweetId) -> Result<()> {
-        let deleted = self.delete_tweets(std::slice::from_ref(&id), None).await?;
+        let deleted = self.erase(&[id.to_string()], None).await?;
         if deleted == 0 { Err(unknown_tweet(id.as_str())) } else { Ok(()) }
     }
 
-    /// Deletes the tweets with these ids and those by this author. Returns how many there were.
-    pub async fn delete_tweets(&self, ids: &[TweetId], author: Option<&str>) -> Result<u64> {
+    /// Deletes the tweets with these ids, those by this author, and the retweets that repeat their text.
+    /// Returns how many there were.
+    pub async fn delete_tweets(
+        &self,
+        ids: &[TweetId],
+        author: Option<&str>,
+        keep_retweets: bool,
+    ) -> Result<u64> {
         Error::unless_at_most(MAX_DELETED_IDS, ids.len(), "ids")?;
         let mut ids: Vec<_> = ids.iter().map(TweetId::to_string).collect();
         let author = author.map(|author| author.trim_start_matches('@'));
         if let Some(author) = author {
             ids.extend(self.store.tweet_ids_by(author).await?);
         }
-        let deleted = self.store.unteach(&ids, author).await? + self.store.delete_tweets(&ids, true).await?;
+        if !keep_retweets {
+            ids.extend(self.store.retweet_ids(&ids, author).await?);
+        }
+        self.erase(&ids, author).await
+    }
+
+    async fn erase(&self, ids: &[String], author: Option<&str>) -> Result<u64> {
+        let deleted = self.store.unteach(ids, author).await? + self.store.delete_tweets(ids, true).await?;
         self.embeds.outdate();
         self.changed.notify_waiters();
         Ok(deleted)

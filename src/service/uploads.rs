@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
 use utoipa::ToSchema;
 
-use super::{Error, Result, Service, codes};
+use super::{DiskReserve, Error, Result, Service, codes};
 use crate::formats::{FormatError, ReadOptions, Rejection};
 use crate::store::Saved;
 
@@ -125,12 +125,14 @@ pub(super) struct Chunks<T> {
     pub report: UploadReport,
     receiver: mpsc::Receiver<Vec<T>>,
     reader: JoinHandle<(UploadReport, Result<(), FormatError>)>,
+    disk_reserve: Option<DiskReserve>,
     _turn: OwnedSemaphorePermit,
 }
 
 impl<T> Chunks<T> {
     pub async fn next(&mut self) -> Result<Option<Vec<T>>> {
         if let Some(chunk) = self.receiver.recv().await {
+            self.disk_reserve.iter().try_for_each(DiskReserve::check)?;
             return Ok(Some(chunk));
         }
         let (rejections, read) = (&mut self.reader).await?;
@@ -184,6 +186,7 @@ impl Service {
             let _ = chunker.flush();
             (chunker.rejections, read)
         });
-        Ok(Chunks { report: UploadReport::default(), receiver, reader, _turn: turn })
+        let disk_reserve = self.config.disk_reserve.clone();
+        Ok(Chunks { report: UploadReport::default(), receiver, reader, disk_reserve, _turn: turn })
     }
 }

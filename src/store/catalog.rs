@@ -81,6 +81,7 @@ impl Catalog {
 
     /// Its matches and models go with the job that this leaves.
     pub async fn delete_article(&mut self, key: ArticleKey) -> Result<()> {
+        self.hold_tweets().await?;
         let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = $1),
              unqueued AS (DELETE FROM fetches WHERE kind = 'page' AND key = $1)
              DELETE FROM articles WHERE key = $1";

@@ -14,6 +14,8 @@ pub enum Error {
     UnstorableValue(String),
     #[error("a key is already stored")]
     Duplicate,
+    #[error("a row refers to one that has been deleted")]
+    Orphan,
     #[error(transparent)]
     Other(sqlx::Error),
 }
@@ -34,6 +36,7 @@ impl From<sqlx::Error> for Error {
             Database(refusal) => match refusal.code().as_deref().unwrap_or_default() {
                 "53100" => Self::DiskFull,
                 "23505" => Self::Duplicate,
+                "23503" => Self::Orphan,
                 "22021" | "22P05" => Self::UnstorableValue("a text holds a NUL character: remove it".into()),
                 "22008" => Self::UnstorableValue("a time is out of range: use years 1 to 9999".into()),
                 "3D000" | "55000" | "25006" | "25P03" => Self::Unavailable(error),

@@ -16,12 +16,15 @@ pub struct Label {
 }
 
 impl Catalog {
+    /// Before changing several labels. Deleting tweets changes them too, and could miss one or deadlock.
+    pub(super) async fn hold_tweets(&mut self) -> Result<()> {
+        let lock = sqlx::query("SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)");
+        Ok(lock.execute(&mut *self.transaction).await.map(drop)?)
+    }
+
     /// Of two marks on one tweet, the later holds. Returns the ids that are not stored tweets.
     pub async fn mark(&mut self, article: ArticleKey, labels: &[Label]) -> Result<Vec<String>> {
-        // The lock keeps a deletion from missing a mark that is on its way.
-        sqlx::query("SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)")
-            .execute(&mut *self.transaction)
-            .await?;
+        self.hold_tweets().await?;
         let query = "WITH given AS (
                  SELECT DISTINCT ON (tweet) tweet, relevant, EXISTS (SELECT FROM tweets WHERE id = tweet) AS stored
                  FROM unnest($2::text[], $3::boolean[]) WITH ORDINALITY AS given (tweet, relevant, position)
@@ -50,10 +53,11 @@ impl Catalog {
 
     /// Draws related tweets into the article's sample until `size` of it await a mark, and returns those.
     pub async fn draw_sample(&mut self, article: ArticleKey, size: usize) -> Result<Vec<String>> {
+        self.hold_tweets().await?;
         let waiting = "FROM labels WHERE article = $1 AND sampled AND relevant IS NULL";
         let draw = format!(
             "INSERT INTO labels (article, tweet, sampled)
-             SELECT article, tweet, true FROM matches JOIN articles ON key = article
+             SELECT article, tweet, true FROM matches JOIN articles ON key = article JOIN tweets ON tweets.id = tweet
              WHERE article = $1 AND NOT linked AND tweet NOT IN (SELECT tweet FROM labels WHERE article = $1 AND sampled)
              ORDER BY random() LIMIT greatest(0, $2 - (SELECT count(*) {waiting}))
              ON CONFLICT (article, tweet) DO UPDATE SET sampled = true"

@@ -44,7 +44,8 @@ async fn get_tweet(State(service): State<Service>, Path(id): Path<TweetId>) -> R
 
 /// Delete a tweet
 ///
-/// It stays deleted when it is uploaded again, unless the upload has `restore=true`.
+/// It stays deleted when it is uploaded again, unless the upload has `restore=true`. Its retweets stay:
+/// `POST /deletions` takes those too.
 #[utoipa::path(delete, path = "/tweets/{id}", tag = "tweets", params(("id" = String, Path)),
     responses((status = 204, description = "Deleted")))]
 async fn delete_tweet(State(service): State<Service>, Path(id): Path<TweetId>) -> Result<StatusCode> {
@@ -59,6 +60,9 @@ struct Deletion {
     ids: Vec<TweetId>,
     /// A handle in any case, or an account's id.
     author: Option<String>,
+    /// Their retweets repeat their text, and are deleted with them unless this is true.
+    #[serde(default)]
+    keep_retweets: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -77,7 +81,7 @@ async fn delete_tweets(
     Json(deletion): Json<Deletion>,
 ) -> Result<Json<Deleted>> {
     service
-        .delete_tweets(&deletion.ids, deletion.author.as_deref())
+        .delete_tweets(&deletion.ids, deletion.author.as_deref(), deletion.keep_retweets)
         .await
         .map(|deleted| Json(Deleted { deleted }))
 }

@@ -13,7 +13,7 @@ use crate::corpus::Corpus;
 use crate::records::ArticleKey;
 use crate::service::models::{Models, STORED_FORMAT};
 use crate::service::{Result, Service, locked};
-use crate::store::{Counts, Job, Outcome, Shard};
+use crate::store::{Counts, Job, Outcome, Shard, Spec};
 
 /// Bounds the texts and matches that a pass holds.
 const MAX_REFITS: usize = 1000;
@@ -45,12 +45,14 @@ impl Service {
         let mut queued: FxHashSet<_> = jobs.iter().map(|job| job.article).collect();
         let asked = jobs.iter().filter(|job| job.due).map(|job| job.article);
         let counts = shard.counts().await?;
-        let due: Vec<_> =
+        let mut due: Vec<_> =
             asked.chain(outgrown(pace, &models, &queued, &delta.corpus, &counts)).take(MAX_REFITS).collect();
-        let specs = shard.specs(&due).await?;
+        let (specs, unreadable) = specs(&mut shard, &due).await?;
+        due.retain(|article| unreadable.iter().all(|(failed, _)| failed != article));
         let step = delta.clone();
-        let (findings, models) =
+        let (mut findings, models) =
             spawn_blocking(move || (judge(&step, &due, specs, &mut models), models)).await?;
+        findings.failures.extend(unreadable);
 
         let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
         let failed = record(&mut shard, findings, &jobs).await?;
@@ -95,6 +97,22 @@ async fn load(shard: &mut Shard) -> Result<FxHashMap<ArticleKey, Models>> {
     Ok(models)
 }
 
+/// Also returns the articles that cannot be read, each with the reason.
+async fn specs(shard: &mut Shard, articles: &[ArticleKey]) -> Result<(Vec<Spec>, Vec<(ArticleKey, String)>)> {
+    match shard.specs(articles).await {
+        Err(error) if !error.is_passing() => {}
+        all => return Ok((all?, Vec::new())),
+    }
+    let (mut specs, mut unreadable) = (Vec::new(), Vec::new());
+    for &article in articles {
+        match shard.specs(&[article]).await {
+            Err(error) if !error.is_passing() => unreadable.push((article, error.to_string())),
+            spec => specs.extend(spec?),
+        }
+    }
+    Ok((specs, unreadable))
+}
+
 fn outgrown(
     pace: Pace,
     models: &FxHashMap<ArticleKey, Models>,
@@ -124,6 +142,9 @@ async fn record(shard: &mut Shard, findings: Findings, jobs: &[Job]) -> Result<V
         }
         written => written?,
     }
+    // An article can fail both in its search and in its refit.
+    failures.sort_by_key(|&(article, _)| article);
+    failures.dedup_by_key(|&mut (article, _)| article);
     let jobs: FxHashMap<_, _> = jobs.iter().map(|job| (job.article, job)).collect();
     let failed: Vec<_> = failures.iter().map(|&(article, _)| article).collect();
     let done = outcomes

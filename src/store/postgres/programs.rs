@@ -43,8 +43,9 @@ pub(super) async fn locate(downloads: &Path, wanted: Option<u32>) -> Result<Path
     let outcome = tokio::time::timeout(DOWNLOAD_PATIENCE, download(major, &target)).await;
     outcome.unwrap_or_else(|_| Err(anyhow!("no answer"))).map_err(|error| {
         let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+        let needed = wanted.map_or(format!("{OLDEST} or later"), |wanted| wanted.to_string());
         anyhow!(
-            "Postgres {OLDEST} or later is not installed and could not be downloaded ({cause}): \
+            "Postgres {needed} is not installed and could not be downloaded ({cause}): \
              install it (apt install postgresql, or brew install postgresql), or set DATABASE_URL"
         )
     })?;

@@ -41,6 +41,7 @@ const MAX_SOCKET_DIR_BYTES: usize = 88;
 const PATIENCE: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(15);
 const RETRY: Duration = Duration::from_millis(100);
+const AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 /// The caller makes sure that no other server uses the data directory.
 pub struct PrivatePostgres {
@@ -153,7 +154,10 @@ impl Launcher {
             tracing::error!(?status, "the private Postgres stopped; starting it again");
             match self.launch().await {
                 Ok(restarted) => child = restarted,
-                Err(error) => tracing::error!("{error:#}"),
+                Err(error) => {
+                    tracing::error!("{error:#}");
+                    sleep(AFTER_FAILURE).await;
+                }
             }
         }
         // SIGINT is Postgres's fast shutdown: it ends the sessions and writes a checkpoint.
