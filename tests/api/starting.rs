@@ -2,7 +2,7 @@ use std::net::TcpListener;
 use std::process::Command;
 
 use crate::app::story::{article, link};
-use crate::app::{TestApp, newsecho, open_folder, refusal};
+use crate::app::{Site, TestApp, newsecho, open_folder, refusal};
 
 fn serve_in(data_dir: &std::path::Path) -> Command {
     let mut command = newsecho();
@@ -57,4 +57,19 @@ async fn a_cluster_from_another_major_version_is_refused_untouched() {
     std::fs::write(&version, "3\n").unwrap();
     assert!(refusal(&mut serve_in(app.data_dir.path())).contains("install Postgres 3"));
     assert_eq!(std::fs::read_to_string(version).unwrap(), "3\n");
+}
+
+#[tokio::test]
+async fn a_postgres_neither_installed_nor_downloadable_says_what_to_do() {
+    // The download goes to a proxy that lets nothing through.
+    let (folder, proxy) = (open_folder(), Site::start().await);
+    let mut serve = serve_in(folder.path());
+    serve.env_clear().env("NEWSECHO_LISTEN", "127.0.0.1:0").env("NEWSECHO_POSTGRES_BIN", folder.path());
+    serve.env("ALL_PROXY", proxy.url(""));
+    let complaint = tokio::task::spawn_blocking(move || refusal(&mut serve)).await.unwrap();
+    assert!(
+        complaint.contains("apt install postgresql") && complaint.contains("DATABASE_URL"),
+        "{complaint}"
+    );
+    assert!(!proxy.calls().is_empty());
 }

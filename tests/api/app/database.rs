@@ -37,6 +37,7 @@ static POSTGRES: LazyLock<(PgConnectOptions, Child)> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct TestDatabase {
     pub url: String,
+    name: String,
     _turn: Arc<SemaphorePermit<'static>>,
 }
 
@@ -52,11 +53,24 @@ impl TestDatabase {
             sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
         }
         let (socket, user) = (options.get_socket().unwrap().display(), options.get_username());
-        Self { url: format!("postgres:///{name}?host={socket}&user={user}"), _turn: Arc::new(turn) }
+        Self { url: format!("postgres:///{name}?host={socket}&user={user}"), name, _turn: Arc::new(turn) }
     }
 
     pub async fn connect(&self) -> PgConnection {
         self.url.parse::<PgConnectOptions>().unwrap().connect().await.unwrap()
+    }
+
+    /// Cutting it off also ends its sessions.
+    pub async fn set_reachable(&self, reachable: bool) {
+        let (mut connection, name) = (POSTGRES.0.connect().await.unwrap(), &self.name);
+        for sql in [
+            format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {reachable}"),
+            format!(
+                "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '{name}' AND NOT {reachable}"
+            ),
+        ] {
+            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+        }
     }
 
     pub async fn execute(&self, sql: &str) {

@@ -1,23 +1,29 @@
 //! `TestApp`: a server of its own for each test, on a database of its own.
 
 mod database;
+mod gate;
 mod process;
 mod reply;
 mod site;
 pub mod story;
+mod wire;
 
 use std::collections::BTreeMap;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use newsecho::store::postgres::Cluster;
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
+use sqlx::{AssertSqlSafe, ConnectOptions, PgConnection};
 use tempfile::TempDir;
 
 pub use database::TestDatabase;
+pub use gate::Gate;
 pub use process::{Process, newsecho, open_folder, printed, refusal};
 pub use reply::Reply;
 pub use site::Site;
+pub use wire::Wire;
 
 pub struct TestApp {
     pub process: Process,
@@ -26,7 +32,8 @@ pub struct TestApp {
     pub data_dir: TempDir,
     /// Sent with every request.
     pub key: Option<String>,
-    options: Vec<String>,
+    /// Those of the next start.
+    pub options: Vec<String>,
     client: reqwest::Client,
 }
 
@@ -49,7 +56,7 @@ impl TestApp {
         Self::start(self.database.clone(), options).await
     }
 
-    async fn start(database: Option<TestDatabase>, options: &[&str]) -> Self {
+    pub async fn start(database: Option<TestDatabase>, options: &[&str]) -> Self {
         let (data_dir, options) = (open_folder(), Vec::from_iter(options.iter().map(ToString::to_string)));
         let process = Process::serve(data_dir.path(), database.as_ref(), &options).await;
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
@@ -73,6 +80,19 @@ impl TestApp {
         command.args(arguments).env("NEWSECHO_DATA_DIR", self.data_dir.path());
         command.envs(self.database.iter().map(|database| ("DATABASE_URL", &database.url)));
         command
+    }
+
+    /// To this server's database, whichever kind it is.
+    pub async fn connect(&self) -> PgConnection {
+        if let Some(database) = &self.database {
+            return database.connect().await;
+        }
+        let cluster = Cluster::locate(self.data_dir.path()).await.unwrap();
+        cluster.connect_options().unwrap().connect().await.unwrap()
+    }
+
+    pub async fn execute(&self, sql: &str) {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connect().await).await.unwrap();
     }
 
     /// From then on the server asks for one.

@@ -1,0 +1,95 @@
+//! A deleted tweet's words are gone from everywhere.
+
+use std::io::Read;
+
+use flate2::read::GzDecoder;
+use serde_json::{Value, json};
+
+use crate::app::TestApp;
+use crate::app::story::{TITLE, URL, article, chat, day, link, tweet, with};
+
+const WORD: &str = "zanzibar";
+const METHODS: [&str; 6] = ["adaptive", "similarity", "naive_bayes", "svm", "adtree", "anomaly"];
+const VIEWS: [&str; 6] = [
+    "/articles/tram/tweets",
+    "/articles/tram/popularity",
+    "/embed?url=https://daily.example/city/tram-derails",
+    "/trends",
+    "/topics",
+    "/news",
+];
+
+/// Twelve people use the word, half of them with a link, after a week of chat.
+fn crowd() -> Vec<Value> {
+    let remarks =
+        ["jinx strikes", "curse, honestly", "luck again", "omen perhaps", "spell broken", "hex indeed"];
+    let texts = remarks.iter().flat_map(|remark| [URL, TITLE].map(|rest| format!("{WORD} {remark} {rest}")));
+    texts.enumerate().map(|(id, text)| tweet(&format!("crowd{id}"), &text)).collect()
+}
+
+/// The matchers, views and tables that know the word.
+async fn knowing(app: &TestApp) -> Vec<String> {
+    app.settle().await;
+    let mut knowing = Vec::new();
+    for matcher in app.items("/articles/tram/matchers").await {
+        let request = json!({"article": "tram", "matcher": matcher["id"], "texts": [WORD]});
+        if app.post("/score", request).await.ok()["scores"][0]["score"] != 0.0 {
+            knowing.push(matcher["method"].as_str().unwrap().to_owned());
+        }
+    }
+    for view in VIEWS {
+        let reply = app.get(view).await;
+        assert_eq!(reply.status, 200, "{view}: {}", reply.text);
+        knowing.extend(reply.text.contains(WORD).then(|| view.to_owned()));
+    }
+    let (backup, mut tables) = (app.command(&["backup", "-"]).output().unwrap().stdout, String::new());
+    GzDecoder::new(&backup[..]).read_to_string(&mut tables).unwrap();
+    knowing.extend(tables.contains(WORD).then(|| "the database".to_owned()));
+    knowing
+}
+
+#[tokio::test]
+async fn deleted_words_leave_every_matcher_view_and_table() {
+    let app = TestApp::new().await;
+    let usual = (4..=11).flat_map(|on| {
+        (0..20).map(move |id| with(chat(&format!("{on}-{id}")), json!({"created_at": day(on)})))
+    });
+    // So many stay that the deletion is too small to cause a refit by its size.
+    let staying = (0..600).map(|id| link(&id.to_string()));
+    app.load(&[article()], &Vec::from_iter(usual.chain(staying).chain(crowd()))).await;
+    for method in METHODS {
+        app.post("/articles/tram/matchers", json!({"method": method, "activate": false})).await.expect(201);
+    }
+    app.post("/trends/labelled", json!({"topic": "tram", "label": "transit", "tweets": crowd()})).await.ok();
+    let before = knowing(&app).await;
+    for expected in METHODS.iter().chain(&["/articles/tram/tweets", "/trends", "the database"]) {
+        assert!(before.iter().any(|found| found == expected), "{expected} is not among {before:?}");
+    }
+
+    let ids = Vec::from_iter(crowd()[1..].iter().map(|tweet| tweet["id"].clone()));
+    assert_eq!(app.post("/deletions", json!({"ids": ids, "author": "crowd0"})).await.ok()["deleted"], 12);
+    assert_eq!(knowing(&app).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn retweets_carry_the_text_so_they_go_too_unless_they_are_kept() {
+    let app = TestApp::new().await;
+    let copy = |id, author: &str, original: &str| {
+        with(tweet(id, &format!("RT @{author}: The whole text")), json!({"retweet_of": original}))
+    };
+    let copies = [
+        copy("r1", "a", "a"),
+        copy("r2", "x", "unstored"),
+        copy("r3", "Leaver", "y"),
+        copy("r4", "b", "b"),
+        copy("r5", "leaver2", "z"),
+    ];
+    app.load(&[], &[&[chat("a"), chat("b")], &copies[..]].concat()).await;
+    assert_eq!(
+        app.post("/deletions", json!({"ids": ["a", "unstored"], "author": "leaver"})).await.ok()["deleted"],
+        4
+    );
+    assert_eq!(app.post("/deletions", json!({"ids": ["b"], "keep_retweets": true})).await.ok()["deleted"], 1);
+    app.get("/tweets/r4").await.ok();
+    app.get("/tweets/r5").await.ok();
+}
