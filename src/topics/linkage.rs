@@ -19,6 +19,10 @@ const TENFOLD_STEP: f32 = 0.1;
 /// A gap this long between two stories halves their likeness. It is as long as an article echoes.
 const HALF_LIFE: TimeDelta = TimeDelta::days(7);
 
+/// All of a local paper's stories name its town. So this share of a likeness must come from beyond its two
+/// heaviest terms.
+const LEAST_BREADTH: f32 = 0.25;
+
 /// A pair that fell short is tried again once its stories have grown. Later rounds change next to nothing.
 const ROUNDS: usize = 3;
 
@@ -35,8 +39,13 @@ struct Story {
 impl Story {
     fn likeness(&self, other: &Self) -> f32 {
         let (small, large) = if self.sum.len() < other.sum.len() { (self, other) } else { (other, self) };
-        let dot: f32 =
-            small.sum.iter().filter_map(|(feature, weight)| Some(weight * large.sum.get(feature)?)).sum();
+        let shared = small.sum.iter().filter_map(|(feature, weight)| Some(weight * large.sum.get(feature)?));
+        let (mut dot, mut two_heaviest) = (0.0_f32, [0.0_f32; 2]);
+        for part in shared {
+            dot += part;
+            two_heaviest = [two_heaviest[0].max(part), two_heaviest[1].max(part.min(two_heaviest[0]))];
+        }
+        let dot = dot.min((dot - two_heaviest[0] - two_heaviest[1]) / LEAST_BREADTH);
         let gap = self.span.zip(other.span).map(|(a, b)| a.0.max(b.0) - a.1.min(b.1));
         let half_lives = gap.unwrap_or_default().as_seconds_f32().max(0.0) / HALF_LIFE.as_seconds_f32();
         dot / self.pairs(other) * (-half_lives).exp2()

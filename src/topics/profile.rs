@@ -31,7 +31,11 @@ const TWEETS_KEPT: usize = 128;
 /// Likewise, one tweet that links two articles does not make them one story.
 const LEAST_TWEETS: usize = 20;
 
-/// Each half has a length of at most one, so a dot product is the sum of two cosines.
+/// Tweets are matched by their words, so two shootings share many. Only nearly the same tweets should join
+/// articles whose own words do not.
+const TWEETS_WEIGHT: f32 = 0.1;
+
+/// A dot product is the cosine of the terms, plus `TWEETS_WEIGHT` times that of the tweets.
 pub struct Profile {
     pub terms: Vec<(Term, f32)>,
     tweets: Vec<u64>,
@@ -63,7 +67,7 @@ impl Profile {
 
     /// Terms and tweets are both hashes, so they share one space.
     pub fn features(&self) -> impl Iterator<Item = (u64, f32)> {
-        let each = (self.tweets.len().max(LEAST_TWEETS) as f32).sqrt().recip();
+        let each = (TWEETS_WEIGHT / self.tweets.len().max(LEAST_TWEETS) as f32).sqrt();
         self.terms
             .iter()
             .map(|&(term, weight)| (term.0, weight))

@@ -54,6 +54,13 @@ fn articles_on_one_story_fall_together() {
 }
 
 #[test]
+fn sharing_a_town_does_not_make_a_story() {
+    let leads =
+        ["Tap water in Port Averly is safe to drink.", "Tram fares in Port Averly will rise in July."];
+    assert_eq!(stories(&articles(&leads)), [vec![0], vec![1]]);
+}
+
+#[test]
 fn the_same_words_months_apart_are_another_story() {
     let articles =
         [article(0, FERRY[0], Some(100)), article(1, FERRY[1], Some(0)), article(2, FERRY[2], Some(101))];
@@ -61,11 +68,10 @@ fn the_same_words_months_apart_are_another_story() {
 }
 
 #[test]
-fn many_shared_tweets_join_articles_with_no_word_in_common_and_one_does_not() {
-    let corpus = Corpus::of_tweets(&(0..6).map(|id| tweet(id, id, "look")).collect::<Vec<_>>());
-
+fn the_same_tweets_join_articles_with_no_word_in_common_and_some_of_them_do_not() {
+    let corpus = Corpus::of_tweets(&(0..20).map(|id| tweet(id, id, "look")).collect::<Vec<_>>());
     let mut articles = articles(&[FERRY[0], "Vapur karaya oturdu.", STRIKE[0]]);
-    articles.iter_mut().zip([0..6, 0..6, 0..1]).for_each(|(article, some)| article.tweets = keys(some));
+    articles.iter_mut().zip([0..20, 0..20, 0..6]).for_each(|(article, some)| article.tweets = keys(some));
     assert_eq!(groups(Method::Stories, &articles, &corpus), [vec![0, 1], vec![2]]);
 }
 
