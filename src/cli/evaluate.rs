@@ -2,6 +2,7 @@
 
 mod classifiers;
 mod matchers;
+mod trends;
 mod verification;
 
 use std::path::PathBuf;
@@ -13,7 +14,9 @@ use super::encoder::EncoderOption;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Labelled sets, laid out as docs/matching.md, docs/verification.md and docs/classifiers.md describe
+    /// Labelled sets, laid out as docs/matching.md, docs/verification.md and docs/classifiers.md describe;
+    /// or one file of labelled trends
+    #[arg(value_name = "PATH")]
     dir: PathBuf,
     /// Measure one part, not all for which the folder has data
     #[arg(long)]
@@ -27,6 +30,7 @@ enum Part {
     Matchers,
     Verification,
     Classifiers,
+    Trends,
 }
 
 impl Part {
@@ -36,11 +40,15 @@ impl Part {
             Self::Matchers => "relevance",
             Self::Verification => "verification",
             Self::Classifiers => "classes",
+            Self::Trends => "trend-authors.jsonl.gz",
         }
     }
 }
 
 pub fn run(Options { dir, only, encoder }: &Options) -> Result<()> {
+    if dir.is_file() {
+        return trends::print(dir);
+    }
     let wanted = only.as_ref().map_or(Part::value_variants(), std::slice::from_ref);
     let present: Vec<_> = wanted.iter().filter(|part| dir.join(part.data()).exists()).collect();
     ensure!(
@@ -53,5 +61,6 @@ pub fn run(Options { dir, only, encoder }: &Options) -> Result<()> {
         Part::Matchers => matchers::print(dir),
         Part::Verification => verification::print(dir, encoder.open()?.as_ref()),
         Part::Classifiers => classifiers::print(dir, encoder.open()?.as_ref()),
+        Part::Trends => trends::print(&dir.join(part.data())),
     })
 }
