@@ -1,14 +1,18 @@
 //! A trend as a reader sees it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Result, Service};
+use super::{Error, Result, Service};
 use crate::audience::{self, Influence, Influencer, Timeline};
+use crate::classify::{Builtin, Reading};
 use crate::corpus::Corpus;
+use crate::learn::encoder::Encoder;
 use crate::records::{Buckets, Headline, Period, Tweet};
+use crate::text::Language;
 use crate::trends::{Category, Evidence, Rise, Trend, Window, Wording};
 
 #[derive(Serialize, ToSchema)]
@@ -26,7 +30,7 @@ pub struct TrendItem {
     /// Whether `articles` has any.
     pub covered: bool,
     /// Up to ten, the closest first.
-    pub articles: Vec<Coverage>,
+    pub articles: Vec<CoveringArticle>,
     pub category: TrendCategories,
     /// The most influential first.
     pub top_authors: Vec<Influencer>,
@@ -36,7 +40,7 @@ pub struct TrendItem {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Coverage {
+pub struct CoveringArticle {
     #[serde(flatten)]
     pub article: Headline,
     /// Of the trend's tweets, the share that count for the article.
@@ -56,7 +60,7 @@ impl Service {
         &self,
         trend: Trend,
         window: Window,
-        articles: Vec<Coverage>,
+        articles: Vec<CoveringArticle>,
         corpus: Arc<Corpus>,
         buckets: Arc<Buckets>,
     ) -> Result<TrendItem> {
@@ -67,13 +71,20 @@ impl Service {
             .store
             .follows_among(trend.tweets.iter().filter_map(|&key| corpus.find(key)?.author()))
             .await?;
+        let encoder = self.encoder.load().encoder.clone();
         self.compute(move || {
             let tweets = audience::docs(&trend.tweets, &corpus);
             let leaders = Evidence::leaders(Influence::of(&tweets, &corpus), &follows);
             let evidence = Evidence::of(&tweets, &leaders);
             let examples = audience::examples(&audience::docs(trend.sample(), &corpus));
             let text_of = |id: &str| sample.iter().find(|tweet| tweet.id.as_str() == id).cloned();
-            TrendItem {
+            let examples: Vec<_> = examples.into_iter().filter_map(|doc| text_of(doc.id())).collect();
+            let by_text = if learned.categories.reads_text() {
+                learned.categories.by_text(&evidence)
+            } else {
+                builtin_category(&examples, encoder.as_deref())?
+            };
+            Ok(TrendItem {
                 wording: Wording::of(trend.terms(), &sample),
                 rise: trend.lead.rise(),
                 period: window.period(),
@@ -81,15 +92,27 @@ impl Service {
                 authors: audience::count_voices(tweets.iter().copied()),
                 covered: !articles.is_empty(),
                 articles,
-                category: TrendCategories {
-                    by_text: learned.categories.by_text(&evidence),
-                    by_network: learned.categories.by_network(&evidence),
-                },
+                category: TrendCategories { by_text, by_network: learned.categories.by_network(&evidence) },
                 top_authors: Influencer::among(&leaders),
                 timeline: Timeline::of(&tweets, Some(&buckets)),
-                examples: examples.into_iter().filter_map(|doc| text_of(doc.id())).collect(),
-            }
+                examples,
+            })
         })
-        .await
+        .await?
     }
+}
+
+/// The likeliest by the mean over the tweets. `None` if none is in a language that the classifier knows.
+fn builtin_category(tweets: &[Tweet], encoder: Option<&Encoder>) -> Result<Option<Category>> {
+    let texts =
+        tweets.iter().map(|tweet| (&*tweet.text, Language::of(tweet.language.as_deref(), &tweet.text)));
+    let texts: Vec<_> = texts.filter(|&(_, language)| language != Language::Other).collect();
+    let mut means = BTreeMap::<String, f32>::new();
+    for reading in Reading::all(&texts, encoder).map_err(Error::internal)? {
+        for (label, probability) in Builtin::Category.predict(&reading).probabilities {
+            *means.entry(label).or_default() += probability / texts.len() as f32;
+        }
+    }
+    let likeliest = audience::heaviest(means, 1).pop();
+    Ok(likeliest.map(|(label, probability)| Category { label, probability, similar: Vec::new() }))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chrono::Utc;
 
-use super::trend_item::{Coverage, TrendItem};
+use super::trend_item::{CoveringArticle, TrendItem};
 use super::{Page, Result, Service, TimelineRequest};
 use crate::audience;
 use crate::corpus::Corpus;
@@ -53,13 +53,13 @@ impl Service {
         Ok(page)
     }
 
-    pub(super) async fn coverage(&self, trend: &Trend, corpus: &Corpus) -> Result<Vec<Coverage>> {
+    pub(super) async fn coverage(&self, trend: &Trend, corpus: &Corpus) -> Result<Vec<CoveringArticle>> {
         let ids: Vec<&str> = audience::docs(trend.sample(), corpus).into_iter().map(|doc| doc.id()).collect();
         let least = ids.len().div_ceil(COVERING_ONE_IN).max(LEAST_COVERING_TWEETS);
         let counting = self.store.articles_counting(&ids, least, ARTICLES_SHOWN).await?;
         Ok(counting
             .into_iter()
-            .map(|(article, tweets)| Coverage { article, share: tweets as f32 / ids.len() as f32 })
+            .map(|(article, tweets)| CoveringArticle { article, share: tweets as f32 / ids.len() as f32 })
             .collect())
     }
 }

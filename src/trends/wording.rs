@@ -38,11 +38,33 @@ impl Wording {
                 terms.push(word.to_owned());
             }
         }
-        Self { label: terms[..terms.len().min(TERMS_IN_LABEL)].join(", "), terms }
+        Self { label: label(&terms), terms }
     }
+}
+
+/// After #BlueTide, blue adds nothing.
+fn label(terms: &[String]) -> String {
+    let is_in = |tag: &str, word: &str| tag.starts_with('#') && bare(tag).contains(&bare(word));
+    let mut shown: Vec<&str> = Vec::new();
+    for term in terms {
+        if shown.len() < TERMS_IN_LABEL && !shown.iter().any(|other| is_in(other, term) || is_in(term, other))
+        {
+            shown.push(term);
+        }
+    }
+    shown.join(", ")
 }
 
 /// #Ferry says no more than ferry.
 fn bare(word: &str) -> String {
     text::fold(word.trim_start_matches('#'))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_label_does_not_repeat_the_words_of_its_hashtag() {
+        let terms = ["#BlueTide", "blue", "glow", "#SeaGlow", "sand", "wave"].map(str::to_owned);
+        assert_eq!(super::label(&terms), "#BlueTide, glow, sand");
+    }
 }

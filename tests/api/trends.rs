@@ -37,6 +37,7 @@ async fn a_trend_has_its_words_tweets_and_the_articles_that_cover_it() {
     assert!(game["terms"].as_array().unwrap().contains(&json!("#AllIn")), "{game}");
     assert_eq!(game["timeline"], json!([{"start": day(11), "tweets": 8}]));
     assert!(game["examples"][0]["author"].as_str().unwrap().starts_with("fan"));
+    assert_eq!(game["category"]["by_text"]["label"], "sports");
     assert_eq!(game["category"]["by_network"], json!(null));
     assert_eq!(app.column("/trends?covered=false", "authors").await, [8]);
     assert_eq!(app.items("/trends?from=2025-03-10&to=2025-03-11").await.len(), 0);
