@@ -11,7 +11,9 @@ use axum::response::Response;
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{Operation, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{Content, ObjectBuilder, OpenApi, PathItem, Ref, RefOr, ResponseBuilder, Type};
+use utoipa::openapi::{
+    Array, Content, ObjectBuilder, OpenApi, PathItem, Ref, RefOr, ResponseBuilder, Schema, Type,
+};
 
 use super::problem::{PROBLEM_JSON, Problem};
 use super::{access, routes};
@@ -34,10 +36,9 @@ struct Base;
 pub fn document() -> OpenApi {
     let mut document = Base::openapi().merge_from(routes::all().into_openapi());
     let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(KEY_DESCRIPTION));
-    document
-        .components
-        .get_or_insert_default()
-        .add_security_scheme(KEY, SecurityScheme::Http(bearer.build()));
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme(KEY, SecurityScheme::Http(bearer.build()));
+    components.schemas.iter_mut().for_each(|(name, schema)| refer_to_items(name, schema));
     let paths = document.paths.paths.iter_mut();
     for (route, (method, operation)) in paths.flat_map(|(route, path)| repeat(route).zip(operations(path))) {
         let needed =
@@ -57,6 +58,13 @@ pub fn document() -> OpenApi {
         }
     }
     document
+}
+
+/// utoipa copies a type into `List_Topic` and `Batch_Tweet`, and a generated client would have two classes for it.
+fn refer_to_items(name: &str, schema: &mut RefOr<Schema>) {
+    if let (Some((_, item)), RefOr::T(Schema::Object(list))) = (name.split_once('_'), schema) {
+        list.properties.insert("items".into(), Array::new(Ref::from_schema_name(item)).into());
+    }
 }
 
 fn operations(path: &mut PathItem) -> impl Iterator<Item = (Method, &mut Operation)> {

@@ -16,6 +16,14 @@ use super::extract::body_stream;
 use crate::formats::{ReadOptions, UploadParams};
 use crate::service::{Error, Result, Upload, UploadReport, codes};
 
+/// A bare array of the records will do too, and so will one record.
+// Python's generator mishandles an operation that takes either an array or a file.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes a body")]
+pub(super) struct Batch<T> {
+    items: Vec<T>,
+}
+
 /// A file in any accepted format, gzipped or not.
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]

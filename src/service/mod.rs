@@ -90,7 +90,7 @@ pub use trend_item::TrendItem;
 pub use trends::TrendsRequest;
 pub use tweets::{CountedTweet, Kind};
 pub use uploads::{Upload, UploadReport};
-pub use verification::{Verification, VerifyRequest};
+pub use verification::{CloseArticle, Verification, VerifyRequest};
 
 pub use crate::store::{
     ArticleFilter, Feed, FetchCounts, HiddenPost, Label, LabelledTrendSummary, MatchFilter, MatchOrder,

@@ -15,7 +15,7 @@ use crate::verify::{Claim, Hit, Mode, Search};
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 20;
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct VerifyRequest {
     /// The claims. The first 10,000 bytes of each are read.
@@ -52,7 +52,7 @@ struct Coverage {
 }
 
 #[derive(Serialize, ToSchema)]
-struct CloseArticle {
+pub struct CloseArticle {
     id: ArticleId,
     title: Option<String>,
     url: String,
@@ -95,6 +95,11 @@ impl VerifyRequest {
 }
 
 impl Service {
+    pub async fn closest_articles(&self, claim: String) -> Result<Vec<CloseArticle>> {
+        let verification = self.verify(VerifyRequest { texts: vec![claim], ..Default::default() }).await?;
+        Ok(verification.results.into_iter().flat_map(|coverage| coverage.articles).collect())
+    }
+
     pub async fn verify(&self, request: VerifyRequest) -> Result<Verification> {
         Error::unless_at_most(MAX_TEXTS, request.texts.len(), "texts")?;
         let (search, slot) = (request.search()?, self.encoder.load_full());

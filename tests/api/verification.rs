@@ -26,6 +26,7 @@ async fn a_claim_comes_with_its_article_and_the_sentence_that_matches() {
     );
     assert_eq!(*empty, json!({"covered": false, "articles": []}));
     assert_eq!(reply["encoder"], "off");
+    assert_eq!(app.items(&format!("/verify?text={CLAIM}")).await, [expected]);
 }
 
 #[tokio::test]

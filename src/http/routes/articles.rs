@@ -13,7 +13,7 @@ use crate::http::csv::Table;
 use crate::http::extract::{Json, Path, Query};
 use crate::http::filters::{ArticleParams, OutletParam, ZoneParam};
 use crate::http::list::{List, Listing};
-use crate::http::upload::{self, File, Form};
+use crate::http::upload::{self, Batch, File, Form};
 use crate::records::{ArticleId, ArticleRecord};
 use crate::service::{ArticleDetail, ArticleSummary, Result, Service, UploadReport};
 
@@ -52,7 +52,7 @@ async fn save_article(
 ///
 /// JSON, JSON Lines, CSV, or an RSS, Atom or JSON feed. The bytes decide the format, not the content type.
 #[utoipa::path(post, path = "/articles/batch", tag = "articles", params(UploadParams),
-    request_body(content((Vec<ArticleRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    request_body(content((Batch<ArticleRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
 async fn upload_articles(
     State(service): State<Service>,

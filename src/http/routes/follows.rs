@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::formats::{FollowRecord, UploadParams};
 use crate::http::extract::{Json, Query};
-use crate::http::upload::{self, File, Form};
+use crate::http::upload::{self, Batch, File, Form};
 use crate::service::{Result, Service, UploadReport};
 
 pub(super) fn routes() -> Routes {
@@ -18,7 +18,7 @@ pub(super) fn routes() -> Routes {
 ///
 /// Follows join retweets, replies and mentions in ranking a trend's authors and an article's sharers.
 #[utoipa::path(post, path = "/follows", tag = "trends", params(UploadParams),
-    request_body(content((Vec<FollowRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    request_body(content((Batch<FollowRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
 async fn upload_follows(
     State(service): State<Service>,

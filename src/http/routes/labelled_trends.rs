@@ -11,7 +11,7 @@ use crate::formats::{LabelledTrendRecord, UploadParams};
 use crate::http::csv::Table;
 use crate::http::extract::{Json, Query};
 use crate::http::list::{List, Listing};
-use crate::http::upload::{self, File, Form};
+use crate::http::upload::{self, Batch, File, Form};
 use crate::service::{Error, LabelledTrendSummary, Result, Service, UploadReport, codes};
 use crate::trends::Evaluation;
 
@@ -25,7 +25,7 @@ pub(super) fn routes() -> Routes {
 ///
 /// Their tweets teach the category by text, and their authors the category by network.
 #[utoipa::path(post, path = "/trends/labelled", tag = "trends", params(UploadParams),
-    request_body(content((Vec<LabelledTrendRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    request_body(content((Batch<LabelledTrendRecord> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
 async fn upload_labelled_trends(
     State(service): State<Service>,

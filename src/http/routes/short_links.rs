@@ -9,7 +9,7 @@ use crate::formats::UploadParams;
 use crate::http::csv::Table;
 use crate::http::extract::{Json, Query};
 use crate::http::list::{List, Listing};
-use crate::http::upload::{self, File, Form};
+use crate::http::upload::{self, Batch, File, Form};
 use crate::service::{Result, Service, ShortLink, UploadReport};
 
 pub(super) fn routes() -> Routes {
@@ -20,7 +20,7 @@ pub(super) fn routes() -> Routes {
 ///
 /// CSV, JSON or JSON Lines. The counts correct themselves, whether the tweets came before or come after.
 #[utoipa::path(post, path = "/short-links", tag = "tweets", params(UploadParams),
-    request_body(content((Vec<ShortLink> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    request_body(content((Batch<ShortLink> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
 async fn upload_short_links(
     State(service): State<Service>,

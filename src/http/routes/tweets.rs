@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::formats::UploadParams;
 use crate::http::extract::{Json, Path, Query};
-use crate::http::upload::{self, File, Form};
+use crate::http::upload::{self, Batch, File, Form};
 use crate::records::{Tweet, TweetId};
 use crate::service::{Result, Service, UploadReport};
 
@@ -25,7 +25,7 @@ pub(super) fn routes() -> Routes {
 /// Plain records as JSON, JSON Lines or CSV, or a platform's export; gzipped or not. The bytes decide the
 /// format, not the content type. A bad record never costs the good ones, and sending the same again changes nothing.
 #[utoipa::path(post, path = "/tweets", tag = "tweets", params(UploadParams),
-    request_body(content((Vec<Tweet> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
+    request_body(content((Batch<Tweet> = "application/json"), (File = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "What became of the records", body = UploadReport)))]
 async fn upload_tweets(
     State(service): State<Service>,

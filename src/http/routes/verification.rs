@@ -1,14 +1,19 @@
 //! `/verify`.
 
 use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::extract::Json;
-use crate::service::{Result, Service, Verification, VerifyRequest};
+use crate::http::csv::Table;
+use crate::http::extract::{Json, Query};
+use crate::http::list::{List, Listing};
+use crate::service::{CloseArticle, Result, Service, Verification, VerifyRequest};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(verify_claims))
+    Routes::new().routes(routes!(verify_claims, verify_claim))
 }
 
 /// Find the articles that cover claims
@@ -21,4 +26,27 @@ async fn verify_claims(
     Json(request): Json<VerifyRequest>,
 ) -> Result<Json<Verification>> {
     service.verify(request).await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct OneClaim {
+    #[param(example = "A ferry has run aground off Kestrel Point")]
+    text: String,
+}
+
+impl Table for CloseArticle {
+    const NAME: &str = "coverage";
+    const COLUMNS: &[&str] = &["id", "title", "url", "domain", "published_at", "score", "covers", "sentence"];
+}
+
+/// List the five articles closest to one claim
+#[utoipa::path(get, path = "/verify", tag = "verification", params(OneClaim, Listing),
+    responses((status = 200, description = "The closest first", body = List<CloseArticle>)))]
+async fn verify_claim(
+    State(service): State<Service>,
+    Query(OneClaim { text }): Query<OneClaim>,
+    listing: Listing,
+) -> Result<Response> {
+    listing.respond_with(service.closest_articles(text).await?).await
 }
