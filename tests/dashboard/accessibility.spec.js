@@ -6,6 +6,7 @@ const VIEWS = [
   "articles",
   "articles/ferry",
   "articles/ferry?tab=matchers",
+  "articles/ferry?tab=embed",
   "topics",
   "trends",
   "verify?text=ferry+aground",

@@ -76,6 +76,8 @@ export async function call(method, route, options = {}) {
   const response = await authorized((headers) =>
     fetch(address(route, options), {
       method,
+      // The embed may be cached for a minute, but an editor must see a change at once.
+      cache: "no-cache",
       headers: { ...headers, "content-type": "application/json" },
       body: JSON.stringify(options.body),
     }),

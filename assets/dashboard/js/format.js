@@ -25,6 +25,9 @@ function timeFormat(options) {
 }
 
 export const date = timeFormat({ dateStyle: "medium" });
+/** @type {(from: string, to: string) => string} */
+export const dates = (from, to) =>
+  new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium" }).formatRange(new Date(from), new Date(to));
 export const dateAndTime = timeFormat({ dateStyle: "medium", timeStyle: "short" });
 export const dayAndHour = timeFormat({ day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 

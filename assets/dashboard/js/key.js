@@ -30,6 +30,7 @@ export async function askForKey(refused, reason) {
 async function ask(refusal) {
   const key = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autofocus: true });
   const remember = h("input", { type: "checkbox" });
+  const dialog = h("dialog", { "aria-labelledby": "key-heading" });
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const form = h(
     "form",
@@ -40,7 +41,7 @@ async function ask(refusal) {
     h("label", "choice", remember, "Remember it on this device"),
     h("div", "row", h("button", { class: "primary", value: "use" }, "Continue"), cancel),
   );
-  const dialog = h("dialog", { "aria-labelledby": "key-heading" }, form);
+  dialog.append(form);
   document.body.append(dialog);
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve));

@@ -8,7 +8,7 @@ import { refreshStatus } from "./status.js";
 import { addView } from "./views/add/page.js";
 import { articleView } from "./views/article/page.js";
 import { articlesView } from "./views/articles.js";
-import { topicsView } from "./views/topics.js";
+import { topicsView } from "./views/topics/page.js";
 import { trendsView } from "./views/trends.js";
 import { verifyView } from "./views/verify.js";
 import { welcomeView } from "./views/welcome.js";

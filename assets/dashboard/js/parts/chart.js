@@ -70,12 +70,12 @@ export const shareAxis = (text, max) => ({
 });
 
 /**
- * The dashed line on which both axes are equal.
- * @param {number} end
+ * A dashed line from the origin.
+ * @param {{ x: number, y: number }} end
  * @param {Palette} colour
  */
 export const diagonal = (end, colour) => ({
-  data: [0, end].map((share) => ({ x: share, y: share })),
+  data: [{ x: 0, y: 0 }, end],
   showLine: true,
   borderColor: colour("faint"),
   borderDash: [4, 4],

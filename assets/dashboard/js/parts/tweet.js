@@ -8,7 +8,7 @@ import { byline } from "./page.js";
 
 /** Lighter words would mark most of every tweet. */
 const LEAST_WEIGHT = 0.04;
-const LINKS_AND_TAGS = /(https?:\/\/[^\s<>"]*[\w/]|[#@$][\p{L}\p{N}_]+)/u;
+const LINKS_AND_TAGS = /(https?:\/\/[^\s<>"]*[\w/…]|[#@$][\p{L}\p{N}_]+)/u;
 
 /**
  * @param {string} text
@@ -25,7 +25,9 @@ export function markedText(text, terms) {
     (source) => new RegExp(source, "iu"),
   );
   const pieces = text.split(LINKS_AND_TAGS).flatMap((piece, at) => {
-    if (at % 2 && piece.startsWith("http")) return outsideLink(piece, shortAddress(piece));
+    // A link that a retweet's ellipsis cut leads nowhere.
+    if (at % 2 && piece.startsWith("http"))
+      return outsideLink(piece.endsWith("…") ? null : piece, shortAddress(piece));
     return piece
       .split(at % 2 ? inTag : inProse)
       .map((part, place) => (place % 2 ? h("mark", "", part) : part));
@@ -33,7 +35,7 @@ export function markedText(text, terms) {
   return h("p", { class: "text", dir: "auto" }, pieces);
 }
 
-/** @param {Schemas["Tweet"]} tweet */
+/** @param {Partial<Schemas["Tweet"]>} tweet */
 export function tweetByline(tweet) {
   const time = tweet.created_at ? dateAndTime(tweet.created_at) : "Undated";
   return byline(

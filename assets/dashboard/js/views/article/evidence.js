@@ -1,4 +1,4 @@
-// The tabs under an article's counts: the tweets behind them, those to mark, and the matchers.
+// The tabs under an article's counts: the tweets behind them, those to mark, the matchers and the embed.
 
 import { call } from "../../api.js";
 import { h } from "../../dom.js";
@@ -9,6 +9,7 @@ import { paged } from "../../parts/paged.js";
 import { region } from "../../parts/region.js";
 import { addressWith, remember, settings } from "../../route.js";
 import { tweetCards } from "./cards.js";
+import { embed } from "./embed.js";
 import { matchers } from "./matchers.js";
 
 const PAGE = 30;
@@ -22,6 +23,7 @@ const TABS = {
   check: ["Spot check", (id) => toReview(id, "random")],
   marked: ["Marked", marked],
   matchers: ["Matchers", matchers],
+  embed: ["Embed", embed],
 };
 
 /** @param {string} id */

@@ -46,7 +46,8 @@ export async function matchers(id) {
     field("Learns from", select("training", Object.entries(TRAININGS))),
   );
   const { form } = actionForm([fields], "Train", async (values) => {
-    const { method, training } = /** @type {Schemas["NewMatcher"]} */ (values);
+    const method = /** @type {Schemas["Method"]} */ (values.method);
+    const training = /** @type {Schemas["Training"]} */ (values.training);
     await call("post", "/articles/{id}/matchers", {
       path: { id },
       body: { method, training, activate: false },
@@ -147,7 +148,7 @@ function curves(compared) {
     });
     return {
       type: "scatter",
-      data: { datasets: [...compared.map(curve), diagonal(1, colour)] },
+      data: { datasets: [...compared.map(curve), diagonal({ x: 1, y: 1 }, colour)] },
       options: {
         events: [],
         scales: { x: shareAxis("Other tweets let in", 1), y: shareAxis("Relevant tweets found", 1) },
