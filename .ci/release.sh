@@ -21,8 +21,9 @@ echo "the crate has $size bytes, and crates.io takes $crates_io_limit"
 
 cd "$scratch"
 mkdir source
-tar --extract --file "$crate" --directory source --strip-components 1
-cargo install --locked --debug --path source --root installed
+# With the old dates of a crate's files, cargo could take the checkout's build for theirs.
+tar --extract --touch --file "$crate" --directory source --strip-components 1
+CARGO_INCREMENTAL=0 cargo install --locked --debug --path source --root installed
 openapi-python-client generate --fail-on-warning --meta none --path source/openapi/openapi.json --output-path newsecho_client
 # Whatever the program did not take in is now missing.
 rm -rf source target

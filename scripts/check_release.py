@@ -72,12 +72,12 @@ class Release(unittest.TestCase):
         tram = models.ArticleRecord(id="tram", url=URL, title=TITLE)
         self.assertEqual(self.call(save_article, body=tram).domain, "daily.example")
         other = models.ArticleRecord(url=f"{URL}/other", title="Otters return")
-        self.call(upload_articles, body=models.ArticleBatch(items=[other]))
+        self.call(upload_articles, body=models.BatchArticleRecord(items=[other]))
         tweets = [
             models.Tweet(id="1", text="Walking home, then", urls=[URL]),
             models.Tweet(id="2", text=f"{TITLE}, they say"),
         ]
-        self.call(upload_tweets, body=models.TweetBatch(items=tweets))
+        self.call(upload_tweets, body=models.BatchTweet(items=tweets))
         table = File(BytesIO(b"id,text\n3,Lentil soup for supper\n"))
         self.assertEqual(self.call(upload_tweets, body=table).inserted, 1)
         self.settle()
@@ -131,7 +131,7 @@ class Release(unittest.TestCase):
         secret = self.call(create_alert, body=new).secret
         self.call(save_article, body=models.ArticleRecord(url=URL, title=TITLE))
         tweet = models.Tweet(id="1", text=f"Geçmiş olsun {URL}")
-        self.call(upload_tweets, body=models.TweetBatch(items=[tweet]))
+        self.call(upload_tweets, body=models.BatchTweet(items=[tweet]))
         receiver.handle_request()
         message = models.AlertMessage.from_dict(Webhook(secret).verify(*received[0]))
         self.assertEqual(message.data.posts[0].text, tweet.text)
