@@ -129,8 +129,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn pass_link(&mut self) {
-        self.at += self.text.as_bytes()[self.at..].iter().take_while(|byte| byte.is_ascii_graphic()).count();
+    /// From the end of its first word, which may be in any script.
+    fn pass_link(&mut self, end: usize) {
+        self.at = end + self.text.as_bytes()[end..].iter().take_while(|byte| byte.is_ascii_graphic()).count();
         let rest = &self.text[self.at..];
         // From U+2000 on come quotation marks, emoji, and scripts that put no space after a link.
         self.at +=
@@ -175,7 +176,7 @@ impl Iterator for Scanner<'_> {
             };
             self.at = match self.link_start(start..end) {
                 Some(link) if link == start => {
-                    self.pass_link();
+                    self.pass_link(end);
                     continue;
                 }
                 Some(link) => link,

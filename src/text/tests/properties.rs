@@ -95,3 +95,10 @@ fn threads_that_share_the_cache_get_their_own_answers() {
         }
     });
 }
+
+#[test]
+fn a_link_that_starts_in_another_script_is_passed_like_any_other() {
+    for text in ["뉴스.com/a storm", "ﬁ://a storm"] {
+        assert_eq!(terms(text, Language::English), terms("storm", Language::English));
+    }
+}
