@@ -78,6 +78,18 @@ async fn a_request_past_a_limit_is_refused_with_its_figure() {
 }
 
 #[tokio::test]
+async fn a_refusal_that_leaves_the_body_unread_says_that_the_connection_ends() {
+    let app = TestApp::new().await;
+    let unread = app.post_bytes("/nowhere", vec![b' '; 1 << 20]).await;
+    assert_eq!(unread.headers["connection"], "close");
+    for read in
+        [app.post("/tweets", link("a")).await, app.post_bytes("/score", "{").await, app.get("/nowhere").await]
+    {
+        assert!(!read.headers.contains_key("connection"), "{}", read.text);
+    }
+}
+
+#[tokio::test]
 async fn a_client_that_stalls_is_let_go() {
     let app = TestApp::with_options(&["--client-timeout", "1s"]).await;
     let mut in_head = Wire::connect(&app).await;

@@ -2,6 +2,7 @@
 
 mod patience;
 mod seats;
+mod unread;
 
 use std::io::Write;
 use std::net::SocketAddr;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::{ConnectInfo, Request};
 use axum::serve::Listener;
+use futures_util::TryFutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -27,6 +29,7 @@ use super::access::Proxies;
 use super::problem;
 use patience::Patient;
 use seats::Seats;
+use unread::Unread;
 
 /// Of the request line and the headers together. It is also the most that a connection buffers.
 const MAX_HEAD_BYTES: usize = 64 << 10;
@@ -71,7 +74,9 @@ impl Server {
         let _ = stream.set_nodelay(true);
         let answer = hyper::service::service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(ConnectInfo(peer));
-            self.router.clone().oneshot(request.map(|body| Patient::new(body, self.patience)))
+            let unread = Unread::default();
+            let request = request.map(|body| unread.watch(Patient::new(body, self.patience)));
+            self.router.clone().oneshot(request).map_ok(move |response| unread.announce(response))
         });
         let ended = {
             let mut connection = pin!(

@@ -40,8 +40,8 @@ const MAX_SOCKET_DIR_BYTES: usize = 88;
 /// How long a Postgres that exits at once is tried again, as the last one's processes may still be leaving.
 const PATIENCE: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(15);
-const RETRY: Duration = Duration::from_millis(100);
-const AFTER_FAILURE: Duration = Duration::from_secs(1);
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 
 /// The caller makes sure that no other server uses the data directory.
 pub struct PrivatePostgres {
@@ -94,7 +94,7 @@ impl Launcher {
 
     /// Returns once Postgres accepts connections, however long its recovery takes.
     async fn launch(&self) -> Result<Child> {
-        let mut deadline = Instant::now() + PATIENCE;
+        let (mut deadline, mut pause) = (Instant::now() + PATIENCE, FIRST_RETRY);
         loop {
             if self.stop_orphan().await {
                 deadline = Instant::now() + PATIENCE;
@@ -112,11 +112,14 @@ impl Launcher {
                 let log = fs::read_to_string(self.log()).unwrap_or_default();
                 let cause = log
                     .lines()
+                    // That only answers our own attempts to connect.
+                    .filter(|line| !line.contains("the database system is"))
                     .rfind(|line| line.contains("FATAL") || line.contains("PANIC"))
                     .unwrap_or_default();
                 bail!("the private Postgres does not start ({cause}): see {}", self.log().display());
             }
-            sleep(RETRY).await;
+            sleep(pause).await;
+            pause = SLOWEST_RETRY.min(2 * pause);
         }
     }
 
@@ -156,7 +159,7 @@ impl Launcher {
                 Ok(restarted) => child = restarted,
                 Err(error) => {
                     tracing::error!("{error:#}");
-                    sleep(AFTER_FAILURE).await;
+                    sleep(SLOWEST_RETRY).await;
                 }
             }
         }
