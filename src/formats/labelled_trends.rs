@@ -8,6 +8,7 @@ use serde_json::json;
 use super::error::{Fault, excerpt};
 use super::habits::Habits;
 use super::json::Json;
+use super::limits::MAX_TREND_TWEETS;
 use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
@@ -85,12 +86,16 @@ fn tweets(cell: &str) -> Result<Vec<Tweet>, Fault> {
     let record = |item: Json| {
         item.text().map_or_else(|| item.source().to_owned(), |text| json!({"text": text}).to_string())
     };
-    let records = format!("[{}]", list.items().map(record).collect::<Vec<_>>().join(",\n"));
+    let records =
+        format!("[{}]", list.items().take(MAX_TREND_TWEETS + 1).map(record).collect::<Vec<_>>().join(",\n"));
     let mut read = Vec::new();
     let whole = read_tweets(records.as_bytes(), &ReadOptions::default(), |tweet| {
         read.push(tweet);
-        ControlFlow::Continue(())
+        if read.len() > MAX_TREND_TWEETS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
+    if read.len() > MAX_TREND_TWEETS {
+        return Err(Fault::new("too_long", format!("`tweets` has more than {MAX_TREND_TWEETS} items")));
+    }
     whole.map_err(|error| invalid(format!("`tweets`: {error}")))?;
     let located = |(at, tweet): (usize, Result<_, super::Rejection>)| {
         tweet.map_err(|rejection| invalid(format!("`tweets[{at}]`: {}", rejection.detail)))

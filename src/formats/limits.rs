@@ -19,7 +19,7 @@ pub const MAX_HTML_NESTING: usize = 256;
 pub const MAX_HTML_NODES: usize = 200_000;
 
 /// An RSS or Atom feed, which is read whole.
-pub const MAX_FEED_BYTES: usize = 32 << 20;
+pub const MAX_FEED_BYTES: usize = 16 << 20;
 
 /// An item has about 15.
 pub const MAX_FEED_ELEMENTS: usize = 200_000;
@@ -30,6 +30,9 @@ pub const MAX_TEXT_BYTES: usize = 128 << 10;
 /// A post's links, mentions or hashtags, and an article's aliases.
 pub const MAX_LIST_ITEMS: usize = 1000;
 pub const MAX_LIST_BYTES: usize = 512 << 10;
+
+/// The tweets of one labelled trend.
+pub const MAX_TREND_TWEETS: usize = 50_000;
 
 /// Columns of a table, as in Excel.
 pub const MAX_COLUMNS: usize = 16_384;

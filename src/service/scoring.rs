@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::articles::unknown_article;
 use super::models::{Models, STORED_FORMAT};
 use super::{Error, Result, Service, codes};
+use crate::formats::limits::MAX_TEXT_BYTES;
 use crate::matching::{Caveat, WordWeight};
 use crate::records::{Article, ArticleId, MatcherId};
 use crate::text::Language;
@@ -108,6 +109,10 @@ pub(super) fn check_threshold(threshold: Option<f32>) -> Result<()> {
 impl Service {
     pub async fn score(&self, request: ScoreRequest) -> Result<Scores> {
         Error::unless_at_most(MAX_TEXTS, request.texts.len(), "texts")?;
+        if let Some(at) = request.texts.iter().position(|text| text.len() > MAX_TEXT_BYTES) {
+            let detail = format!("`texts[{at}]` has more than {} KiB: shorten it", MAX_TEXT_BYTES >> 10);
+            return Err(Error::new(codes::TOO_LARGE, detail));
+        }
         check_threshold(request.threshold)?;
         let scorer = self.scorer(&request.article).await?;
         if request.texts.iter().map(String::len).sum::<usize>() <= INLINE_BYTES {

@@ -13,8 +13,10 @@ const STEPS: usize = 24;
 /// An article's tweets in 24 equal steps.
 #[derive(Serialize, ToSchema)]
 pub struct Sparkline {
-    #[serde(flatten)]
-    pub period: Period,
+    #[schema(value_type = String, format = DateTime)]
+    pub from: Time,
+    #[schema(value_type = String, format = DateTime)]
+    pub to: Time,
     #[schema(value_type = Vec<i64>)]
     pub linked: [i64; STEPS],
     #[schema(value_type = Vec<i64>)]
@@ -46,8 +48,9 @@ impl Store {
             .await?;
         let mut sparklines = FxHashMap::default();
         for (key, first, last, step, linked, tweets) in rows {
-            let [from, to] = [first, last].map(Time::from_timestamp_micros);
-            let empty = Sparkline { period: Period { from, to }, linked: [0; STEPS], related: [0; STEPS] };
+            let [from, to] =
+                [first, last].map(|micros| Time::from_timestamp_micros(micros).unwrap_or_default());
+            let empty = Sparkline { from, to, linked: [0; STEPS], related: [0; STEPS] };
             let sparkline = sparklines.entry(ArticleKey(key)).or_insert(empty);
             (if linked { &mut sparkline.linked } else { &mut sparkline.related })[step as usize] = tweets;
         }

@@ -31,7 +31,8 @@ pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
         let detail = "the record has no `text`; if it goes by another name, add `?columns=text:NAME`";
         return Err(Fault::new("missing_text", detail));
     }
-    let author = row.text(Field::Author).and_then(cell::handle);
+    // It may hold a whole account, or a list.
+    let author = row.list(Field::Author)?.or(row.text(Field::Author)).and_then(cell::handle);
     let created_at = habits.time(row, Field::CreatedAt, id.and_then(twitter::time_of))?;
     let id = match id {
         Some(id) => scoped(id, platform.as_deref(), Field::Id)?,
