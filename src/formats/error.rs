@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::limits::{MAX_FEED_BYTES, MAX_FEED_ELEMENTS, MAX_FILE_BYTES, MAX_HTML_NESTING, MAX_RECORD_BYTES};
+use super::limits::{MAX_FEED_BYTES, MAX_FEED_ELEMENTS, MAX_FILE_BYTES, MAX_NESTING, MAX_RECORD_BYTES};
 
 const DECLARE_CHARSET: &str =
     "save the file as UTF-8, or name its character set, as in `?charset=windows-1254`";
@@ -83,7 +83,7 @@ pub enum FormatError {
     #[error("the feed is larger than {} MiB: split it, or send JSON Lines", MAX_FEED_BYTES >> 20)]
     FeedTooLarge,
     #[error(
-        "the feed has more than {MAX_FEED_ELEMENTS} elements or {MAX_HTML_NESTING} levels: split it, or send JSON Lines"
+        "the feed has more than {MAX_FEED_ELEMENTS} elements or {MAX_NESTING} levels: split it, or send JSON Lines"
     )]
     FeedTooComplex,
 }

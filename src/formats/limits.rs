@@ -9,16 +9,16 @@ pub const MAX_RECORD_BYTES: usize = 8 << 20;
 /// How far the next record is looked for after a broken or oversized one.
 pub const MAX_SKIPPED_BYTES: usize = 64 << 20;
 
-/// Levels of JSON. A quote inside a retweet in X's web replies has about 25.
+/// Levels of JSON, or of a feed's XML. A quote inside a retweet in X's web replies has about 25.
 pub const MAX_NESTING: usize = 64;
 
-/// Levels of elements, in a page or a feed. A news page has about 30.
+/// Levels of HTML elements. A news page has about 30.
 pub const MAX_HTML_NESTING: usize = 256;
 
 /// Elements and pieces of text in a page. A heavy news page has about 10,000.
 pub const MAX_HTML_NODES: usize = 200_000;
 
-/// An RSS or Atom feed, which is read whole.
+/// An RSS or Atom feed, which is read whole. One with whole articles in it has about 2 MiB.
 pub const MAX_FEED_BYTES: usize = 16 << 20;
 
 /// An item has about 15.

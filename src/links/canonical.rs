@@ -13,6 +13,7 @@ use super::{host, path, query, wrappers};
 pub const MAX_URL_BYTES: usize = 8192;
 
 const SCHEME: &str = "https://";
+const HTTPS_PORT: u16 = 443;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error(
@@ -35,11 +36,12 @@ impl CanonicalUrl {
         while let Some(inner) = wrappers::unwrap(&url).and_then(|inner| web_address(&inner)) {
             url = inner;
         }
-        let host = url.host_str().map(host::canonical).filter(|host| !host.is_empty()).ok_or(InvalidUrl)?;
+        let host =
+            url.host_str().map(host::canonical).filter(|host| host::is_valid(host)).ok_or(InvalidUrl)?;
         let mut spelling = String::with_capacity(url.as_str().len() + 1);
         spelling.push_str(SCHEME);
         spelling.push_str(&host);
-        if let Some(port) = url.port() {
+        if let Some(port) = url.port().filter(|&port| port != HTTPS_PORT) {
             spelling.push_str(&format!(":{port}"));
         }
         spelling.push_str(&path::canonical(url.path()));

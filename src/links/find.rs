@@ -36,7 +36,15 @@ fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {
         _ => &tweet.text,
     };
     let written = spans(text).filter(|link| tweet.urls.is_empty() || !link.contains(TWITTER_WRAPPER));
-    tweet.urls.iter().map(String::as_str).chain(written)
+    tweet.urls.iter().map(String::as_str).filter(|address| !is_attachment(address)).chain(written)
+}
+
+/// The page of a tweet's picture or video.
+fn is_attachment(address: &str) -> bool {
+    ["https://twitter.com/", "http://twitter.com/", "https://x.com/"]
+        .iter()
+        .find_map(|site| address.strip_prefix(site))
+        .is_some_and(|path| matches!(path.split('/').nth(3), Some("photo" | "video")))
 }
 
 /// The addresses written in a text, in order.

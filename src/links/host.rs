@@ -21,6 +21,11 @@ pub(super) fn canonical(host: &str) -> String {
         .collect()
 }
 
+/// The standard for addresses allows more, such as `.` alone or `a&b`, than any site can be called.
+pub(super) fn is_valid(host: &str) -> bool {
+    !host.is_empty() && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.[:]".contains(&byte))
+}
+
 /// The host of a canonical address.
 pub fn domain_of(canonical: &str) -> &str {
     let rest = canonical.split_once("://").map_or(canonical, |(_, rest)| rest);

@@ -78,6 +78,8 @@ pub(super) fn append_canonical(url: &Url, host: &str, spelling: &mut String) {
     let query = query.replace('+', "%20");
     let mut parameters: Vec<_> = query
         .split('&')
+        // What is left of `&amp;` when the parameter before it was removed.
+        .map(|pair| pair.trim_start_matches("amp;"))
         .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
         .map(|(name, value)| (respelt(name, "&=#+"), respelt(value, "&#+")))
         .filter(|(name, value)| name.len() + value.len() > 0 && !is_tracking(name, value, host))

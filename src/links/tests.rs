@@ -13,6 +13,8 @@ fn spellings_of_one_address_are_equal() {
     for spelling in [
         "http://daily.example/city/tram-line/",
         "daily.example/city/tram-line",
+        "http://daily.example:443/city/tram-line?amp;utm_id=3",
+        "https://www.google.com./url/?q=https://daily.example/city/tram-line",
         "HTTPS://WWW.Daily.Example.:443/city/tram-line#top",
         "https://mobile.daily.example/city/tram%2Dline/index.html",
         "https://amp.daily.example/amp/city/tram-line.amp",
@@ -65,6 +67,7 @@ fn only_web_addresses_parse() {
         "story",
         "./a.example/x",
         "https://%2e/x",
+        "https://a&b.example",
         "me@a.example",
         "http://a.example/\0",
     ] {

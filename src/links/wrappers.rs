@@ -21,7 +21,7 @@ const REDIRECTS: [(&str, &str, &str); 12] = [
 ];
 
 pub(super) fn unwrap(url: &Url) -> Option<String> {
-    let (host, path) = (url.host_str()?, url.path());
+    let (host, path) = (url.host_str()?.trim_end_matches('.'), url.path());
     let parameter =
         |name: &str| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
     let cached = |page: &str| {
@@ -31,7 +31,7 @@ pub(super) fn unwrap(url: &Url) -> Option<String> {
     if is_within(host, "cdn.ampproject.org") {
         path.strip_prefix("/c/").or(path.strip_prefix("/v/")).map(cached)
     } else if is_google(host) {
-        match path {
+        match path.trim_end_matches('/') {
             "/url" | "/news/url" => parameter("url").or_else(|| parameter("q")),
             _ => path.strip_prefix("/amp/").map(cached),
         }

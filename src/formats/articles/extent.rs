@@ -4,7 +4,7 @@
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use crate::formats::limits::{MAX_FEED_ELEMENTS, MAX_HTML_NESTING};
+use crate::formats::limits::{MAX_FEED_ELEMENTS, MAX_NESTING};
 
 pub fn is_within_limits(feed: &str) -> bool {
     // The parser tells JSON from XML in the same way.
@@ -13,7 +13,7 @@ pub fn is_within_limits(feed: &str) -> bool {
     }
     let (mut reader, mut depth, mut elements) = (Reader::from_str(feed), 0_usize, 0);
     reader.config_mut().expand_empty_elements = true;
-    while depth <= MAX_HTML_NESTING && elements <= MAX_FEED_ELEMENTS {
+    while depth <= MAX_NESTING && elements <= MAX_FEED_ELEMENTS {
         match reader.read_event() {
             Ok(Event::Start(_)) => (depth, elements) = (depth + 1, elements + 1),
             Ok(Event::End(_)) => depth = depth.saturating_sub(1),

@@ -40,15 +40,23 @@ pub fn is_restricted(object: &Object) -> bool {
 
 /// Adds the links, mentions and hashtags of an `entities` object of either API.
 pub fn add_entities(tweet: &mut Tweet, entities: &Object) {
+    let mut picture = entities.get("media").objects().find_map(|media| media.get("expanded_url").string());
     for link in entities.get("urls").objects() {
         let expanded = link.get("expanded_url").or(link.get("url")).string();
         let is_picture = link.has("media_key")
             || link.get("display_url").text().is_some_and(|shown| shown.starts_with("pic."));
         // A cut tweet ends with a link to itself.
-        if !is_picture && expanded.as_deref().and_then(status_id) != Some(tweet.id.as_str()) {
+        let is_own_page = expanded.as_deref().and_then(status_id) == Some(tweet.id.as_str());
+        if is_picture {
+            picture = picture.or(expanded);
+        } else if !is_own_page {
             tweet.urls.extend(expanded);
             tweet.urls.extend(link.get("unwound_url").or(link.at("unwound.url")).string());
         }
+    }
+    // Without it, the picture's `t.co` address in the text would pass for a short link of unknown end.
+    if tweet.urls.is_empty() {
+        tweet.urls.extend(picture);
     }
     tweet.mentions.extend(
         entities

@@ -103,7 +103,7 @@ fn feed_that_would_exhaust_the_stack_or_the_memory_is_refused() {
         let item = format!("<item><link>https://a.example/1</link>{open}{close}</item>");
         format!(r#"<rss xmlns:m="http://search.yahoo.com/mrss/"><channel>{item}</channel></rss>"#)
     };
-    assert!(articles(nested(250))[0].is_ok());
+    assert!(articles(nested(61))[0].is_ok());
     let empty_items = format!("<rss><channel>{}</channel></rss>", "<item/>".repeat(200_000));
     let json = format!(
         r#"{{"version": "https://jsonfeed.org/version/1", "items": [{}{{}}]}}"#,

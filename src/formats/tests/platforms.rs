@@ -143,3 +143,16 @@ fn mastodon_html_is_decoded_once() {
         json!({"retweet_of": "https://m.example/s/1", "text": format!("RT @paper@m.example: {text}")}),
     );
 }
+
+#[test]
+fn picture_is_not_a_short_link_of_unknown_end() {
+    let picture = "https://twitter.com/ayse/status/1/photo/1";
+    for entities in [
+        json!({"media": [{"expanded_url": picture}]}),
+        json!({"urls": [{"expanded_url": picture, "media_key": "3_1"}]}),
+    ] {
+        let post = tweet(json!({"id_str": "1", "text": "Look https://t.co/abc", "entities": entities}));
+        assert_eq!(post.urls, [picture]);
+        assert_eq!(crate::links::of_tweet(&post), []);
+    }
+}

@@ -15,8 +15,6 @@ use crate::service::submission::Submission;
 use crate::service::{Result, Service};
 use crate::store::{Feed, FeedMemory, Fetch, FetchOutcome};
 
-/// A feed with whole articles in it has about 2 MiB.
-const MAX_POLLED_BYTES: usize = 16 << 20;
 const MAX_POLLED_ITEMS: usize = 5000;
 
 impl Service {
@@ -24,23 +22,27 @@ impl Service {
         let Some(feed) = self.store.feed(fetch.key).await? else { return Ok(FetchOutcome::Done) };
         let (next, FeedMemory { etag, last_modified, items: seen }) = (interval(&feed), feed.memory);
         let known = Validators { etag, last_modified };
-        let (validators, items, added) =
-            match self.config.fetching.fetcher.get(&fetch.url, &known, MAX_POLLED_BYTES).await? {
-                None => (known, seen, 0),
-                Some(document) => {
-                    let validators = document.validators.clone();
-                    let read = move || {
-                        formats::read_feed(&document.body, document.charset.as_deref(), document.url.as_str())
-                    };
-                    let records = usable(self.compute(read).await?.map_err(Failure::lasting)?)?;
-                    let (items, seen) =
-                        (records.iter().map(fingerprint).collect(), FxHashSet::from_iter(seen));
-                    // Passing over what it held before keeps a user's edits and deletions.
-                    let news =
-                        records.into_iter().filter(|record| !seen.contains(&fingerprint(record))).collect();
-                    (validators, items, self.register_items(news).await?)
-                }
-            };
+        let (validators, items, added) = match self
+            .config
+            .fetching
+            .fetcher
+            .get(&fetch.url, &known, formats::limits::MAX_FEED_BYTES)
+            .await?
+        {
+            None => (known, seen, 0),
+            Some(document) => {
+                let validators = document.validators.clone();
+                let read = move || {
+                    formats::read_feed(&document.body, document.charset.as_deref(), document.url.as_str())
+                };
+                let records = usable(self.compute(read).await?.map_err(Failure::lasting)?)?;
+                let (items, seen) = (records.iter().map(fingerprint).collect(), FxHashSet::from_iter(seen));
+                // Passing over what it held before keeps a user's edits and deletions.
+                let news =
+                    records.into_iter().filter(|record| !seen.contains(&fingerprint(record))).collect();
+                (validators, items, self.register_items(news).await?)
+            }
+        };
         let memory = FeedMemory { etag: validators.etag, last_modified: validators.last_modified, items };
         self.store.record_poll(fetch.key, &memory, added).await?;
         Ok(FetchOutcome::Repeat(next))
