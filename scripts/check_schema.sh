@@ -11,6 +11,16 @@ source scripts/scratch_server.sh
 serve "$program" --role api
 
 cd "$scratch"
+# Made-up ids would end nearly all of these at a 404.
+cat >schemathesis.toml <<'END'
+[[operations]]
+include-path-regex = "^/articles/[^/]+/"
+parameters = { "path.id" = "ferry", "path.matcher" = "m1", "path.tweet" = "4" }
+
+[[operations]]
+include-path-regex = "/predict$"
+parameters = { "path.name" = "desk" }
+END
 checks=not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance
 # Deletions go last, so that the other routes have something to answer with.
 for selection in --exclude-method --include-method; do

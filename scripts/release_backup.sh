@@ -9,7 +9,7 @@ serve "$program"
 
 call() { curl --silent --show-error --fail-with-body "$url$1" "${@:2}"; }
 send() { call "$1" --data-binary "${2:-@-}" >/dev/null; }
-await() { until call "$1" | grep --quiet "$2"; do sleep 0.1; done; }
+await() { until [[ $(call "$1") == *"$2"* ]]; do sleep 0.1; done; }
 
 send /articles/batch <<'END'
 id|url|published_at|title|body
