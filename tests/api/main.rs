@@ -21,6 +21,7 @@ mod keys;
 mod labels;
 mod limits;
 mod lists;
+mod manual;
 mod matchers;
 mod metrics;
 mod momentum;
