@@ -28,7 +28,7 @@ CREATE TABLE tweets (
     truncated  boolean NOT NULL,
     restricted boolean NOT NULL DEFAULT false
 );
-CREATE INDEX ON tweets (chunk);
+
 
 CREATE TABLE deleted_tweets (id text COLLATE "C" PRIMARY KEY);
 
@@ -45,9 +45,11 @@ CREATE TABLE tweet_log (
     version bigint PRIMARY KEY,
     chunk   bigint,
     written bigint NOT NULL,
+    ids     text NOT NULL, -- those written, a line each: cheaper than an index on the tweets' chunk
     removed text[] NOT NULL, -- deleted, or replaced by a row of this chunk
     at      timestamptz NOT NULL DEFAULT clock_timestamp()
 );
+ALTER TABLE tweet_log ALTER ids SET STORAGE EXTERNAL; -- compressing them would hold up every upload
 
 --------------------------------------------------------------------------------------------------- Catalog
 
@@ -82,10 +84,12 @@ CREATE TABLE articles (
 );
 
 CREATE TABLE article_links (
-    link    bigint PRIMARY KEY, -- the hash of a canonical address
-    article bigint NOT NULL
+    link     bigint PRIMARY KEY, -- the hash of a canonical address
+    article  bigint NOT NULL,
+    revision bigint NOT NULL
 );
 CREATE INDEX ON article_links (article);
+CREATE INDEX ON article_links (revision);
 
 CREATE TABLE short_links (
     short    bigint PRIMARY KEY,

@@ -1,7 +1,7 @@
 //! Arrays that live on the heap or in a scratch file, and read the same either way.
 
 use std::io::{self, Write};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::path::Path;
 
 use bytemuck::Pod;
@@ -60,10 +60,6 @@ impl<T: Pod> Lists<T> {
         self.starts.windows(2).map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
     }
 
-    pub fn total(&self) -> usize {
-        self.values.len()
-    }
-
     pub fn spill(&mut self, folder: &Path) -> io::Result<()> {
         self.starts.spill(folder)?;
         self.values.spill(folder)
@@ -88,6 +84,34 @@ impl<T> Default for ListsBuilder<T> {
 }
 
 impl<T: Pod> ListsBuilder<T> {
+    pub fn with_room_for<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let mut starts = Vec::with_capacity(parts.clone().map(|part| part.starts.len()).sum());
+        starts.push(0);
+        Self { starts, values: Vec::with_capacity(parts.map(Self::total).sum()) }
+    }
+
+    pub fn total(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Where a list lies among all the values.
+    pub fn range(&self, at: usize) -> Range<usize> {
+        self.starts[at] as usize..self.starts[at + 1] as usize
+    }
+
+    pub fn get(&self, at: usize) -> &[T] {
+        &self.values[self.range(at)]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
+        (0..self.starts.len() - 1).map(|at| self.get(at))
+    }
+
+    pub fn push_each(&mut self, list: impl Iterator<Item = T>) {
+        self.values.extend(list);
+        self.starts.push(self.values.len() as u32);
+    }
+
     pub fn push(&mut self, list: &[T]) {
         self.values.extend_from_slice(list);
         self.starts.push(self.values.len() as u32);

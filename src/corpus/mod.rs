@@ -7,6 +7,7 @@ mod build;
 mod changes;
 mod column;
 mod doc;
+mod draft;
 mod keys;
 mod pool;
 mod postings;
@@ -16,10 +17,11 @@ mod snapshot;
 
 pub use changes::Changes;
 pub use doc::Doc;
+pub use draft::Draft;
 pub use keys::{AuthorKey, TweetKey};
 pub use pool::{Pool, Slice};
 pub use segment::Segment;
-pub use snapshot::{Corpus, Version};
+pub use snapshot::{Corpus, SEALED_DOCS, Version};
 
 #[cfg(test)]
 mod tests;

@@ -89,6 +89,10 @@ impl Segment {
         start..period.to.map_or(self.len() as u32, first_from).max(start)
     }
 
+    pub(super) fn is_on_heap(&self) -> bool {
+        matches!(self.rows, Column::Heap(_))
+    }
+
     /// Moves the segment out of memory, to scratch files in `folder`. What fails to move stays usable.
     pub(super) fn spill(&mut self, folder: &Path) -> io::Result<()> {
         self.times.spill(folder)?;

@@ -13,8 +13,11 @@ pub type Version = i64;
 /// A deletion rewrites its segment, so this bounds its cost.
 pub(super) const MAX_SEGMENT_DOCS: usize = 1 << 17;
 
-/// From this size a segment merges no further, and leaves the heap.
-const SEALED_DOCS: usize = MAX_SEGMENT_DOCS / 2;
+/// From this size a segment merges no further.
+pub const SEALED_DOCS: usize = MAX_SEGMENT_DOCS / 2;
+
+/// Some 60 MB. Past so many docs, sealed segments go to scratch files.
+const HEAP_DOCS: usize = 200_000;
 
 /// Every search looks each term up in each segment, so small ones merge past this many.
 const MAX_OPEN_SEGMENTS: usize = 10;
@@ -148,7 +151,10 @@ impl Corpus {
     }
 
     pub(super) fn push(&mut self, mut segment: Segment) {
-        if let Some(folder) = self.scratch.as_deref().filter(|_| segment.len() >= SEALED_DOCS)
+        let on_heap: usize =
+            self.segments.iter().filter(|kept| kept.is_on_heap()).map(|kept| kept.len()).sum();
+        let must_leave = segment.len() >= SEALED_DOCS && on_heap + segment.len() > HEAP_DOCS;
+        if let Some(folder) = self.scratch.as_deref().filter(|_| must_leave)
             && let Err(error) = segment.spill(folder)
         {
             tracing::warn!(%error, "a part of the index stays in memory, as its scratch file could not be written");

@@ -3,7 +3,7 @@
 use linkify::{LinkFinder, LinkKind};
 use unicode_normalization::char::is_combining_mark;
 
-use super::{CanonicalUrl, LinkKey, Shorteners};
+use super::CanonicalUrl;
 use crate::records::Tweet;
 
 /// Twitter wraps every link in this, and gives the real ones beside the text.
@@ -16,16 +16,6 @@ pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
     links.sort_unstable();
     links.dedup();
     links
-}
-
-/// A tweet's links, if it has some and all of them are short.
-pub fn if_all_short(tweet: &Tweet, shorteners: &Shorteners) -> Option<Vec<LinkKey>> {
-    if tweet.urls.is_empty() && !tweet.text.contains('/') {
-        return None;
-    }
-    let links = as_written(tweet).filter_map(|address| CanonicalUrl::parse(address).ok());
-    let short: Option<Vec<_>> = links.map(|link| shorteners.has(link.as_str()).then(|| link.key())).collect();
-    short.filter(|links| !links.is_empty())
 }
 
 fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {

@@ -15,7 +15,9 @@ pub(super) struct DirectoryCache(Mutex<Arc<Directory>>);
 #[derive(Default)]
 pub(super) struct Directory {
     revision: i64,
-    articles: FxHashMap<LinkKey, ArticleKey>,
+    /// How many articles had been deleted. Until another is, addresses are only added.
+    deleted: i64,
+    articles: Arc<FxHashMap<LinkKey, ArticleKey>>,
     short_links: Arc<ShortLinks>,
 }
 
@@ -37,6 +39,11 @@ impl Directory {
         self.articles.get(&link).or_else(|| self.articles.get(&self.resolve(link))).copied()
     }
 
+    /// It is an article's address, or a short link whose long one is known.
+    pub fn knows(&self, link: LinkKey) -> bool {
+        self.articles.contains_key(&link) || self.short_links.targets.contains_key(&link)
+    }
+
     /// The spelling of an address that a short link stands for.
     pub fn address(&self, link: LinkKey) -> Option<&str> {
         self.short_links.addresses.get(&link).map(AsRef::as_ref)
@@ -49,7 +56,7 @@ impl Directory {
 
 impl Service {
     pub(super) async fn directory(&self) -> Result<Arc<Directory>> {
-        let revision = self.store.catalog_revision().await?;
+        let (revision, deleted) = self.store.catalog_history().await?;
         let mut known = self.directory.0.lock().await;
         if known.revision < revision {
             let mut short_links = known.short_links.clone();
@@ -59,8 +66,15 @@ impl Service {
                 short_links.targets.insert(short, long);
                 short_links.addresses.insert(long, address.into());
             }
-            let articles = self.store.article_links().await?.into_iter().collect();
-            *known = Arc::new(Directory { revision, articles, short_links });
+            let (mut articles, since) = if known.deleted == deleted {
+                (known.articles.clone(), known.revision)
+            } else {
+                Default::default()
+            };
+            for (link, article) in self.store.article_links_since(since).await? {
+                Arc::make_mut(&mut articles).insert(link, article);
+            }
+            *known = Arc::new(Directory { revision, deleted, articles, short_links });
         }
         Ok(known.clone())
     }

@@ -1,49 +1,69 @@
-//! Chunks that this process has just saved, kept for its index so that it need not read them back.
+//! Chunks that this process has just saved, analysed for its index so that it need not read them back.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use super::locked;
-use crate::corpus::Version;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::{JoinHandle, spawn_blocking};
+
+use super::heavy::cores;
+use super::{Error, Result, locked};
+use crate::corpus::{Draft, SEALED_DOCS, Version};
+use crate::links::CanonicalUrl;
 use crate::records::Tweet;
 
-/// An index that falls further behind than this reads from the database.
-const MAX_BYTES: usize = 32 << 20;
+/// An index that falls further behind than this, in bytes of records, reads from the database.
+const MAX_BYTES: usize = 96 << 20;
 
-/// During an upload the index waits for so much, some 16,000 plain tweets, as fewer segments need less merging.
-const SEGMENT_BYTES: usize = 8 << 20;
+pub(super) struct Handover {
+    waiting: Mutex<BTreeMap<Version, Chunk>>,
+    /// Records take more room than their drafts, so an upload waits when analysis falls behind.
+    analysing: Arc<Semaphore>,
+}
 
-#[derive(Default)]
-pub(super) struct Handover(Mutex<Waiting>);
-
-#[derive(Default)]
-struct Waiting {
-    chunks: BTreeMap<Version, Vec<Tweet>>,
+struct Chunk {
+    draft: JoinHandle<Draft>,
+    tweets: usize,
     bytes: usize,
 }
 
-fn weight(tweets: &[Tweet]) -> usize {
-    size_of_val(tweets) + tweets.iter().map(Tweet::weight).sum::<usize>()
+impl Default for Handover {
+    fn default() -> Self {
+        Self { waiting: Mutex::default(), analysing: Arc::new(Semaphore::new(cores() + 2)) }
+    }
 }
 
 impl Handover {
-    /// `tweets` must be exactly the rows that `version` wrote.
-    pub fn offer(&self, version: Version, tweets: Vec<Tweet>) {
-        let (bytes, mut waiting) = (weight(&tweets), locked(&self.0));
-        if waiting.bytes + bytes <= MAX_BYTES {
-            waiting.bytes += bytes;
-            waiting.chunks.insert(version, tweets);
+    pub async fn room(&self) -> Result<OwnedSemaphorePermit> {
+        self.analysing.clone().acquire_owned().await.map_err(Error::internal)
+    }
+
+    /// `tweets` must be exactly the rows that `version` wrote, and `links` those of each.
+    pub fn offer(&self, version: Version, tweets: Arc<Vec<Tweet>>, links: Vec<Vec<CanonicalUrl>>, room: OwnedSemaphorePermit) {
+        let (count, bytes) = (tweets.len(), tweets.iter().map(Tweet::weight).sum());
+        
+        let mut waiting = locked(&self.waiting);
+        if waiting.values().map(|chunk| chunk.bytes).sum::<usize>() + bytes <= MAX_BYTES {
+            let draft = spawn_blocking(move || {
+                let mut draft = Draft::default();
+                tweets.iter().zip(&links).for_each(|(tweet, links)| draft.push(tweet, links, version));
+                drop(room);
+                draft
+            });
+            waiting.insert(version, Chunk { draft, tweets: count, bytes });
         }
     }
 
+    /// It holds less than makes a segment that needs no merging, and has room for more.
     pub fn is_filling(&self) -> bool {
-        (1..SEGMENT_BYTES).contains(&locked(&self.0).bytes)
+        let waiting = locked(&self.waiting);
+        (1..SEALED_DOCS).contains(&waiting.values().map(|chunk| chunk.tweets).sum())
+            && waiting.values().map(|chunk| chunk.bytes).sum::<usize>() < MAX_BYTES / 2
     }
 
-    pub fn take_through(&self, version: Version) -> BTreeMap<Version, Vec<Tweet>> {
-        let mut waiting = locked(&self.0);
-        let later = waiting.chunks.split_off(&(version + 1));
-        let bytes = later.values().map(|tweets| weight(tweets)).sum();
-        std::mem::replace(&mut *waiting, Waiting { chunks: later, bytes }).chunks
+    pub fn take_through(&self, version: Version) -> BTreeMap<Version, JoinHandle<Draft>> {
+        let mut waiting = locked(&self.waiting);
+        let taken = waiting.extract_if(..=version, |_, _| true);
+        taken.map(|(version, chunk)| (version, chunk.draft)).collect()
     }
 }

@@ -5,19 +5,21 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, TryFutureExt, TryStreamExt, stream};
 use tokio::sync::Mutex;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::handover::Handover;
+use super::heavy::cores;
+use super::uploads::{CHUNK_BYTES, CHUNK_RECORDS};
 use super::{Result, Service};
-use crate::corpus::{Corpus, Segment, TweetKey, Version};
+use crate::corpus::{Corpus, Draft, SEALED_DOCS, Segment, TweetKey, Version};
+use crate::links;
 use crate::records::Tweet;
-use crate::store::Store;
+use crate::store::{self, Store};
 
-/// A batch becomes a segment. These bound the tweets held at once; a full one needs no merging.
-const BATCH_TWEETS: usize = 1 << 16;
-const BATCH_BYTES: usize = 24 << 20;
+/// Bounds a segment of unusually long tweets.
+const SEGMENT_BYTES: usize = 48 << 20;
 
 pub(super) struct Index {
     pub handover: Handover,
@@ -62,18 +64,22 @@ impl Index {
             version > known.version && !changes.from_scratch && changes.removed.is_empty()
         });
         changes.skip(|version| handed.contains_key(&version));
-        let handed = handed
-            .into_iter()
-            .flat_map(|(version, tweets)| tweets.into_iter().map(move |tweet| Ok((tweet, version))));
-        let mut written = pin!(stream::iter(handed).chain(changes.written()));
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        while let Some((tweet, version)) = written.try_next().await? {
-            bytes += tweet.weight();
-            batch.push((tweet, version));
-            if batch.len() == BATCH_TWEETS || bytes >= BATCH_BYTES {
+        let mut drafts = pin!(
+            stream::iter(handed.into_values())
+                .map(Ok)
+                .chain(analysing(changes.written()))
+                .map_ok(TryFutureExt::err_into)
+                .try_buffered(cores())
+        );
+        let (mut batch, mut docs, mut bytes) = (Vec::new(), 0, 0);
+        while let Some(draft) = drafts.try_next().await? {
+            // A little more than a sealed segment's worth stays whole, as the rest would need merging.
+            if docs >= SEALED_DOCS * 3 / 2 || bytes >= SEGMENT_BYTES {
                 building = extend(building.await?, std::mem::take(&mut batch));
-                bytes = 0;
+                (docs, bytes) = (0, 0);
             }
+            (docs, bytes) = (docs + draft.len(), bytes + draft.weight());
+            batch.push(draft);
         }
         let corpus = Arc::new(extend(building.await?, batch).await?);
         self.latest.store(corpus.clone());
@@ -81,10 +87,35 @@ impl Index {
     }
 }
 
-/// Works while the next batch is read.
-fn extend(mut corpus: Corpus, batch: Vec<(Tweet, Version)>) -> JoinHandle<Corpus> {
+/// Starts the analysis of each chunk as soon as it is read.
+fn analysing(
+    written: impl Stream<Item = store::Result<(Tweet, Version)>>,
+) -> impl Stream<Item = Result<JoinHandle<Draft>>> {
+    let analyse = |chunk: Vec<(Tweet, Version)>| {
+        spawn_blocking(move || {
+            let mut draft = Draft::default();
+            chunk.iter().for_each(|(tweet, version)| draft.push(tweet, &links::of_tweet(tweet), *version));
+            draft
+        })
+    };
+    async_stream::try_stream! {
+        let (mut written, mut chunk, mut bytes) = (pin!(written), Vec::new(), 0);
+        while let Some((tweet, version)) = written.try_next().await? {
+            bytes += tweet.weight();
+            chunk.push((tweet, version));
+            if chunk.len() == CHUNK_RECORDS || bytes >= CHUNK_BYTES {
+                bytes = 0;
+                yield analyse(std::mem::take(&mut chunk));
+            }
+        }
+        yield analyse(chunk);
+    }
+}
+
+/// Works while the next batch is analysed.
+fn extend(mut corpus: Corpus, batch: Vec<Draft>) -> JoinHandle<Corpus> {
     spawn_blocking(move || {
-        corpus.add(Segment::of_tweets(batch.iter().map(|(tweet, version)| (tweet, *version))));
+        corpus.add(Segment::of_drafts(batch));
         corpus
     })
 }

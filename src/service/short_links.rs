@@ -1,9 +1,7 @@
 //! What short links stand for, and how many tweets have one that is not known.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -12,8 +10,8 @@ use super::uploads::{Upload, UploadReport};
 use super::{Page, Result, Service, codes};
 use crate::corpus::{Corpus, Doc};
 use crate::formats::{self, Rejection, ShortLinkRecord};
-use crate::links::{self, CanonicalUrl, LinkKey};
-use crate::records::{Period, Tweet};
+use crate::links::CanonicalUrl;
+use crate::records::Period;
 
 /// A longer chain of short links is taken for a loop.
 const MAX_HOPS: usize = 8;
@@ -75,20 +73,12 @@ impl Service {
         Ok(links.into_iter().map(|(key, short, long)| (ShortLink { short, long }, key)).collect())
     }
 
-    /// How many of these tweets have links, and all of them short and unknown.
-    pub(super) async fn count_unresolved(&self, tweets: Arc<Vec<Tweet>>) -> Result<u64> {
-        let service = self.clone();
-        let short_only = tokio::task::spawn_blocking(move || {
-            let shorteners = &service.config.fetching.shorteners;
-            Vec::from_iter(tweets.iter().filter_map(|tweet| links::if_all_short(tweet, shorteners)))
-        });
-        let short_only = short_only.await?;
-        if short_only.is_empty() {
-            return Ok(0);
-        }
-        let known: FxHashSet<LinkKey> =
-            self.store.known_short_links(&short_only.concat()).await?.into_iter().collect();
-        Ok(short_only.iter().filter(|links| !links.iter().any(|link| known.contains(link))).count() as u64)
+    /// Given the links of each tweet: how many have some, and all of them short and unknown.
+    pub(super) fn unresolved_among(&self, tweets: &[Vec<CanonicalUrl>], directory: &Directory) -> usize {
+        let is_unresolved = |link: &CanonicalUrl| {
+            self.config.fetching.shorteners.has(link.as_str()) && !directory.knows(link.key())
+        };
+        tweets.iter().filter(|links| !links.is_empty() && links.iter().all(is_unresolved)).count()
     }
 
     /// The same count among the stored tweets in `window` that a request's `period` selects.
@@ -99,14 +89,12 @@ impl Service {
         window: Period,
         period: Period,
     ) -> usize {
-        let is_unknown =
-            |&link: &LinkKey| directory.resolve(link) == link && directory.article(link).is_none();
         let short_only = corpus.with_only_short_links(
             window.within(period),
             period == Period::ALWAYS,
             &self.config.fetching.shorteners,
         );
-        short_only.filter(|doc: &Doc| doc.links().iter().all(is_unknown)).count()
+        short_only.filter(|doc: &Doc| !doc.links().iter().any(|&link| directory.knows(link))).count()
     }
 }
 

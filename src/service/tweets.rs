@@ -9,9 +9,9 @@ use utoipa::ToSchema;
 
 use super::uploads::{Upload, UploadReport};
 use super::{Error, Page, Result, Service, codes};
-use crate::formats;
 use crate::records::{ArticleId, PostType, Tweet, TweetId};
 use crate::store::{ListedMatch, MatchFilter, MatchPosition};
+use crate::{formats, links};
 
 /// With more tweets than this waiting to be matched, a new upload is refused and a running one is slowed.
 const MAX_TWEETS_PENDING: i64 = 5_000_000;
@@ -55,21 +55,26 @@ impl Service {
             };
             formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
         })?;
-        let mut unresolved = 0;
+        let (directory, mut unresolved) = (self.directory().await?, 0);
         while let Some(chunk) = chunks.next().await?.map(Arc::new) {
-            let (saved, counted) =
-                tokio::join!(self.store.save_tweets(&chunk, restore), self.count_unresolved(chunk.clone()));
-            let saved = saved?;
-            unresolved += counted?;
+            let (service, directory, tweets) = (self.clone(), directory.clone(), chunk.clone());
+            let finding_links = tokio::task::spawn_blocking(move || {
+                let links = Vec::from_iter(tweets.iter().map(links::of_tweet));
+                (service.unresolved_among(&links, &directory), links)
+            });
+            let room = self.index.handover.room().await?;
+let saved = self.store.save_tweets(&chunk, restore).await?;
+            let (unknown, links) = finding_links.await?;
+            unresolved += unknown as u64;
             if let Some(version) = saved.version.filter(|_| saved.inserted == chunk.len() as u64) {
-                self.index.handover.offer(version, Arc::unwrap_or_clone(chunk));
-            }
-            self.changed.notify_waiters();
+                self.index.handover.offer(version, chunk, links, room);
+}
             chunks.report.add(saved);
             if self.is_far_behind() {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
             }
         }
+        self.changed.notify_waiters();
         Ok(UploadReport { unresolved_links: Some(unresolved), ..chunks.finish()? })
     }
 

@@ -20,7 +20,7 @@ impl Service {
     }
 
     pub(super) async fn keep_index(&self) -> Result<bool> {
-        if !(self.uploads.in_flight() && self.index.handover.is_filling()) {
+        if !(self.uploads.are_running() && self.index.handover.is_filling()) {
             self.corpus().await?;
         }
         Ok(false)

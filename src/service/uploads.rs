@@ -3,21 +3,26 @@
 use std::io::Read;
 use std::mem;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
 use utoipa::ToSchema;
 
-use super::{DiskReserve, Error, Result, Service, codes};
+use super::{DiskReserve, Error, Result, Service, codes, locked};
 use crate::formats::{FormatError, ReadOptions, Rejection};
 use crate::store::Saved;
 
 const MAX_UPLOADS: usize = 16;
-const CHUNK_RECORDS: usize = 4096;
-const CHUNK_BYTES: usize = 4 << 20;
+pub(super) const CHUNK_RECORDS: usize = 4096;
+pub(super) const CHUNK_BYTES: usize = 4 << 20;
 const ERRORS_SHOWN: usize = 100;
+
+/// Longer than the gaps of a batch job that sends as fast as it can.
+const BETWEEN_CHUNKS: Duration = Duration::from_millis(500);
+pub(super) const BETWEEN_REQUESTS: Duration = Duration::from_millis(30);
 
 /// Reading may block, so it is done on a thread of its own.
 pub struct Upload {
@@ -73,17 +78,26 @@ impl UploadReport {
     }
 }
 
-pub(super) struct Uploads(Arc<Semaphore>);
+pub(super) struct Uploads {
+    turns: Arc<Semaphore>,
+    /// When one last asked for its next chunk.
+    stirred: Arc<Mutex<Instant>>,
+}
 
 impl Default for Uploads {
     fn default() -> Self {
-        Self(Arc::new(Semaphore::new(MAX_UPLOADS)))
+        Self { turns: Arc::new(Semaphore::new(MAX_UPLOADS)), stirred: Arc::new(Mutex::new(Instant::now())) }
     }
 }
 
 impl Uploads {
     pub fn in_flight(&self) -> bool {
-        self.0.available_permits() < MAX_UPLOADS
+        self.turns.available_permits() < MAX_UPLOADS
+    }
+
+    /// More records are about to be saved. An upload whose client dawdles holds nothing back.
+    pub fn are_running(&self) -> bool {
+        locked(&self.stirred).elapsed() < if self.in_flight() { BETWEEN_CHUNKS } else { BETWEEN_REQUESTS }
     }
 }
 
@@ -126,11 +140,13 @@ pub(super) struct Chunks<T> {
     receiver: mpsc::Receiver<Vec<T>>,
     reader: JoinHandle<(UploadReport, Result<(), FormatError>)>,
     disk_reserve: Option<DiskReserve>,
+    stirred: Arc<Mutex<Instant>>,
     _turn: OwnedSemaphorePermit,
 }
 
 impl<T> Chunks<T> {
     pub async fn next(&mut self) -> Result<Option<Vec<T>>> {
+        *locked(&self.stirred) = Instant::now();
         if let Some(chunk) = self.receiver.recv().await {
             self.disk_reserve.iter().try_for_each(DiskReserve::check)?;
             return Ok(Some(chunk));
@@ -177,7 +193,7 @@ impl Service {
                 format!("the limit of {MAX_UPLOADS} uploads at once is reached: try again shortly"),
             )
         };
-        let turn = self.uploads.0.clone().try_acquire_owned().map_err(busy)?;
+        let turn = self.uploads.turns.clone().try_acquire_owned().map_err(busy)?;
         let (sender, receiver) = mpsc::channel(1);
         let reader = spawn_blocking(move || {
             let mut chunker =
@@ -186,7 +202,7 @@ impl Service {
             let _ = chunker.flush();
             (chunker.rejections, read)
         });
-        let disk_reserve = self.config.disk_reserve.clone();
-        Ok(Chunks { report: UploadReport::default(), receiver, reader, disk_reserve, _turn: turn })
+        let (disk_reserve, stirred) = (self.config.disk_reserve.clone(), self.uploads.stirred.clone());
+        Ok(Chunks { report: UploadReport::default(), receiver, reader, disk_reserve, stirred, _turn: turn })
     }
 }

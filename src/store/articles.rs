@@ -110,10 +110,17 @@ impl Store {
         Ok(query.build_query_as().fetch_all(&self.pool).await?)
     }
 
-    /// Every registered address, with its article.
-    pub async fn article_links(&self) -> Result<Vec<(LinkKey, ArticleKey)>> {
-        let rows: Vec<(i64, i64)> =
-            sqlx::query_as("SELECT link, article FROM article_links").fetch_all(&self.pool).await?;
+    /// The catalog's revision, and a number that grows with each deleted article.
+    pub async fn catalog_history(&self) -> Result<(i64, i64)> {
+        Ok(sqlx::query_as("SELECT revision, last_key - articles FROM catalog_head")
+            .fetch_one(&self.pool)
+            .await?)
+    }
+
+    /// The addresses registered after a revision, each with its article.
+    pub async fn article_links_since(&self, revision: i64) -> Result<Vec<(LinkKey, ArticleKey)>> {
+        let query = sqlx::query_as("SELECT link, article FROM article_links WHERE revision > $1");
+        let rows: Vec<(i64, i64)> = query.bind(revision).fetch_all(&self.pool).await?;
         Ok(rows.into_iter().map(|(link, article)| (LinkKey(link as u64), ArticleKey(article))).collect())
     }
 }

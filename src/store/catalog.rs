@@ -72,9 +72,9 @@ impl Catalog {
 
     /// Addresses that no article has yet.
     pub async fn add_links(&mut self, links: &[(LinkKey, ArticleKey)]) -> Result<()> {
-        let mut rows = Rows::new("article_links", "link, article");
+        let mut rows = Rows::new("article_links", "link, article, revision");
         for (link, article) in links {
-            rows.row().value(link.0 as i64).value(article.0);
+            rows.row().value(link.0 as i64).value(article.0).value(self.revision);
         }
         rows.copy(&mut self.transaction).await
     }

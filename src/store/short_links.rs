@@ -61,14 +61,6 @@ impl Store {
             .collect())
     }
 
-    /// Those of `links` that are known to stand for another address, or are an article's own.
-    pub async fn known_short_links(&self, links: &[LinkKey]) -> Result<Vec<LinkKey>> {
-        let query = "SELECT short FROM short_links WHERE short = ANY($1) UNION SELECT link FROM article_links WHERE link = ANY($1)";
-        let links: &[i64] = bytemuck::cast_slice(links);
-        let known: Vec<i64> = sqlx::query_scalar(query).bind(links).fetch_all(&self.pool).await?;
-        Ok(known.into_iter().map(|link| LinkKey(link as u64)).collect())
-    }
-
     /// Each one's key, its spelling and that of its long one.
     pub async fn short_links(&self, after: Option<i64>, limit: usize) -> Result<Vec<(i64, String, String)>> {
         let query = sqlx::query_as(

@@ -15,6 +15,8 @@ pub struct TweetChanges {
     /// The log does not reach back that far, so `written` gives every tweet.
     pub from_scratch: bool,
     pub removed: Vec<String>,
+    /// Every tweet is wanted, so one scan beats looking each up.
+    reads_all: bool,
     chunks: FxHashMap<i64, Version>,
     snapshot: PgTransaction<'static>,
 }
@@ -38,7 +40,14 @@ impl Store {
         let removed =
             if from_scratch { Vec::new() } else { removed_between(&mut *snapshot, since, version).await? };
         let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
-        Ok(TweetChanges { version, from_scratch, removed, chunks, snapshot })
+        Ok(TweetChanges {
+            version,
+            from_scratch,
+            removed,
+            reads_all: from_scratch || since == 0,
+            chunks,
+            snapshot,
+        })
     }
 
     /// Forgets entries that every shard has seen. An index that has slept for longer than this loads anew.
@@ -50,17 +59,26 @@ impl Store {
 }
 
 impl TweetChanges {
-    /// Leaves out of `written` the versions whose tweets the caller has.
+    /// Leaves out of `written` the versions whose tweets the caller has. Not after `from_scratch`.
     pub fn skip(&mut self, is_known: impl Fn(Version) -> bool) {
+        let before = self.chunks.len();
         self.chunks.retain(|_, version| !is_known(*version));
+        self.reads_all &= self.chunks.len() == before;
     }
 
     /// Each tweet with the version that wrote it, or 0 if that is older than the log.
     pub fn written(&mut self) -> impl Stream<Item = Result<(Tweet, Version)>> {
-        let query = format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE $1 OR chunk = ANY($2)");
-        let wanted: Vec<i64> = self.chunks.keys().copied().filter(|_| !self.from_scratch).collect();
-        let rows =
-            sqlx::query(AssertSqlSafe(query)).bind(self.from_scratch).bind(wanted).fetch(&mut *self.snapshot);
+        let query = if self.reads_all {
+            sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets")))
+        } else {
+            let query = format!(
+                "SELECT stored.* FROM tweet_log, string_to_table(ids, chr(10)) AS logged,
+                     LATERAL (SELECT {TWEET_COLUMNS} FROM tweets WHERE id = logged AND chunk = tweet_log.chunk OFFSET 0) AS stored
+                 WHERE version = ANY($1)"
+            );
+            sqlx::query(AssertSqlSafe(query)).bind(Vec::from_iter(self.chunks.values().copied()))
+        };
+        let rows = query.fetch(&mut *self.snapshot);
         let chunks = &self.chunks;
         rows.map(move |row| {
             let row = row?;

@@ -83,7 +83,7 @@ impl Store {
         let gone: Vec<String> =
             sqlx::query_scalar(query).bind(ids).bind(for_good).fetch_all(&mut *transaction).await?;
         if !gone.is_empty() {
-            commit(transaction, None, 0, &gone.iter().map(String::as_str).collect::<Vec<_>>()).await?;
+            commit(transaction, None, &[], &gone.iter().map(String::as_str).collect::<Vec<_>>()).await?;
         }
         Ok(gone.len() as u64)
     }
@@ -124,7 +124,8 @@ async fn write(
         let query = "WITH replaced AS (DELETE FROM tweets WHERE id = ANY($1)) SELECT nextval('tweet_chunks')";
         let chunk = sqlx::query_scalar(query).bind(&replaced).fetch_one(&mut *transaction).await?;
         tweet_rows::rows(written.iter().map(Cow::as_ref), chunk).copy(&mut transaction).await?;
-        saved.version = Some(commit(transaction, Some(chunk), written.len(), &replaced).await?);
+        let ids = Vec::from_iter(written.iter().map(|tweet| tweet.id.as_str()));
+        saved.version = Some(commit(transaction, Some(chunk), &ids, &replaced).await?);
     }
     Ok(saved)
 }
@@ -141,16 +142,20 @@ fn merged<'a>(stored: Option<&'a Tweet>, versions: &[&'a Tweet]) -> (Cow<'a, Twe
 async fn commit(
     mut transaction: PgTransaction<'_>,
     chunk: Option<i64>,
-    written: usize,
+    written: &[&str],
     removed: &[&str],
 ) -> Result<Version> {
     let query = "WITH head AS (
              UPDATE tweet_head
              SET version = version + 1, tweets = tweets + $2 - cardinality($3), changed_at = clock_timestamp()
              RETURNING version)
-         INSERT INTO tweet_log (version, chunk, written, removed) SELECT version, $1, $2, $3 FROM head
+         INSERT INTO tweet_log (version, chunk, written, removed, ids) SELECT version, $1, $2, $3, $4 FROM head
          RETURNING version";
-    let query = sqlx::query_scalar(query).bind(chunk).bind(written as i64).bind(removed);
+    let query = sqlx::query_scalar(query)
+        .bind(chunk)
+        .bind(written.len() as i64)
+        .bind(removed)
+        .bind(written.join("\n"));
     let version = query.fetch_one(&mut *transaction).await?;
     transaction.commit().await?;
     Ok(version)

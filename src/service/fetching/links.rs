@@ -41,7 +41,7 @@ impl Service {
     /// Follows one redirect. If that leads to another shortener, it waits for that host's turn.
     pub(super) async fn follow_link(&self, fetch: &Fetch) -> Result<FetchOutcome, Failure> {
         let short = CanonicalUrl::parse(&fetch.url).map_err(Failure::lasting)?;
-        if !self.store.known_short_links(&[short.key()]).await?.is_empty() {
+        if self.directory().await?.knows(short.key()) {
             return Ok(FetchOutcome::Done);
         }
         let fetcher = &self.config.fetching.fetcher;

@@ -21,7 +21,7 @@ const MAX_WORKERS: usize = 8;
 const IDLE_PAUSE: Duration = Duration::from_millis(200);
 
 /// How often to look whether uploads have paused, or another server has finished its part.
-const WAITING_PAUSE: Duration = Duration::from_millis(15);
+const WAITING_PAUSE: Duration = Duration::from_millis(10);
 
 /// What this process's workers keep between passes. All of it can be read again from the database.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Service {
     }
 
     async fn work(self, memory: Arc<Memory>) -> Result<bool> {
-        let uploading = self.uploads.in_flight();
+        let uploading = self.uploads.are_running();
         let backlog = if uploading { **self.last_backlog.load() } else { self.backlog().await? };
         if backlog.is_settled() && !uploading {
             *super::locked(&memory.delta) = None;

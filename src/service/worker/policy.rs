@@ -5,16 +5,14 @@
 
 use crate::corpus::Corpus;
 use crate::service::models::Models;
+use crate::service::uploads::BETWEEN_REQUESTS;
 use crate::store::{Backlog, Counts};
-
-/// Longer than the gap between the requests of one batch job.
-const QUIET_SECONDS: f64 = 0.03;
 
 /// A steady trickle is matched in batches of this length.
 const TRICKLE_WAIT_SECONDS: f64 = 0.25;
 
 /// Work on a bulk upload is mostly redone when the rest of it arrives, so it waits, but no longer than this.
-const BULK_WAIT_SECONDS: f64 = 3.0;
+const BULK_WAIT_SECONDS: f64 = 15.0;
 const BULK_TWEETS: i64 = 2000;
 const BULK_ARTICLES: i64 = 200;
 
@@ -26,8 +24,13 @@ pub(super) enum Pace {
 }
 
 impl Pace {
-    pub fn of(backlog: &Backlog, uploads_in_flight: bool) -> Self {
-        if uploads_in_flight || backlog.quiet_seconds < QUIET_SECONDS { Self::Busy } else { Self::Calm }
+    pub fn of(backlog: &Backlog, uploading: bool) -> Self {
+        // Another server may be the one that uploads.
+        if uploading || backlog.quiet_seconds < BETWEEN_REQUESTS.as_secs_f64() {
+            Self::Busy
+        } else {
+            Self::Calm
+        }
     }
 
     pub fn should_wait(self, backlog: &Backlog) -> bool {

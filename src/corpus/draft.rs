@@ -1,0 +1,139 @@
+//! Tweets that are analysed but not yet indexed. They take a third of the room of their records.
+
+use rustc_hash::FxHashSet;
+
+use super::column::ListsBuilder;
+use super::doc::LANGUAGES;
+use super::segment::{ABSENT, Row, UNDATED};
+use super::{AuthorKey, Doc, TweetKey, Version};
+use crate::links::{CanonicalUrl, LinkKey};
+use crate::records::{Tweet, TweetId};
+use crate::text::{self, Language, Term};
+
+#[derive(Default)]
+pub struct Draft {
+    pub(super) times: Vec<i64>,
+    pub(super) rows: Vec<Row>,
+    pub(super) ids: ListsBuilder<u8>,
+    pub(super) handles: ListsBuilder<u8>,
+    pub(super) platforms: ListsBuilder<u8>,
+    pub(super) terms: ListsBuilder<Term>,
+    pub(super) mentions: ListsBuilder<AuthorKey>,
+    pub(super) links: ListsBuilder<LinkKey>,
+    /// One for each value of `links`.
+    pub(super) addresses: ListsBuilder<u8>,
+}
+
+impl Draft {
+    pub fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.times.is_empty()
+    }
+
+    /// In bytes, roughly.
+    pub fn weight(&self) -> usize {
+        let texts = [&self.ids, &self.handles, &self.platforms, &self.addresses].map(ListsBuilder::total);
+        let hashes = self.terms.total() + self.mentions.total() + self.links.total();
+        size_of_val(&*self.rows) + texts.iter().sum::<usize>() + hashes * size_of::<u64>()
+    }
+
+    /// `links` are the tweet's own, and `version` is the one that wrote it.
+    pub fn push(&mut self, tweet: &Tweet, links: &[CanonicalUrl], version: Version) {
+        let language = Language::of(tweet.language.as_deref(), &tweet.text);
+        let key_of = |id: &Option<TweetId>| id.as_ref().map_or(ABSENT, |id| TweetKey::of(id.as_str()).0);
+        self.times.push(tweet.created_at.map_or(UNDATED, |time| time.timestamp_micros()));
+        self.rows.push(Row {
+            key: TweetKey::of(tweet.id.as_str()).0,
+            author: AuthorKey::of_tweet(tweet).map_or(ABSENT, |author| author.0),
+            retweet_of: key_of(&tweet.retweet_of),
+            reply_to: key_of(&tweet.reply_to),
+            quote_of: key_of(&tweet.quote_of),
+            version,
+            language: LANGUAGES.iter().position(|&known| known == language).unwrap_or_default() as u32,
+            post_type: tweet.post_type() as u32,
+        });
+        self.ids.push(tweet.id.as_str().as_bytes());
+        self.handles.push(tweet.author.as_deref().unwrap_or_default().as_bytes());
+        self.platforms.push(tweet.platform.as_deref().unwrap_or_default().as_bytes());
+        self.terms.push(&distinct(text::terms(&tweet.text, language)));
+        self.mentions.push(&mentions(tweet));
+        self.links.push_each(links.iter().map(CanonicalUrl::key));
+        links.iter().for_each(|link| self.addresses.push(link.as_str().as_bytes()));
+    }
+
+    pub(super) fn push_doc(&mut self, doc: Doc) {
+        let (segment, at) = (doc.segment, doc.at as usize);
+        self.times.push(doc.micros());
+        self.rows.push(*doc.row());
+        self.ids.push(segment.ids.get(at));
+        self.handles.push(segment.handles.get(at));
+        self.platforms.push(segment.platforms.get(at));
+        self.terms.push(doc.terms());
+        self.mentions.push(doc.mentions());
+        self.links.push(doc.links());
+        doc.addresses().for_each(|(_, address)| self.addresses.push(address.as_bytes()));
+    }
+
+    pub(super) fn push_from(&mut self, other: &Self, at: usize) {
+        self.times.push(other.times[at]);
+        self.rows.push(other.rows[at]);
+        self.ids.push(other.ids.get(at));
+        self.handles.push(other.handles.get(at));
+        self.platforms.push(other.platforms.get(at));
+        self.terms.push(other.terms.get(at));
+        self.mentions.push(other.mentions.get(at));
+        self.links.push(other.links.get(at));
+        other.links.range(at).for_each(|link| self.addresses.push(other.addresses.get(link)));
+    }
+
+    /// Empty, with exactly the room for all that `parts` hold.
+    pub(super) fn with_room_for(parts: &[Self]) -> Self {
+        let tweets = parts.iter().map(Self::len).sum();
+        Self {
+            times: Vec::with_capacity(tweets),
+            rows: Vec::with_capacity(tweets),
+            ids: ListsBuilder::with_room_for(parts.iter().map(|part| &part.ids)),
+            handles: ListsBuilder::with_room_for(parts.iter().map(|part| &part.handles)),
+            platforms: ListsBuilder::with_room_for(parts.iter().map(|part| &part.platforms)),
+            terms: ListsBuilder::with_room_for(parts.iter().map(|part| &part.terms)),
+            mentions: ListsBuilder::with_room_for(parts.iter().map(|part| &part.mentions)),
+            links: ListsBuilder::with_room_for(parts.iter().map(|part| &part.links)),
+            addresses: ListsBuilder::with_room_for(parts.iter().map(|part| &part.addresses)),
+        }
+    }
+}
+
+fn distinct(mut terms: Vec<Term>) -> Vec<Term> {
+    /// Up to here, scanning is quicker than hashing.
+    const SHORT: usize = 64;
+    if terms.len() > SHORT {
+        let mut seen = FxHashSet::default();
+        terms.retain(|&term| seen.insert(term));
+        return terms;
+    }
+    let mut kept = 0;
+    for at in 0..terms.len() {
+        if !terms[..kept].contains(&terms[at]) {
+            terms.swap(kept, at);
+            kept += 1;
+        }
+    }
+    terms.truncate(kept);
+    terms
+}
+
+fn mentions(tweet: &Tweet) -> Vec<AuthorKey> {
+    let in_handle = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let written = tweet.text.match_indices('@').filter(|&(at, _)| !tweet.text[..at].ends_with(in_handle));
+    let written = written.filter_map(|(at, _)| tweet.text[at + 1..].split(|c| !in_handle(c)).next());
+    let mut accounts: Vec<_> = match tweet.mentions.as_slice() {
+        [] => written.filter(|handle| !handle.is_empty()).map(AuthorKey::of).collect(),
+        listed => listed.iter().map(|handle| AuthorKey::of(handle)).collect(),
+    };
+    accounts.sort_unstable();
+    accounts.dedup();
+    accounts
+}
