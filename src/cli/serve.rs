@@ -16,6 +16,7 @@ use super::logging::{self, LogFormat};
 use crate::http;
 use crate::service::{Config, DiskReserve, Service};
 use crate::store::Store;
+use crate::text;
 
 /// How long the requests in flight may take after a signal to stop.
 const GRACE: Duration = Duration::from_secs(25);
@@ -81,6 +82,7 @@ pub(super) async fn run(options: Options) -> Result<()> {
             options.listen
         ),
     })?;
+    tokio::task::spawn_blocking(text::load_lists);
     let database = options.database.open().await?;
     let served = serve(&options, listener, &database, stop).await;
     database.close().await;

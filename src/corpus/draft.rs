@@ -8,7 +8,7 @@ use super::segment::{ABSENT, Row, UNDATED};
 use super::{AuthorKey, Doc, TweetKey, Version};
 use crate::links::{CanonicalUrl, LinkKey};
 use crate::records::{Tweet, TweetId};
-use crate::text::{self, Language, Term};
+use crate::text::{self, Term};
 
 #[derive(Default)]
 pub struct Draft {
@@ -42,7 +42,7 @@ impl Draft {
 
     /// `links` are the tweet's own, and `version` is the one that wrote it.
     pub fn push(&mut self, tweet: &Tweet, links: &[CanonicalUrl], version: Version) {
-        let language = Language::of(tweet.language.as_deref(), &tweet.text);
+        let (language, terms) = text::language_and_terms(tweet.language.as_deref(), &tweet.text);
         let key_of = |id: &Option<TweetId>| id.as_ref().map_or(ABSENT, |id| TweetKey::of(id.as_str()).0);
         self.times.push(tweet.created_at.map_or(UNDATED, |time| time.timestamp_micros()));
         self.rows.push(Row {
@@ -58,7 +58,7 @@ impl Draft {
         self.ids.push(tweet.id.as_str().as_bytes());
         self.handles.push(tweet.author.as_deref().unwrap_or_default().as_bytes());
         self.platforms.push(tweet.platform.as_deref().unwrap_or_default().as_bytes());
-        self.terms.push(&distinct(text::terms(&tweet.text, language)));
+        self.terms.push(&distinct(terms));
         self.mentions.push(&mentions(tweet));
         self.links.push_each(links.iter().map(CanonicalUrl::key));
         links.iter().for_each(|link| self.addresses.push(link.as_str().as_bytes()));

@@ -39,9 +39,15 @@ impl Handover {
     }
 
     /// `tweets` must be exactly the rows that `version` wrote, and `links` those of each.
-    pub fn offer(&self, version: Version, tweets: Arc<Vec<Tweet>>, links: Vec<Vec<CanonicalUrl>>, room: OwnedSemaphorePermit) {
+    pub fn offer(
+        &self,
+        version: Version,
+        tweets: Arc<Vec<Tweet>>,
+        links: Vec<Vec<CanonicalUrl>>,
+        room: OwnedSemaphorePermit,
+    ) {
         let (count, bytes) = (tweets.len(), tweets.iter().map(Tweet::weight).sum());
-        
+
         let mut waiting = locked(&self.waiting);
         if waiting.values().map(|chunk| chunk.bytes).sum::<usize>() + bytes <= MAX_BYTES {
             let draft = spawn_blocking(move || {

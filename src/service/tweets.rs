@@ -63,12 +63,12 @@ impl Service {
                 (service.unresolved_among(&links, &directory), links)
             });
             let room = self.index.handover.room().await?;
-let saved = self.store.save_tweets(&chunk, restore).await?;
+            let saved = self.store.save_tweets(&chunk, restore).await?;
             let (unknown, links) = finding_links.await?;
             unresolved += unknown as u64;
             if let Some(version) = saved.version.filter(|_| saved.inserted == chunk.len() as u64) {
                 self.index.handover.offer(version, chunk, links, room);
-}
+            }
             chunks.report.add(saved);
             if self.is_far_behind() {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cache::{self, Question};
+use super::cache::{self, Key, Question};
 use super::scanner::Scanner;
 use super::stem::Stem;
 use super::word::Word;
-use super::{Language, Origin, Term, hashtag, lowercase, spelling};
+use super::{Language, Origin, Term, detection, hashtag, lowercase, spelling};
 
 /// A word of a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,15 +47,56 @@ pub fn terms(text: &str, language: Language) -> Vec<Term> {
 #[inline]
 pub fn for_each_term(text: &str, language: Language, mut visit: impl FnMut(Term, Range<usize>)) {
     for_each_word(text, Scanner::new(text), |span, origin| {
-        let written = &text[span.clone()];
-        let question = if is_name(origin) { Question::NameTerm(language) } else { Question::Term(language) };
-        let hash = cache::remember(question, written, || {
-            stem(written, language, origin).term().map_or(NO_TERM, |term| Term::of(&term).0)
-        });
-        if hash != NO_TERM {
-            visit(Term(hash), span);
+        if let Some(term) = Written::new(&text[span.clone()], origin).term(language) {
+            visit(term, span);
         }
     });
+}
+
+/// What [`Language::of`] and then [`terms`] give, from one scan of the text.
+pub fn language_and_terms(code: Option<&str>, text: &str) -> (Language, Vec<Term>) {
+    let mut words = Vec::with_capacity((text.len() / 4).min(64));
+    for_each_word(text, Scanner::new(text), |span, origin| words.push(Written::new(&text[span], origin)));
+    words.iter().for_each(|word| word.key.prefetch());
+    let language = Language::named_by(code).unwrap_or_else(|| detection::detect(words.iter().copied()));
+    let mut terms = Vec::with_capacity(words.len());
+    terms.extend(words.iter().filter_map(|word| word.term(language)));
+    (language, terms)
+}
+
+/// A word as it stands in a text.
+#[derive(Clone, Copy)]
+pub(super) struct Written<'a> {
+    pub text: &'a str,
+    pub origin: Origin,
+    pub key: Key,
+}
+
+impl<'a> Written<'a> {
+    #[inline]
+    fn new(text: &'a str, origin: Origin) -> Self {
+        Self { text, origin, key: Key::of(text) }
+    }
+
+    pub fn all_in(text: &'a str) -> impl Iterator<Item = Self> {
+        Scanner::new(text).flat_map(move |(span, origin)| {
+            let joined = &text[span];
+            hashtag::parts(joined, origin).map(move |part| Self::new(&joined[part], origin))
+        })
+    }
+
+    pub fn is_name(self) -> bool {
+        is_name(self.origin)
+    }
+
+    #[inline]
+    fn term(self, language: Language) -> Option<Term> {
+        let question = if self.is_name() { Question::NameTerm(language) } else { Question::Term(language) };
+        let hash = cache::remember(question, self.key, || {
+            stem(self.text, language, self.origin).term().map_or(NO_TERM, |term| Term::of(&term).0)
+        });
+        (hash != NO_TERM).then_some(Term(hash))
+    }
 }
 
 /// The words of a hashtag, given with or without its `#`, in lower case.

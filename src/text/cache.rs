@@ -41,8 +41,30 @@ pub enum Question {
     HandleCuts,
 }
 
+/// The hash of a word as it is written.
+#[derive(Clone, Copy)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline]
+    pub fn of(word: &str) -> Self {
+        Self(xxh3_64_with_seed(word.as_bytes(), *SEED))
+    }
+
+    /// The answers about one word lie together.
+    fn slots(self) -> &'static [Slot; SLOTS] {
+        &TABLE[(self.0 >> 32) as usize % BUCKETS].0
+    }
+
+    /// Starts to load those answers from memory. Done for several words in a row, their waits overlap.
+    #[inline]
+    pub fn prefetch(self) {
+        std::hint::black_box(self.slots()[0].check.load(Relaxed));
+    }
+}
+
 #[inline]
-pub fn remember(question: Question, word: &str, work_out: impl FnOnce() -> u64) -> u64 {
+pub fn remember(question: Question, word: Key, work_out: impl FnOnce() -> u64) -> u64 {
     let salt: u64 = match question {
         Question::Term(language) => language as u64,
         Question::NameTerm(language) => 3 + language as u64,
@@ -50,9 +72,7 @@ pub fn remember(question: Question, word: &str, work_out: impl FnOnce() -> u64) 
         Question::HashtagCuts => 7,
         Question::HandleCuts => 8,
     };
-    let key = xxh3_64_with_seed(word.as_bytes(), *SEED) ^ salt;
-    // The salt leaves the bucket alone, so the answers about one word lie together.
-    let Bucket(slots) = &TABLE[(key >> 32) as usize % BUCKETS];
+    let (key, slots) = (word.0 ^ salt, word.slots());
     for slot in slots {
         let answer = slot.answer.load(Relaxed);
         if slot.check.load(Relaxed) ^ answer == key {

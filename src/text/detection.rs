@@ -1,11 +1,11 @@
 //! Tells the language by naive Bayes over words. Diacritics are folded, so Turkish typed without them reads
 //! as Turkish, and names have little say.
 
+use super::analyzer::Written;
 use super::cache::{self, Question};
 use super::lexicon::{self, Rarity};
-use super::scanner::Scanner;
 use super::word::{LONGEST_WORD_BYTES, Word};
-use super::{Language, Origin, hashtag};
+use super::{Language, Origin};
 
 /// How much each of [`Language::ALL`] is doubted, in centibels.
 type Doubt = [Rarity; 3];
@@ -20,24 +20,18 @@ const MOST_WORDS: usize = 400;
 const UNLISTED: Doubt = [730, 650, 500];
 const ENGLISH_ENDINGS: [&str; 6] = ["s", "re", "ve", "ll", "d", "m"];
 
-pub fn detect(text: &str) -> Language {
+pub fn detect<'a>(words: impl Iterator<Item = Written<'a>>) -> Language {
     let mut doubts = PRIOR;
-    for (span, origin) in Scanner::new(text).take(MOST_WORDS) {
-        let joined = &text[span];
-        if matches!(origin, Origin::Mention | Origin::Cashtag) || joined.len() > LONGEST_WORD_BYTES {
-            continue;
-        }
+    for word in words.take(MOST_WORDS).filter(|word| !word.is_name() && word.text.len() <= LONGEST_WORD_BYTES)
+    {
         // Hashtags travel between languages.
-        let discount = if origin == Origin::Hashtag { 2 } else { 1 };
-        for part in hashtag::parts(joined, origin) {
-            let written = &joined[part];
-            let packed = cache::remember(Question::Evidence, written, || {
-                let [english, turkish, other] = doubt(&Word::new(written));
-                bytemuck::cast([english, turkish, other, 0])
-            });
-            let word: [Rarity; 4] = bytemuck::cast(packed);
-            doubts.iter_mut().zip(word).for_each(|(sum, doubt)| *sum += i32::from(doubt) / discount);
-        }
+        let halvings = u32::from(word.origin == Origin::Hashtag);
+        let packed = cache::remember(Question::Evidence, word.key, || {
+            let [english, turkish, other] = doubt(&Word::new(word.text));
+            bytemuck::cast([english, turkish, other, 0])
+        });
+        let own: [Rarity; 4] = bytemuck::cast(packed);
+        doubts.iter_mut().zip(own).for_each(|(sum, doubt)| *sum += i32::from(doubt) >> halvings);
         let least = doubts[0].min(doubts[1]).min(doubts[2]);
         if doubts.iter().filter(|&&doubt| doubt < least + DECISIVE_LEAD).count() == 1 {
             break;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cache::{self, Question};
+use super::cache::{self, Key, Question};
 use super::characters::is_apostrophe;
 use super::lexicon::{self, Rarity};
 use super::{Language, Origin, fold};
@@ -26,11 +26,11 @@ const RAREST_PART: [Rarity; 5] = [0, 200, 370, 480, 570];
 
 /// The byte ranges of the words in a hashtag or handle.
 #[inline]
-pub fn parts(joined: &str, origin: Origin) -> impl Iterator<Item = Range<usize>> {
+pub fn parts(joined: &str, origin: Origin) -> impl Iterator<Item = Range<usize>> + use<> {
     let mut cuts = match origin {
         _ if joined.len() > Cuts::BITS as usize => 0,
-        Origin::Hashtag => cache::remember(Question::HashtagCuts, joined, || cuts(joined, true)),
-        Origin::Mention => cache::remember(Question::HandleCuts, joined, || cuts(joined, false)),
+        Origin::Hashtag => cache::remember(Question::HashtagCuts, Key::of(joined), || cuts(joined, true)),
+        Origin::Mention => cache::remember(Question::HandleCuts, Key::of(joined), || cuts(joined, false)),
         Origin::Word | Origin::Cashtag => 0,
     };
     let (mut start, length) = (0, joined.len());

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::analyzer::Written;
 use super::detection;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
@@ -44,13 +45,17 @@ impl Language {
 
     /// The likeliest language. A text that gives no sign is English.
     pub fn detect(text: &str) -> Self {
-        detection::detect(text)
+        detection::detect(Written::all_in(text))
     }
 
     /// The language that `code` names or, if it names none, the detected one.
     pub fn of(code: Option<&str>, text: &str) -> Self {
+        Self::named_by(code).unwrap_or_else(|| Self::detect(text))
+    }
+
+    pub(super) fn named_by(code: Option<&str>) -> Option<Self> {
         code.filter(|code| !UNDETERMINED.iter().any(|none| primary(code).eq_ignore_ascii_case(none)))
-            .map_or_else(|| Self::detect(text), Self::from_code)
+            .map(Self::from_code)
     }
 }
 

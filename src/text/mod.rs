@@ -24,7 +24,7 @@ mod tests;
 mod turkish;
 mod word;
 
-pub use analyzer::{Token, for_each_term, hashtag_words, terms, tokens};
+pub use analyzer::{Token, for_each_term, hashtag_words, language_and_terms, terms, tokens};
 pub use casing::{fold, lowercase};
 pub use frequencies::frequency;
 pub use language::Language;
@@ -34,3 +34,12 @@ pub use term::Term;
 
 /// Raised whenever some text would get other terms, so that what was fitted on the old ones is fitted again.
 pub const ANALYZER_VERSION: u32 = 2;
+
+/// Reads the word lists now, which the first text would otherwise wait a tenth of a second for.
+pub fn load_lists() {
+    for language in Language::ALL {
+        for term in terms("books kitaplar", language) {
+            frequency(term, language);
+        }
+    }
+}

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::text::{Language, Term, fold, sentences, terms, tokens};
+use crate::text::{Language, Term, fold, language_and_terms, sentences, terms, tokens};
 
 /// What the scanner has rules for, to be thrown together in any order.
 #[rustfmt::skip]
@@ -47,6 +47,12 @@ proptest! {
         let slow: Vec<Term> = tokens(&text, language).iter().filter_map(|t| t.term.as_deref().map(Term::of)).collect();
         prop_assert_eq!(&terms(&text, language), &slow);
         prop_assert_eq!(&terms(&text, language), &slow);
+    }
+
+    #[test]
+    fn one_scan_gives_the_language_and_terms_of_two(text in texts()) {
+        let language = Language::detect(&text);
+        prop_assert_eq!(language_and_terms(None, &text), (language, terms(&text, language)));
     }
 
     #[test]
