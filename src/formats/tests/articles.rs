@@ -50,11 +50,8 @@ fn article_with_no_address_is_rejected() {
 #[test]
 fn web_page_or_bottomless_xml_is_no_feed() {
     let deep = format!("<feed><entry><content type=\"xhtml\">{}", "<div>".repeat(100_000));
-    for file in ["<html><body>Moved</body></html>", &deep] {
-        assert_eq!(
-            read_feed(file.as_bytes(), None, "https://haber.example/rss").unwrap_err().code(),
-            "bad_feed"
-        );
+    for (file, code) in [("<html><body>Moved</body></html>", "bad_feed"), (&deep, "file_too_large")] {
+        assert_eq!(read_feed(file.as_bytes(), None, "https://haber.example/rss").unwrap_err().code(), code);
     }
 }
 
