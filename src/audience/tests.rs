@@ -78,10 +78,10 @@ fn examples_are_typical_originals_without_near_copies() {
 #[test]
 fn a_term_is_spelled_as_most_write_it() {
     let mut spellings = Spellings::default();
-    spellings.read("ferries, Ferry's crew, Ferry, $AAPL #FerryFog @HarbourFog_1", Language::English);
+    spellings.read("ferries, Ferry's crew, Ferry, $AAPL #FerryRescue @HarbourNews_1", Language::English);
     let spelled = |word| spellings.of(text::terms(word, Language::English)[0]);
-    let expected = ["Ferry", "$AAPL", "#FerryFog", "@HarbourFog_1"];
-    assert_eq!(["ferry", "aapl", "fog", "harbour"].map(spelled), expected.map(Some));
+    let expected = ["Ferry", "$AAPL", "#FerryRescue", "@HarbourNews_1"];
+    assert_eq!(["ferry", "aapl", "rescue", "harbour"].map(spelled), expected.map(Some));
 }
 
 #[test]

@@ -61,9 +61,9 @@ test("an article is reached, read and scored by keyboard", async ({ page }) => {
 
 test("marks correct the count, can be taken back, and bring the ROC curves", async ({ page, server }) => {
   const labels = async () =>
-    (await server.api("/articles/ferry/labels")).items.map(
-      (/** @type {{ relevant: boolean }} */ label) => label.relevant,
-    );
+    (await server.api("/articles/ferry/labels")).items
+      .map((/** @type {{ relevant: boolean }} */ label) => label.relevant)
+      .sort();
   const { linked } = await server.api("/articles/ferry/popularity");
   await page.goto("/#/articles/ferry?tab=linked");
   const tweet = (/** @type {string} */ hasText) => page.locator(".tweet", { hasText });
@@ -72,7 +72,7 @@ test("marks correct the count, can be taken back, and bring the ROC curves", asy
     String(linked - 1),
   );
   await tweet("No fuel leak").getByRole("button", { name: "Relevant", exact: true }).click();
-  await expect.poll(labels).toEqual([true, false]);
+  await expect.poll(labels).toEqual([false, true]);
 
   await page.getByRole("link", { name: "Matchers" }).click();
   await page.getByLabel("Method").selectOption("Naive Bayes");

@@ -47,7 +47,7 @@ export const problem = (error) =>
 
 /**
  * @param {string} text
- * @param {"good" | "bad" | "notable" | ""} [mood]
+ * @param {"good" | "linked" | "notable" | ""} [mood]
  */
 export const badge = (text, mood = "") => h("span", `badge ${mood}`, text);
 

@@ -54,10 +54,7 @@ export async function articlesView() {
   const { items } = await call("get", "/outlets", { query: { limit: 1000 } });
   const outlets = new Set([...items.map((outlet) => outlet.domain), domain ?? []].flat().sort());
   const filters = [
-    field(
-      "Search",
-      h("input", { type: "search", name: "q", value: q, placeholder: "Words in the headline" }),
-    ),
+    field("Search", h("input", { type: "search", name: "q", value: q, placeholder: "Headline words" })),
     periodFields(),
     choice("Outlet", "domain", [["", "All outlets"], ...[...outlets].map((name) => [name, name])]),
     choice("Category", "category", [

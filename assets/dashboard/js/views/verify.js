@@ -37,9 +37,10 @@ async function coverage({ text }) {
   remember({ text });
   const { items } = await call("get", "/verify", { query: { text } });
   const isCovered = items.some(({ covers }) => covers);
+  // Not green, which would say that the claim is true.
   const verdict = h(
     "div",
-    `verdict ${isCovered ? "good" : "notable"}`,
+    `verdict ${isCovered ? "linked" : "notable"}`,
     h("h2", "", isCovered ? "An article covers this claim" : "No article covers this claim"),
     h(
       "p",
@@ -56,14 +57,14 @@ async function coverage({ text }) {
       "subject",
       (article) => [
         articleLink(article),
-        byline(provenance(article), article.covers && badge("Covers it", "good")),
+        byline(provenance(article), article.covers && badge("Covers it", "linked")),
         article.sentence !== article.title && h("blockquote", { dir: "auto" }, article.sentence),
       ],
     ],
     [
       "Closeness",
       "number total",
-      (article) => [score(article.score), bar({ [article.covers ? "positive" : "faint"]: article.score })],
+      (article) => [score(article.score), bar({ [article.covers ? "linked" : "faint"]: article.score })],
     ],
   ]);
   const how = items.some((article) => article.used_encoder)

@@ -24,6 +24,6 @@ export function counts({
     figure(key("linked"), number(linked), "link the article"),
     figure(key("related"), number(related), checked || "talk about it, with no link"),
     figure("Authors", number(authors), "different accounts"),
-    figure("Busiest hour", number(peak_per_hour), `${number(tweets_per_hour)} an hour lately`),
+    figure("Busiest 60 minutes", number(peak_per_hour), `${number(tweets_per_hour)} an hour lately`),
   );
 }

@@ -34,7 +34,7 @@ export async function articleView(id) {
     h("div", "article-head", title, filterBar([periodFields()], reload)),
     textNotice(article),
     overview,
-    h("div", "columns", tweets.element, h("aside", "sections", readers, scoreBox(id))),
+    h("div", "columns", tweets.element, h("aside", "sections", scoreBox(id), readers)),
   ];
 }
 
