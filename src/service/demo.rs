@@ -10,7 +10,7 @@ const ARTICLES: &str = include_str!("../../assets/demo/articles.jsonl");
 const TWEETS: &str = include_str!("../../assets/demo/tweets.jsonl");
 
 impl Service {
-    /// Overwrites nothing: an article whose id is taken is left out, and the tweets' ids begin with `demo-`.
+    /// Overwrites nothing: an article whose id is taken is left out, and the tweets' ids hold `demo-`.
     pub async fn load_demo(&self) -> Result<()> {
         let mut missing = Vec::new();
         for line in ARTICLES.lines() {

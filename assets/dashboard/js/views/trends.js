@@ -59,12 +59,10 @@ function entry(trend) {
       "div",
       "row",
       h("h2", { class: "headline", dir: "auto" }, trend.label),
-      trend.covered ? badge("Covered") : badge("No article yet", "notable"),
+      trend.covered ? badge("Covered", "linked") : badge("No article yet", "notable"),
+      category && !category.startsWith("other") && badge(named(category)),
     ),
-    byline(
-      category && !category.startsWith("other") && named(category),
-      leaders.length > 0 && `Led by ${leaders.join(", ")}`,
-    ),
+    byline(leaders.length > 0 && `Led by ${leaders.join(", ")}`),
     h(
       "div",
       "measures",
