@@ -54,6 +54,8 @@ function feelings({ sample, positive, neutral, negative }) {
  * @param {Record<string, number>} counts
  */
 function breakdown(title, counts) {
-  const largestFirst = Object.entries(counts).sort(([, a], [, b]) => b - a);
+  const largestFirst = Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .sort(([, a], [, b]) => b - a);
   return section(title, barList(largestFirst.map(([name, count]) => [named(name), count])));
 }
