@@ -14,7 +14,10 @@ GRAPHS = 8
 
 
 def raises_transitivity(graph: nx.Graph, edge: tuple[int, int]) -> bool:
-    return bool(nx.transitivity(nx.restricted_view(graph, [], [edge])) > nx.transitivity(graph) + 1e-12)
+    return bool(
+        nx.transitivity(nx.restricted_view(graph, [], [edge]))
+        > nx.transitivity(graph) + 1e-12
+    )
 
 
 def answers(seed: int) -> dict[str, Any]:
@@ -27,7 +30,9 @@ def answers(seed: int) -> dict[str, Any]:
     directed.add_edges_from(graph.edges(data=True))
     ranks = nx.pagerank(directed, personalization=jumps, tol=1e-12)
     betweenness = nx.edge_betweenness_centrality(graph, normalized=False)
-    levels = takewhile(lambda level: len(level) < len(graph), nx.community.girvan_newman(graph))
+    levels = takewhile(
+        lambda level: len(level) < len(graph), nx.community.girvan_newman(graph)
+    )
     candidates = [list(nx.connected_components(graph)), *levels]
     clusters = max(candidates, key=lambda level: nx.community.modularity(graph, level))
     return {
@@ -36,7 +41,11 @@ def answers(seed: int) -> dict[str, Any]:
         "ranks": [round(ranks[node], 6) for node in sorted(graph)],
         "betweenness": [round(betweenness[edge], 6) for edge in graph.edges],
         "transitivity": nx.transitivity(graph),
-        "weak_edges": [at for at, edge in enumerate(graph.edges) if raises_transitivity(graph, edge)],
+        "weak_edges": [
+            at
+            for at, edge in enumerate(graph.edges)
+            if raises_transitivity(graph, edge)
+        ],
         "clusters": sorted(sorted(cluster) for cluster in clusters),
         "modularity": nx.community.modularity(graph, clusters),
     }

@@ -18,7 +18,8 @@ TEXTS = [
     "A night tram derailed on the viaduct.",
     "Café owners in İzmir can't believe it: prices up 12.5%, “unaffordability” everywhere… wow🎉 🎉",
     "",
-    "Tokyo (東京) says\u00a0no\u200b to\tthe $5+ fee^2 | co\u00adoperation " + "a" * 120,
+    "Tokyo (東京) says\u00a0no\u200b to\tthe $5+ fee^2 | co\u00adoperation "
+    + "a" * 120,
     "Engineers checked every rail of the line before dawn. " * 20,
 ]
 
@@ -31,7 +32,11 @@ def main() -> None:
     lines = []
     for text in TEXTS:
         ids = np.array([compiled.encode(text).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
         mean = network.run(None, inputs)[0][0].mean(axis=0)
         vector = [round(float(value), 4) for value in mean / np.linalg.norm(mean)]
         lines.append(json.dumps({"text": text, "vector": vector}, ensure_ascii=False))

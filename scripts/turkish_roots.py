@@ -67,7 +67,8 @@ def spellings(dictionary: Path) -> tuple[set[str], set[str]]:
     suffixes = {
         rule[1]: rule[3] for rule in rules if len(rule) == 5 and rule[0] == "SFX"
     }
-    entries, forms = set(), set()
+    entries = set()
+    forms: set[str] = set()
     text = dictionary.read_text("utf-8").translate(UNCIRCUMFLEXED)
     # The official spelling, which nobody uses.
     text = text.replace("hükumet", "hükümet")
