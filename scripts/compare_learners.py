@@ -24,7 +24,7 @@ MARGIN = 0.03
 # The first settings of src/classify/algorithm.rs, or the nearest to them.
 PEERS = {
     "logistic_regression": LogisticRegression(C=4, max_iter=200),
-    "linear_svm": LinearSVC(C=0.3, class_weight="balanced"),
+    "linear_svm": LinearSVC(C=1, class_weight="balanced"),
     "kernel_svm": SVC(C=1),
     "knn": KNeighborsClassifier(10),
     "decision_tree": DecisionTreeClassifier(random_state=0),

@@ -40,7 +40,7 @@ impl Algorithm {
             Self::LogisticRegression => {
                 [4.0, 1.0, 16.0].map(|cost| Learner::LogisticRegression { cost }).into()
             }
-            Self::LinearSvm => [0.3, 0.1, 1.0].map(|cost| Learner::LinearSvm { cost }).into(),
+            Self::LinearSvm => [1.0, 0.3, 0.1].map(|cost| Learner::LinearSvm { cost }).into(),
             Self::KernelSvm => vec![Learner::KernelSvm { cost: 1.0 }],
             Self::Knn => vec![Learner::NearestNeighbours { k: 10 }],
             Self::DecisionTree => vec![Learner::DecisionTree { max_depth: usize::MAX, min_leaf: 1 }],

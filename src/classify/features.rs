@@ -16,6 +16,10 @@ const MAX_TERMS: usize = 40_000;
 /// From this many examples on, single words are known well enough to outweigh the dense columns.
 const MANY_EXAMPLES: usize = 2_000;
 const DENSE_WEIGHT_AMONG_MANY: f32 = 0.6;
+/// The powers of a term's count and of its inverse document frequency. In cross-validation these beat the usual
+/// logarithm and first power, most on long texts.
+const COUNT_POWER: f32 = 0.75;
+const RARITY_POWER: f32 = 1.5;
 
 /// The paper's three groups of features.
 #[derive(
@@ -34,7 +38,7 @@ pub enum FeatureGroup {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Featurizer {
     groups: Vec<FeatureGroup>,
-    /// Terms in order, each with its inverse document frequency.
+    /// Terms in order, each with the weight of its rarity.
     vocabulary: Vec<(String, f32)>,
     /// Whose embeddings are used, and their length.
     encoder: Option<(EncoderId, usize)>,
@@ -62,8 +66,10 @@ impl Featurizer {
         }
         terms.sort_unstable();
         let idf = |holders: u32| ((1 + readings.len()) as f32 / (1 + holders) as f32).ln() + 1.0;
-        featurizer.vocabulary =
-            terms.into_iter().map(|(term, holders)| (term.to_owned(), idf(holders))).collect();
+        featurizer.vocabulary = terms
+            .into_iter()
+            .map(|(term, holders)| (term.to_owned(), idf(holders).powf(RARITY_POWER)))
+            .collect();
         featurizer
     }
 
@@ -88,7 +94,7 @@ impl Featurizer {
         scale(&mut dense, self.dense_weight);
         let weigh = |(term, count): (&str, u32)| {
             let column = self.vocabulary.binary_search_by(|(known, _)| known.as_str().cmp(term)).ok()?;
-            Some((column as u32, (1.0 + (count as f32).ln()) * self.vocabulary[column].1))
+            Some((column as u32, (count as f32).powf(COUNT_POWER) * self.vocabulary[column].1))
         };
         let (columns, mut weights): (Vec<_>, Vec<_>) =
             self.term_counts(reading).into_iter().filter_map(weigh).unzip();

@@ -1,6 +1,7 @@
 //! Trees that vote: a single decision tree, or Breiman's random forest.
 
-use rand::RngExt;
+use rand::distr::Distribution;
+use rand::distr::weighted::WeightedIndex;
 use serde::{Deserialize, Serialize};
 
 use super::dataset::Sample;
@@ -18,20 +19,25 @@ pub struct Forest {
 impl Forest {
     pub(super) fn single(data: &Dataset, max_depth: usize, min_leaf: usize) -> Self {
         let classes = data.classes;
-        let targets: Vec<_> = data.samples.iter().map(|sample| target(sample, classes, 1.0)).collect();
+        let targets: Vec<_> =
+            data.samples.iter().map(|sample| target(sample, classes, sample.weight)).collect();
         let shape = Shape { classes, max_depth, min_leaf, column_share: 1.0 };
         Self { classes, trees: vec![Tree::grow(&targets, &shape, &mut seeded())] }
     }
 
     /// Each tree sees a bootstrap sample, and each of its nodes about the square root of the columns.
+    /// Weights set the chance of being drawn: in leaves that are nearly pure they would have no say.
     pub(super) fn random(data: &Dataset, trees: usize, min_leaf: usize) -> Self {
         let (classes, size) = (data.classes, data.samples.len());
         let column_share = (data.columns.max(1) as f32).sqrt().recip();
         let shape = Shape { classes, max_depth: usize::MAX, min_leaf, column_share };
         let mut random = seeded();
+        let Ok(chances) = WeightedIndex::new(data.samples.iter().map(|sample| sample.weight)) else {
+            return Self { classes, trees: Vec::new() };
+        };
         let grow = |_| {
             let mut draws = vec![0.0; size];
-            (0..size).for_each(|_| draws[random.random_range(0..size)] += 1.0);
+            (0..size).for_each(|_| draws[chances.sample(&mut random)] += 1.0);
             let drawn = data.samples.iter().zip(draws).filter(|&(_, times)| times > 0.0);
             let targets: Vec<_> = drawn.map(|(sample, times)| target(sample, classes, times)).collect();
             Tree::grow(&targets, &shape, &mut random)
@@ -46,7 +52,7 @@ impl Forest {
     }
 }
 
-fn target<'a>(sample: &Sample<'a>, classes: usize, times: f32) -> Target<'a> {
+fn target<'a>(sample: &Sample<'a>, classes: usize, weight: f32) -> Target<'a> {
     let values = (0..classes).map(|class| f32::from(class == sample.class)).collect();
-    Target { row: sample.row, values, weight: sample.weight * times }
+    Target { row: sample.row, values, weight }
 }

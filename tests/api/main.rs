@@ -14,6 +14,7 @@ mod embed;
 mod encoder;
 mod errors;
 mod faults;
+mod evaluate;
 mod feeds;
 mod files;
 mod import_export;
