@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::row::Landmarks;
 use super::{Dataset, Row};
 
+/// Every class has this, since a few neighbours who agree are no certainty.
+const FREE_VOTE: f32 = 0.5;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Neighbours {
     k: usize,
@@ -27,7 +30,7 @@ impl Neighbours {
     pub(super) fn votes(&self, row: &Row) -> Vec<f32> {
         let mut nearest: Vec<_> = self.examples.squared_distances(row).zip(&self.votes).collect();
         nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut votes = vec![0.0; self.classes];
+        let mut votes = vec![FREE_VOTE; self.classes];
         for &(_, &(class, weight)) in &nearest[..self.k] {
             votes[class] += weight;
         }

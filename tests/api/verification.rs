@@ -34,7 +34,7 @@ async fn another_server_sees_articles_come_change_and_go_at_once() {
     let writer = TestApp::new().await;
     let reader = writer.beside(&["--role", "api"]).await;
     let closest =
-        async || result(&reader, json!({"texts": [CLAIM], "limit": 1})).await["articles"][0]["id"].take();
+        async || result(&reader, json!({"texts": [CLAIM], "limit": 1})).await["articles"][0]["id"].clone();
     assert_eq!(closest().await, Value::Null);
     writer.post("/articles", article()).await.expect(201);
     assert_eq!(closest().await, "tram");
