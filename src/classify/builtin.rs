@@ -8,9 +8,14 @@ use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
 use super::FeatureGroup::{self, Counts, Embeddings, TfIdf};
-use super::{Algorithm, Prediction, Reading, Recipe, Trained, Trainer, WrittenExamples};
+use super::{Algorithm, Prediction, Reading, Trained, Trainer, WrittenExamples};
+use crate::learn::Learner;
 use crate::learn::encoder::Encoder;
 use crate::text::Language;
+
+/// Not left to cross-validation: invented examples are more alike than real texts, and would ask for too close a fit.
+const COST_WITH_ENCODER: f32 = 1.5;
+const COST_ON_WORDS: f32 = 8.0;
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, EnumCount, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
@@ -74,17 +79,19 @@ impl Builtin {
             Self::Category => (&[Embeddings], &[TfIdf]),
             _ => (&[Counts, TfIdf, Embeddings], &[Counts, TfIdf]),
         };
-        let train = |examples: &WrittenExamples, encoder, features: &[FeatureGroup]| {
+        let train = |examples: &WrittenExamples, encoder, features: &[FeatureGroup], cost| {
             let set = examples.set(self)?;
             let readings = Reading::all(&set.texts(), encoder)?;
-            let recipe =
-                Recipe { algorithm: Some(Algorithm::LogisticRegression), features: Some(features.into()) };
-            anyhow::Ok(Trainer { set: &set, readings: &readings, checkpoint: &|| Ok(()) }.train(&recipe)?)
+            let learner = (Algorithm::LogisticRegression, Learner::LogisticRegression { cost });
+            anyhow::Ok(
+                Trainer { set: &set, readings: &readings, checkpoint: &|| Ok(()) }
+                    .choose(&[learner], &[features.to_vec()])?,
+            )
         };
         Ok(BuiltinModels {
-            with_encoder: train(english, Some(encoder), all)?,
-            english: train(english, None, words)?,
-            turkish: train(turkish, None, words)?,
+            with_encoder: train(english, Some(encoder), all, COST_WITH_ENCODER)?,
+            english: train(english, None, words, COST_ON_WORDS)?,
+            turkish: train(turkish, None, words, COST_ON_WORDS)?,
         })
     }
 }

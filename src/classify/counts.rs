@@ -1,10 +1,10 @@
-//! The paper's structural and lexical features, as a few numbers between zero and one half.
+//! The paper's structural and lexical features, as a few numbers well below one.
 
 use super::polarity::Polarity;
 use crate::text::{Language, Origin, Token};
 
 /// The other groups have length one. At these sizes the counts inform a model without ruling it.
-const POLARITY_WEIGHT: f32 = 0.5;
+const POLARITY_WEIGHT: f32 = 0.35;
 const SHAPE_WEIGHT: f32 = 0.1;
 /// The summed rating of one strong word or two mild ones.
 const STRONG: f32 = 3.0;

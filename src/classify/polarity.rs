@@ -11,6 +11,11 @@ const NEGATED: f32 = -0.5;
 /// How many words away a negation reaches.
 const REACH: usize = 2;
 const ENGLISH_NEGATIONS: [&str; 8] = ["not", "no", "never", "without", "cannot", "dont", "cant", "isnt"];
+/// Stems that turn what follows as a negation does: "prevents cancer", "little progress".
+const ENGLISH_TURNS: [&str; 16] = [
+    "avert", "avoid", "combat", "curb", "cure", "cut", "eas", "end", "fewer", "foil", "halt", "lack",
+    "littl", "lower", "prevent", "reduc",
+];
 const TURKISH_NEGATIONS: [&str; 3] = ["değil", "degil", "yok"];
 
 type Lexicon = FxHashMap<String, f32>;
@@ -84,14 +89,17 @@ fn rating(tokens: &[Token], at: usize, language: Language) -> Option<f32> {
         TURKISH_NEGATIONS.iter().any(|negation| next.starts_with(negation))
             || listed.is_none() && form.strip_prefix(&token.lemma).is_some_and(is_negative_suffix)
     } else {
-        tokens[at.saturating_sub(REACH)..at].iter().any(|before| is_english_negation(&before.text))
+        tokens[at.saturating_sub(REACH)..at].iter().any(is_english_negation)
     };
     Some(if negated { rating * NEGATED } else { *rating })
 }
 
-fn is_english_negation(word: &str) -> bool {
-    let word = word.to_lowercase();
-    ENGLISH_NEGATIONS.contains(&word.as_str()) || word.ends_with("n't") || word.ends_with("n’t")
+fn is_english_negation(token: &Token) -> bool {
+    let word = token.text.to_lowercase();
+    token.term.as_deref().is_some_and(|term| ENGLISH_TURNS.contains(&term))
+        || ENGLISH_NEGATIONS.contains(&word.as_str())
+        || word.ends_with("n't")
+        || word.ends_with("n’t")
 }
 
 /// The negative of a verb before a tense (sev-medi, sev-miyor), or "without" after a noun (umut-suz).
@@ -121,6 +129,7 @@ mod tests {
     #[test]
     fn a_negation_turns_and_weakens_a_word() {
         assert_eq!(balance("they weren't rescued", Language::English), -1.0);
+        assert_eq!(balance("reduces cancer", Language::English), 1.0);
         assert_eq!(balance("hiç güzel değildi", Language::Turkish), -0.5);
     }
 }

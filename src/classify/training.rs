@@ -51,17 +51,25 @@ impl<'a> Trainer<'a> {
         Ok((classifier, best.report, Some(words.report)))
     }
 
-    /// The first learner picks the features, and the others are tried on those: a sum, where the full grid
-    /// would be a product.
-    pub fn train(&self, recipe: &Recipe) -> Result<Trained, Interrupted> {
+    fn train(&self, recipe: &Recipe) -> Result<Trained, Interrupted> {
         let algorithms = recipe.algorithms(self.readings.len()).into_iter();
         let learners: Vec<_> = algorithms
             .flat_map(|algorithm| algorithm.learners().into_iter().map(move |learner| (algorithm, learner)))
             .collect();
         let embedded = self.readings.iter().any(|reading| reading.embedding.is_some());
+        self.choose(&learners, &recipe.feature_sets(embedded))
+    }
+
+    /// The first learner picks the features, and the others are tried on those: a sum, where the full grid
+    /// would be a product.
+    pub(super) fn choose(
+        &self,
+        learners: &[(Algorithm, Learner)],
+        feature_sets: &[Vec<FeatureGroup>],
+    ) -> Result<Trained, Interrupted> {
         let mut candidates = Vec::new();
-        for features in recipe.feature_sets(embedded) {
-            self.compete(&mut candidates, learners[0], &features, &self.featurize(&features).1)?;
+        for features in feature_sets {
+            self.compete(&mut candidates, learners[0], features, &self.featurize(features).1)?;
         }
         let features = candidates[0].trial.features.clone();
         let (featurizer, rows) = self.featurize(&features);
