@@ -19,7 +19,7 @@ pub struct Options {
     output: PathBuf,
 }
 
-/// The figures of each case, by a calibrator that was not fitted on its set.
+/// The figures of each case, by a calibrator that was not fitted on it.
 type Measured<'a> = [(&'a Case<'a>, Figures)];
 
 pub fn run(options: &Options) -> Result<()> {
@@ -31,27 +31,41 @@ pub fn run(options: &Options) -> Result<()> {
     );
     let folder = Folder::read(&options.dir)?;
     let (cases, [silent_to_fit, silent_to_measure]) = (folder.cases(), folder.silent_cases());
-    let without = |set: Option<&str>| {
-        calibrate(
-            &cases.iter().filter(|case| Some(case.set) != set).chain(&silent_to_fit).collect::<Vec<_>>(),
-        )
+    let without = |is_left_out: &dyn Fn(&Case) -> bool| {
+        calibrate(&cases.iter().filter(|case| !is_left_out(case)).chain(&silent_to_fit).collect::<Vec<_>>())
     };
-    let calibrator = without(None).context("no relevant tweet shares a word with its article")?;
-    fs::write(&output, serde_json::to_string_pretty(&calibrator)? + "\n")
+    let calibrator = without(&|_| false).context("no relevant tweet shares a word with its article")?;
+    fs::write(&output, serde_json::to_string(&calibrator)?.replace("],[", "],\n[") + "\n")
         .with_context(|| format!("cannot write {}", output.display()))?;
-    eprintln!("Wrote {}. Now fitting once without each set.\n", output.display());
+    eprintln!("Wrote {}. Now fitting again, without each set and without each half.\n", output.display());
 
-    let sets: Vec<_> = cases.chunk_by(|a, b| a.set == b.set).collect();
-    let left_out = sets.par_iter().filter_map(|&set| Some(measure(&without(Some(set[0].set))?, set)));
-    let mut measured: Vec<_> = left_out.flatten().collect();
-    ensure!(!measured.is_empty(), "leaving a set out takes at least two sets");
-    measured.extend(measure(&calibrator, &silent_to_measure));
-    scores(&folder, &measured).print()?;
-    Ok(counts(&folder, &measured).print()?)
+    let left_out = |is_left_out: &dyn Fn(&Case) -> bool| {
+        let tested = cases.iter().filter(|case| is_left_out(case));
+        without(is_left_out).map(|calibrator| measure(&calibrator, tested)).unwrap_or_default()
+    };
+    let sets: Vec<_> = cases.chunk_by(|a, b| a.set == b.set).map(|set| set[0].set).collect();
+    let each_set: Vec<_> = sets.par_iter().flat_map(|&set| left_out(&|case| case.set == set)).collect();
+    ensure!(!each_set.is_empty(), "leaving a set out takes at least two sets");
+    let each_half: Vec<_> = [true, false]
+        .par_iter()
+        .flat_map(|&half| left_out(&|case| case.is_in_first_half() == half))
+        .collect();
+    let silent = measure(&calibrator, silent_to_measure.iter());
+    for (how, mut measured) in
+        [("each set left out", each_set), ("each half of the articles left out", each_half)]
+    {
+        measured.extend(&silent);
+        scores(how, &folder, &measured).print()?;
+        counts(how, &folder, &measured).print()?;
+    }
+    Ok(())
 }
 
-fn measure<'a>(calibrator: &Calibrator, cases: &'a [Case<'a>]) -> Vec<(&'a Case<'a>, Figures)> {
-    cases.iter().filter_map(|case| Some((case, calibrator.measure(case)?))).collect()
+fn measure<'a>(
+    calibrator: &Calibrator,
+    cases: impl Iterator<Item = &'a Case<'a>>,
+) -> Vec<(&'a Case<'a>, Figures)> {
+    cases.filter_map(|case| Some((case, calibrator.measure(case)?))).collect()
 }
 
 fn of<'a>(measured: &'a Measured, scenario: Scenario) -> impl Iterator<Item = &'a (&'a Case<'a>, Figures)> {
@@ -67,8 +81,8 @@ fn by_set(folder: &Folder, measured: &Measured, scenario: Scenario) -> Vec<Optio
     means
 }
 
-fn scores(folder: &Folder, measured: &Measured) -> Table {
-    let title = "Scores, with each set left out of the fit: accuracy in % (false matches in 10,000)";
+fn scores(how: &str, folder: &Folder, measured: &Measured) -> Table {
+    let title = format!("Scores, with {how}: accuracy in % (false matches in 10,000)");
     let names = folder.sets.iter().map(|set| set.name.as_str());
     let mut table = Table::new(title, ["Scenario"].into_iter().chain(names).chain(["Mean"]));
     for scenario in Scenario::iter() {
@@ -83,9 +97,9 @@ fn scores(folder: &Folder, measured: &Measured) -> Table {
     table
 }
 
-fn counts(folder: &Folder, measured: &Measured) -> Table {
+fn counts(how: &str, folder: &Folder, measured: &Measured) -> Table {
     let headings = ["Articles", "Recall", "Precision", "False in 100,000", "With no false count"];
-    let mut table = Table::new("Counts, for articles left out of the fit", headings);
+    let mut table = Table::new(format!("Counts, with {how}"), headings);
     let (share, rate) = (|share: f64| format!("{share:.2}"), |share: f64| format!("{:.1}", 1e5 * share));
     let names = folder.sets.iter().map(|set| set.name.as_str()).chain(["Mean"]);
     for (name, mean) in names.zip(by_set(folder, measured, Scenario::Crowded)) {

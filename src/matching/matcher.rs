@@ -26,12 +26,6 @@ pub struct Fit<'a> {
 }
 
 impl Matcher {
-    pub fn lab_weights(&self) -> Vec<(crate::text::Term, f32)> {
-        self.model.profile.entries().iter().map(|e| (e.0, self.model.profile.weight(e.0))).collect()
-    }
-    pub fn lab_search(&self, pool: &Pool, bar: f32) -> Vec<f32> {
-        search(&self.model, pool, bar).iter().map(|h| h.1).collect()
-    }
     /// The score from which a text is relevant. Above zero.
     pub fn threshold(&self) -> f32 {
         self.threshold

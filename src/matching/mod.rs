@@ -52,13 +52,3 @@ pub fn fit<'a>(settings: &Settings, evidence: &Evidence<'a>) -> Result<Fit<'a>, 
 
 #[cfg(test)]
 mod tests;
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var(concat!("K_", $name)).map_or($default, |value| value.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-pub(crate) use knob;

@@ -47,7 +47,9 @@ fn doubt(word: &Word) -> Doubt {
     let mut doubt =
         if word.is_number() || word.folded.len() < 2 || word.folded == "rt" { [0; 3] } else { of_base(word) };
     if word.base.starts_with(char::is_uppercase) {
-        doubt = doubt.map(|doubt| doubt / 2);
+        // English prints Turkish names in their own letters.
+        let discount = if word.has_turkish_letters() { 3 } else { 2 };
+        doubt = doubt.map(|doubt| doubt / discount);
     }
     let of_ending = match word.ending.as_str() {
         "" => [0; 3],

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Crowd, Network, Seed, Table};
-use crate::matching::Evidence;
+use super::{Network, Table};
 use crate::matching::model::{Model, Rule};
 use crate::matching::profile::Profile;
 
@@ -26,14 +25,16 @@ const LEAST_WEIGHT: f32 = 0.05;
 pub struct Calibrator {
     /// Weighs the seed.
     pub first: Pass,
-    /// Each weighs the seed and the words of the crowd that the pass before it found.
-    pub rounds: Vec<Pass>,
+    /// Weighs the seed and the crowd's words, once the first pass has found a crowd.
+    pub second: Pass,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pass {
     pub network: Network,
     pub curve: Curve,
+    /// What each feature of a table's summary adds to the curve's bias, and to its length cost.
+    pub tilts: Vec<[f32; 2]>,
 }
 
 /// The log-odds of a text. They follow the root of its weight, since a story's words come together and
@@ -51,27 +52,23 @@ impl Calibrator {
             LazyLock::new(|| serde_json::from_str(BUILT_IN).expect("`newsecho calibrate` wrote the file"));
         &PARSED
     }
-
-    /// The model, and the last crowd that had a part in it.
-    pub fn weigh<'a>(&self, seed: &Seed, evidence: &Evidence<'a>) -> (Model, Option<Crowd<'a>>) {
-        let (mut model, mut heard) = (self.first.model(&Table::of_seed(seed)), None);
-        for round in &self.rounds {
-            let Some(crowd) = Crowd::listen(seed, &model, evidence) else { break };
-            model = round.model(&Table::of_crowd(seed, &crowd));
-            heard = Some(crowd);
-        }
-        (model, heard)
-    }
 }
 
 impl Pass {
+    /// The curve of one article, from its table's summary.
+    pub fn curve_for(&self, summary: &[f32]) -> Curve {
+        let tilt =
+            |side: usize| self.tilts.iter().zip(summary).map(|(tilt, value)| tilt[side] * value).sum::<f32>();
+        Curve { bias: self.curve.bias + tilt(0), length_cost: (self.curve.length_cost + tilt(1)).max(0.0) }
+    }
+
     pub fn model(&self, table: &Table) -> Model {
         let weights =
             table.rows().zip(&table.handicaps).map(|(row, handicap)| self.network.weigh(row) - handicap);
         let weights = table.terms.iter().copied().zip(weights);
         Model {
             profile: Profile::new(weights.filter(|&(_, weight)| weight.abs() >= LEAST_WEIGHT)),
-            rule: Rule::Calibrated(self.curve),
+            rule: Rule::Calibrated(self.curve_for(&table.summary())),
         }
     }
 }

@@ -1,16 +1,29 @@
 //! How sure a tweet of the stream must be to count.
 //!
 //! A text that someone sends to be scored has a fair chance of being relevant; a tweet in a stream has almost
-//! none. So the threshold is raised, in log-odds, by two doubts.
+//! none. So the threshold is raised by a doubt, in log-odds, that grows with the chances for a false match.
 
 use super::{Crowd, Seed};
-use crate::matching::knob;
 use crate::matching::model::{logit, sigmoid};
 
+/// With no crowd, the doubt follows the logarithm of the pool: about 2 for 1,000 tweets, and 4 for 100,000.
+const DOUBT_OF_SILENCE: f32 = 0.3;
+
+/// A story that is a smaller share of its pool than this is doubted, by the logarithm of the shortfall.
+const SAFE_SHARE: f32 = 0.001;
+const DOUBT_OF_RARITY: f32 = 0.4;
+
+/// So is a crowd that repeats less of the article than this, in a pool large enough to hold one by chance.
+const SAFE_COVERAGE: f32 = 0.7;
+const DOUBT_OF_COVERAGE: f32 = 20.0;
+const LARGE_POOL: f32 = 10_000.0;
+
 pub fn threshold(threshold: f32, seed: &Seed, crowd: Option<&Crowd>) -> f32 {
-    let on_story = crowd.map_or(0.0, |crowd| crowd.total.say.total / crowd.heard) + 1.0;
-    let rarity = (knob!("SHARE", 0.01) * seed.pool_size / on_story).ln().max(0.0);
-    let uncovered = (knob!("COV", 0.6) - crowd.map_or(0.0, |crowd| crowd.coverage)).max(0.0);
-    let doubt = (knob!("RAR", 0.2) * rarity + knob!("UNC", 20.0) * uncovered).min(knob!("MOST", 5.0));
+    let pool = seed.pool_size;
+    let doubt = crowd.map_or(DOUBT_OF_SILENCE * (pool + 30.0).ln(), |crowd| {
+        let rarity = (SAFE_SHARE * pool / crowd.size()).ln().max(0.0);
+        let uncovered = (SAFE_COVERAGE - crowd.coverage).max(0.0) * pool / (pool + LARGE_POOL);
+        DOUBT_OF_RARITY * rarity + DOUBT_OF_COVERAGE * uncovered
+    });
     sigmoid(logit(threshold) + doubt).max(threshold)
 }

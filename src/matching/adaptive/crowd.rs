@@ -1,23 +1,28 @@
 //! Feedback: what the tweets that seem to be on the story, and those that only resemble it, say about each term.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Curve;
-use super::echo::{Echo, Tally};
+use super::echo::Echo;
 use super::prominence::{insistence, unit};
 use super::seed::{Candidate, Seed};
+use super::tally::{Tallies, Tally};
 use super::uses::Uses;
 use crate::corpus::Doc;
 use crate::learn::vector::dot;
 use crate::matching::Evidence;
-use crate::matching::knob;
-use crate::matching::model::{Model, Rule, sigmoid};
+use crate::matching::model::{Model, Rule};
 use crate::matching::search::search;
 use crate::matching::voices::{self, Voices};
-use crate::text::Term;
+
+/// A crowd takes this many voices of this score. Fewer have little to teach, and listening is the costly part of a fit.
+const FEWEST_SURE: usize = 3;
+pub const SURE: f32 = 0.6;
+
+/// A crowd that repeats less of the article than this talks of something else, and would lead the profile there.
+const LEAST_COVERAGE: f32 = 0.4;
 
 /// A tweet's say grows from nothing at this score, so that none changes a profile by just crossing it.
-const BAR: f32 = 0.18;
+const BAR: f32 = 0.3;
 
 /// The scores of the fringe: the tweets that share a word or two with the story, mostly by chance.
 const FRINGE: std::ops::Range<f32> = 0.003..0.7;
@@ -46,70 +51,64 @@ pub struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    /// `None` when no tweet of the pool comes near the story.
-    pub fn listen(seed: &Seed, first: &Model, evidence: &Evidence<'a>) -> Option<Self> {
+    /// `sure` are the tweets to which `first` gives `SURE` or more. `None` when they make no crowd.
+    pub fn listen(
+        seed: &Seed,
+        first: &Model,
+        sure: &[(Doc<'a>, f32)],
+        evidence: &Evidence<'a>,
+    ) -> Option<Self> {
+        let Rule::Calibrated(curve) = first.rule else { return None };
         let rejected: FxHashSet<_> = evidence.marked(false).map(Doc::key).collect();
-        let mut hits = search(first, &evidence.pool, knob!("BAR", BAR));
-        hits.retain(|(doc, _)| !rejected.contains(&doc.key()));
-        if hits.is_empty() {
+        let sure = sure.iter().map(|hit| hit.0).filter(|doc| !rejected.contains(&doc.key()));
+        if voices::sample(sure.collect(), FEWEST_SURE).len() < FEWEST_SURE {
             return None;
         }
+        let near = search(first, &evidence.pool, FRINGE.start);
+        let mut hits: Vec<_> = near
+            .iter()
+            .copied()
+            .filter(|(doc, score)| *score >= BAR && !rejected.contains(&doc.key()))
+            .collect();
         let (voices, heard) = surest_first(&mut hits);
-        let near = search(first, &evidence.pool, crate::matching::knob!("FRINGE", FRINGE.start))
-            .into_iter()
-            .filter(|hit| hit.1 < FRINGE.end);
-        let fringe = voices::sample(near.map(|(doc, _)| doc).collect(), knob!("FVOICES", 320.0) as usize);
+        let fringe = near.into_iter().filter_map(|(doc, score)| (score < FRINGE.end).then_some(doc));
+        let fringe = voices::sample(fringe.collect(), MOST_VOICES);
 
-        let (mut tallies, mut total) = (FxHashMap::<Term, Tally>::default(), Tally::default());
-        let mut weights = Vec::new();
-        for (rank, &(doc, score)) in voices.iter().enumerate() {
-            let say = (score - knob!("BAR", BAR)) / (1.0 - knob!("BAR", BAR));
-            total.hear(say, rank);
-            weights.clear();
-            weights.extend(doc.terms().iter().map(|&term| first.profile.weight(term)));
-            let (sum, length) = (weights.iter().sum::<f32>(), weights.len());
-            let (mut best, mut next) = (0.0_f32, 0.0_f32);
-            weights.iter().for_each(|&weight| (best, next) = (best.max(weight), next.max(best.min(weight))));
-            let excess = Curve::excess(length);
-            let Rule::Calibrated(curve) = first.rule else { unreachable!() };
-            let belief = |sum: f32| sigmoid(curve.log_odds_at(sum.max(0.0), excess) / 2.0);
-            let (whole, less_best) = (belief(sum), belief(sum - best));
-            total.support += less_best;
-            total.far_support += belief(sum - best - next);
-            for (&term, &weight) in doc.terms().iter().zip(&weights) {
-                let tally = tallies.entry(term).or_default();
-                tally.hear(say, rank);
-                let partner = if weight == best { next } else { best };
-                tally.support += if weight == 0.0 { whole } else { belief(sum - weight) };
-                tally.far_support += if weight == 0.0 { less_best } else { belief(sum - weight - partner) };
-            }
-        }
-        total.fringe = fringe.len() as u32;
-        for term in fringe.iter().flat_map(|doc| doc.terms()) {
-            tallies.entry(*term).or_default().fringe += 1;
-        }
-        for term in hits.iter().flat_map(|(doc, _)| doc.terms()) {
-            tallies.entry(*term).and_modify(|tally| tally.hits += 1);
-        }
+        let says = voices.iter().map(|&(doc, score)| (doc, (score - BAR) / (1.0 - BAR)));
+        let mut tallies = Tallies::of_voices(says, &first.profile, curve);
+        tallies.count_fringe(&fringe);
+        tallies.count_hits(&hits);
+        let Tallies { mut by_term, total } = tallies;
 
         let echo = |candidate: Candidate, tally| {
             Echo::new(candidate, first.profile.weight(candidate.term), tally, total, heard)
         };
         let known =
-            |&candidate: &Candidate| echo(candidate, tallies.remove(&candidate.term).unwrap_or_default());
+            |&candidate: &Candidate| echo(candidate, by_term.remove(&candidate.term).unwrap_or_default());
         let mut echoes: Vec<_> = seed.candidates.iter().map(known).collect();
-        let coverage = coverage(seed, &echoes, total.say.total);
+        let rarities: Vec<f32> = seed.candidates.iter().map(Candidate::rarity).collect();
+        let article = insistence(&seed.candidates, &rarities, seed.linking.len());
+        let coverage = coverage(&article, &echoes, total.say.total);
+        if coverage < LEAST_COVERAGE {
+            return None;
+        }
 
         let candidate =
             |term| Candidate::new(term, Uses::default(), evidence.language).counted_in(&evidence.pool);
-        let repeated = tallies.into_iter().filter(|(_, tally)| tally.voices > 1 || tally.fringe > 1);
+        let repeated = by_term.into_iter().filter(|(_, tally)| tally.voices > 1 || tally.fringe > 1);
         let mut others: Vec<_> = repeated.map(|(term, tally)| echo(candidate(term), tally)).collect();
-        echoes.extend(take_best(&mut others, Echo::promise, LEAST_PROMISE, knob!("NEW", 60.0) as usize));
-        let rivals = take_best(&mut others, Echo::rivalry, LEAST_RIVALRY, knob!("RIVALS", 50.0) as usize);
+        echoes.extend(take_best(&mut others, Echo::promise, LEAST_PROMISE, MOST_NEW_TERMS));
+        let rivals = take_best(&mut others, |echo| echo.rivalry, LEAST_RIVALRY, MOST_RIVALS);
         echoes.extend(rivals.map(|echo| Echo { is_rival: true, ..echo }));
-        let likeness = likeness(seed, &echoes);
+
+        let core = unit(echoes.iter().map(|echo| echo.core_say * echo.candidate.rarity()).collect());
         let sources = voices.into_iter().map(|(doc, _)| doc).chain(fringe).collect();
-        Some(Self { sources, heard, total, coverage, likeness, echoes })
+        Some(Self { sources, heard, total, coverage, likeness: dot(&article, &core), echoes })
+    }
+
+    /// About how many tweets of the pool are on the story. At least one.
+    pub fn size(&self) -> f32 {
+        self.total.say.total / self.heard + 1.0
     }
 }
 
@@ -131,25 +130,15 @@ fn surest_first<'a>(hits: &mut [(Doc<'a>, f32)]) -> (Vec<(Doc<'a>, f32)>, f32) {
     hits.sort_by_cached_key(|(doc, _)| doc.key());
     let (mut known, mut unheard) = (Voices::default(), hits.iter().copied());
     let mut voices: Vec<_> =
-        unheard.by_ref().filter(|&(doc, _)| known.admit(doc)).take(knob!("VOICES", 320.0) as usize).collect();
+        unheard.by_ref().filter(|&(doc, _)| known.admit(doc)).take(MOST_VOICES).collect();
     voices.sort_by(|a, b| b.1.total_cmp(&a.1));
     (voices, 1.0 - unheard.len() as f32 / hits.len() as f32)
 }
 
-fn coverage(seed: &Seed, echoes: &[Echo], say: f32) -> f32 {
+/// `article` is a unit vector over the first of the echoes.
+fn coverage(article: &[f32], echoes: &[Echo], say: f32) -> f32 {
     // A large crowd uses every word now and then.
     let by_chance = 0.5 + say / 50.0;
-    let rarities: Vec<f32> = seed.candidates.iter().map(Candidate::rarity).collect();
-    let parts = insistence(&seed.candidates, &rarities, seed.linking.len());
-    parts
-        .iter()
-        .zip(echoes)
-        .map(|(part, echo)| part * part * echo.whole_say / (echo.whole_say + by_chance))
-        .sum()
-}
-
-fn likeness(seed: &Seed, echoes: &[Echo]) -> f32 {
-    let rarities: Vec<f32> = seed.candidates.iter().map(Candidate::rarity).collect();
-    let core = unit(echoes.iter().map(|echo| echo.core_say * echo.candidate.rarity()).collect());
-    dot(&insistence(&seed.candidates, &rarities, seed.linking.len()), &core)
+    let repeated = |echo: &Echo| echo.tally.say.total / (echo.tally.say.total + by_chance);
+    article.iter().zip(echoes).map(|(part, echo)| part * part * repeated(echo)).sum()
 }

@@ -7,17 +7,19 @@
 mod calibrator;
 mod counting;
 mod crowd;
+mod crowd_view;
 mod echo;
 mod marks;
 mod network;
 mod prominence;
 mod seed;
 mod table;
+mod tally;
 mod uses;
 mod view;
 
 pub use calibrator::{CALIBRATOR_CHECKSUM, Calibrator, Curve, Pass};
-pub use crowd::Crowd;
+pub use crowd::{Crowd, SURE};
 pub use network::{Network, UNITS, Units};
 pub use seed::Seed;
 pub use table::Table;
@@ -35,13 +37,24 @@ pub fn fit<'a>(
     evidence: &Evidence<'a>,
 ) -> Result<Fit<'a>, TooLittle> {
     let seed = Seed::gather(evidence, settings.training)?;
-    let (model, crowd) = calibrator.weigh(&seed, evidence);
+    let first = calibrator.first.model(&Table::of_seed(&seed));
+    let mut sure = search(&first, &evidence.pool, SURE);
+    let crowd = Crowd::listen(&seed, &first, &sure, evidence);
+    let model = match &crowd {
+        Some(crowd) => calibrator.second.model(&Table::of_crowd(&seed, crowd)),
+        None => first,
+    };
     let (model, teachers) = marks::teach(model, evidence);
 
     let threshold = settings.threshold_or(THRESHOLD);
-    let is_silent = crowd.is_none() && teachers.is_empty() && threshold >= THRESHOLD;
     let count_threshold = counting::threshold(threshold, &seed, crowd.as_ref());
-    let hits = if is_silent { Vec::new() } else { search(&model, &evidence.pool, count_threshold) };
+    // Most articles have no crowd, and for them one search serves.
+    let hits = if crowd.is_none() && teachers.is_empty() && count_threshold >= SURE {
+        sure.retain(|&(_, score)| score >= count_threshold);
+        sure
+    } else {
+        search(&model, &evidence.pool, count_threshold)
+    };
 
     let voices = crowd.into_iter().flat_map(|crowd| crowd.sources);
     let sources = keys(seed.linking.iter().copied().chain(voices).chain(teachers));

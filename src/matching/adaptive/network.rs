@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::matching::knob;
-
 /// Few enough for the processor's registers. The first is the linear model.
 pub const UNITS: usize = 16;
 
@@ -27,8 +25,7 @@ impl Network {
         for (weights, feature) in self.layers[1..].iter().zip(features) {
             inputs.iter_mut().zip(weights).for_each(|(input, weight)| *input += feature * weight);
         }
-        let mut activities =
-            if knob!("RELU", 0.0) > 0.0 { inputs.map(|x| x.max(0.0)) } else { inputs.map(squash) };
+        let mut activities = inputs.map(|input| input.max(0.0));
         activities[0] = inputs[0];
         activities
     }
@@ -49,11 +46,7 @@ impl Network {
         gradient: &mut [Units],
     ) {
         let slope = slope * (1.0 - (-weight).exp());
-        let mut steepness = if knob!("RELU", 0.0) > 0.0 {
-            activities.map(|x| f32::from(x > 0.0))
-        } else {
-            activities.map(|activity| (1.0 - activity * activity).max(0.0).sqrt().powi(3))
-        };
+        let mut steepness = activities.map(|activity| f32::from(activity > 0.0));
         steepness[0] = 1.0;
         let slopes: Units = std::array::from_fn(|unit| slope * self.layers[0][unit] * steepness[unit]);
         gradient[0].iter_mut().zip(activities).for_each(|(sum, activity)| *sum += slope * activity);
@@ -61,11 +54,6 @@ impl Network {
             sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += feature * slope);
         }
     }
-}
-
-/// Shaped as tanh, and much quicker.
-fn squash(input: f32) -> f32 {
-    input / (1.0 + input * input).sqrt()
 }
 
 pub fn softplus(input: f32) -> f32 {

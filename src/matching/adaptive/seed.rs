@@ -66,16 +66,12 @@ impl<'a> Seed<'a> {
         let mut all: Vec<_> =
             uses.into_iter().map(|(term, uses)| Candidate::new(term, uses, evidence.language)).collect();
         all.sort_unstable_by_key(|candidate| candidate.term);
-        if all.len() > crate::matching::knob!("TERMS", 120.0) as usize {
+        if all.len() > MOST_TERMS {
             let rarities: Vec<f32> = all.iter().map(Candidate::rarity).collect();
             let mut ranked: Vec<_> =
                 prominence(&all, &rarities, linking.len()).into_iter().zip(all).collect();
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-            all = ranked
-                .into_iter()
-                .take(crate::matching::knob!("TERMS", 120.0) as usize)
-                .map(|(_, candidate)| candidate)
-                .collect();
+            all = ranked.into_iter().take(MOST_TERMS).map(|(_, candidate)| candidate).collect();
         }
         let candidates = all.into_iter().map(|candidate| candidate.counted_in(&evidence.pool)).collect();
         Ok(Self { candidates, linking, has_text, pool_size: evidence.pool.len() as f32 })

@@ -1,4 +1,7 @@
 //! What the article itself says about each term. Every feature is scaled to lie near -2..2.
+//!
+//! The language, the size of the pool and whether there is a body are left out on purpose. The calibrator
+//! tells its labelled sets apart by them, and then does worse on a new one.
 
 use std::sync::LazyLock;
 
@@ -19,6 +22,8 @@ static NUMBERS: LazyLock<FxHashSet<Term>> =
 pub struct View<'a> {
     candidates: &'a [Candidate],
     linking: f32,
+    /// Of the terms, by their prominence. Low for an article in everyday words.
+    mean_rarity: f32,
     /// From 0 with no tweets, to 1 in a pool whose frequencies can be trusted.
     informed: f32,
     rarity: Vec<f32>,
@@ -34,7 +39,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub const FEATURES: usize = 24;
+    pub const FEATURES: usize = 25;
 
     pub fn new(candidates: &'a [Candidate], seed: &Seed) -> Self {
         let in_pool =
@@ -47,6 +52,7 @@ impl<'a> View<'a> {
         Self {
             candidates,
             linking: linking as f32,
+            mean_rarity: prominent.iter().zip(&local_rarity).map(|(p, r)| p * p * r).sum(),
             informed: seed.pool_size / (seed.pool_size + BUILT_IN_TWEETS),
             lift: candidates.iter().map(|c| (in_pool(c) / c.expected).ln()).collect(),
             local_prominence: prominence(candidates, &local_rarity, linking),
@@ -87,9 +93,10 @@ impl<'a> View<'a> {
             uses.place.map_or(0.0, |place| 4.0 / (place as f32 + 3.0)),
             self.informed,
             self.lift[at].min(0.0) / 1.5,
-            self.linking / (self.linking + 5.0),
             f32::from(uses.in_linking > 0),
             2.0 * self.insistence[at],
+            (self.mean_rarity - 7.0) / 2.0,
+            (self.lift[at].max(0.0) / 3.0) * self.insistence[at].sqrt() * 2.0,
         ]
     }
 }

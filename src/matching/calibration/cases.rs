@@ -1,6 +1,7 @@
 //! Each labelled article, in each scenario.
 
 use strum::IntoEnumIterator;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Scenario;
 use super::folder::{Folder, Set};
@@ -27,7 +28,14 @@ pub struct Case<'a> {
     /// Tweets that should all be refused.
     pub unrelated: Pool<'a>,
     /// Its share of a fit.
-    pub weight: f32,
+    pub(super) weight: f32,
+}
+
+impl Case<'_> {
+    /// Splits the articles in two, by chance. All the cases of one article fall on one side.
+    pub fn is_in_first_half(&self) -> bool {
+        xxh3_64(self.evidence.title.as_bytes()).is_multiple_of(2)
+    }
 }
 
 impl Folder {

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::{Case, Scenario};
 use crate::corpus::Doc;
 use crate::matching::adaptive::{Curve, Table};
-use crate::matching::knob;
 
 /// The unrelated tweets that look likeliest all enter a lesson, up to this many. Ever fewer of the rest do.
 const HARDEST: usize = 30;
@@ -18,10 +17,12 @@ const LEAST_SALIENCE: f32 = 0.1;
 
 pub struct Lesson {
     pub table: Table,
+    pub summary: Vec<f32>,
     pub texts: Vec<Text>,
     /// Text after text, the rows of the table whose terms it has.
     rows: Vec<u16>,
-    weight: f32,
+    /// Its share of a fit.
+    pub weight: f32,
 }
 
 pub struct Text {
@@ -34,14 +35,10 @@ pub struct Text {
 impl Lesson {
     pub fn new(case: &Case, table: Table) -> Self {
         let count = |kind| case.judged.iter().filter(|judged| judged.1 == kind).count() as f32;
-        // Both kinds weigh the same in all, except in a week, whose tweets are no sample and so weigh the same each.
-        let alike = [
-            if case.scenario == Scenario::Week { count(true) * knob!("WNEG", 1.0) } else { count(false) },
-            count(true),
-        ];
-        let judged =
-            case.judged.iter().map(|&(doc, relevant)| (doc, relevant, 1.0 / alike[usize::from(relevant)]));
-        let cost = case.scenario.false_match_cost();
+        // Each kind weighs the same in all, except in a week, whose tweets are no sample and so weigh the same each.
+        let each = [1.0 / count(case.scenario == Scenario::Week), case.scenario.miss_cost() / count(true)];
+        let judged = case.judged.iter().map(|&(doc, relevant)| (doc, relevant, each[usize::from(relevant)]));
+        let cost = case.scenario.false_match_cost(case.evidence.language);
         let unrelated = sample_unrelated(case, &table)
             .into_iter()
             .map(|(doc, stands_for)| (doc, false, cost * stands_for));
@@ -56,12 +53,7 @@ impl Lesson {
                 texts.push(Text { rows: start..rows.len(), excess_length, relevant, weight });
             }
         }
-        Self { table, texts, rows, weight: case.weight }
-    }
-
-    /// Its share of a fit.
-    pub fn weight(&self) -> f32 {
-        self.weight
+        Self { summary: table.summary(), table, texts, rows, weight: case.weight }
     }
 
     pub fn rows(&self, text: &Text) -> impl Iterator<Item = usize> + Clone {

@@ -2,7 +2,7 @@
 
 use strum::EnumIter;
 
-use crate::matching::knob;
+use crate::text::Language;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter)]
 pub enum Scenario {
@@ -36,20 +36,34 @@ impl Scenario {
     /// The share of a fit that a set has in this scenario.
     pub(super) fn weight(self) -> f32 {
         match self {
-            Self::Week => knob!("WEEK", 3.0),
-            Self::Usual | Self::Silent => 1.0,
-            Self::Cold | Self::Crowded => 0.7,
-            Self::Unlinked | Self::Linked | Self::Summary | Self::Topical => 0.4,
-            Self::Title | Self::Focused | Self::Thinned => 0.3,
+            Self::Week => 8.0,
+            Self::Usual => 2.0,
+            Self::Crowded => 1.4,
+            Self::Cold | Self::Silent => 1.0,
+            Self::Unlinked | Self::Linked | Self::Topical => 0.4,
+            Self::Summary | Self::Title => 0.35,
+            Self::Focused | Self::Thinned => 0.3,
         }
     }
 
-    /// What accepting one unrelated tweet costs, where missing every relevant one costs 1.
-    pub(super) fn false_match_cost(self) -> f32 {
+    /// What missing every relevant tweet costs, where accepting every irrelevant judged one costs 1.
+    pub(super) fn miss_cost(self) -> f32 {
         match self {
-            Self::Crowded => knob!("BIG", 0.012),
-            Self::Silent => knob!("SILENT", 0.004),
-            _ => knob!("NOISE", 0.015),
+            Self::Week => 1.0,
+            // A count has a doubt of its own besides.
+            Self::Crowded => 1.6,
+            _ => 1.2,
+        }
+    }
+
+    /// What accepting one unrelated tweet costs, in the same unit.
+    pub(super) fn false_match_cost(self, language: Language) -> f32 {
+        match (self, language) {
+            (Self::Crowded, _) => 0.012,
+            (Self::Silent, _) => 0.004,
+            // Turkish terms are cut short, so more of them meet by chance.
+            (_, Language::Turkish) => 0.025,
+            _ => 0.015,
         }
     }
 }

@@ -1,135 +1,129 @@
 //! Fits one pass of the calibrator, from the terms' features through to the texts' labels.
 //!
-//! The loss is not convex and the lessons are many, so this takes small steps on a few at a time, by Adam
-//! (Kingma and Ba, 2015).
+//! The loss is not convex and the lessons are many, so this takes small steps, each on a few of them.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::adam::Adam;
 use super::lesson::Lesson;
 use crate::matching::adaptive::{Curve, Network, Pass, UNITS, Units};
-use crate::matching::knob;
 use crate::matching::model::sigmoid;
+
+/// The q of the generalised cross-entropy (Zhang and Sabuncu, 2018). It bounds the pull of a text that no
+/// words could get right, such as "How awful!", which would otherwise lower the bar for all.
+const FORGIVENESS: f32 = 0.15;
 
 /// The curve is infinitely steep at zero.
 const LEAST_SUM: f32 = 0.01;
 
 const STARTING_CURVE: Curve = Curve { bias: -8.0, length_cost: 1.5 };
 
+/// Lessons in a step, and the size of the first step. The last is nothing.
 const BATCH: usize = 24;
+const FIRST_RATE: f32 = 0.04;
 
 /// A heavier lesson is dealt into several batches, so that it does not jolt one.
 const HEAVIEST: f32 = 0.05;
 
-/// `decay` is the L2 penalty on the hidden units. `None` without a relevant text to learn from.
-pub fn fit(lessons: &[Lesson], decay: f32, mask: &str) -> Option<Pass> {
-    lessons.iter().flat_map(|lesson| &lesson.texts).find(|text| text.relevant)?;
-    let parts = |lesson| {
-        std::iter::repeat_n((lesson, Lesson::weight(lesson) / shares(lesson)), shares(lesson) as usize)
-    };
-    let mut deck: Vec<_> = lessons.iter().flat_map(parts).collect();
-    let scale = deck.len() as f32 / BATCH as f32 / lessons.iter().map(Lesson::weight).sum::<f32>();
+/// The L2 penalties on the linear model, and on the tilts of the bias and of the length cost.
+const LINEAR_DECAY: f32 = 5e-4;
+const TILT_DECAYS: [f32; 2] = [1e-2, 1e-2];
 
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(knob!("SEED", 0.0) as u64);
-    let layers =
-        (0..=lessons[0].table.width).map(|_| std::array::from_fn(|_| random.random_range(-0.2..0.2)));
-    let mut pass = Pass { network: Network { layers: layers.collect() }, curve: STARTING_CURVE };
-    pass.network.layers[0][0] = 1.0;
-    let masked: Vec<usize> =
-        std::env::var(mask).unwrap_or_default().split(',').filter_map(|x| x.parse().ok()).collect();
-    let (mut adam, steps) =
-        (Adam::new(pass.network.layers.len() * UNITS + 2), knob!("STEPS", 600.0) as usize);
-    let mut left = 0;
-    for step in 0..steps {
-        let mut gradient =
-            Gradient { layers: vec![[0.0; UNITS]; pass.network.layers.len()], bias: 0.0, length_cost: 0.0 };
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub steps: u16,
+    /// The L2 penalty on the hidden units.
+    pub decay: f32,
+}
+
+/// `None` without a relevant text to learn from.
+pub fn fit(lessons: &[Lesson], recipe: Recipe) -> Option<Pass> {
+    lessons.iter().flat_map(|lesson| &lesson.texts).find(|text| text.relevant)?;
+    let mut deck = Vec::new();
+    for lesson in lessons {
+        let parts = (lesson.weight / HEAVIEST).ceil();
+        deck.extend(std::iter::repeat_n((lesson, lesson.weight / parts), parts as usize));
+    }
+    let scale = deck.len() as f32 / BATCH as f32 / lessons.iter().map(|lesson| lesson.weight).sum::<f32>();
+
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut pass = starting_pass(lessons[0].table.width, &mut random);
+    let (mut adam, mut left) = (Adam::new(values(&mut pass).count()), 0);
+    for step in 0..recipe.steps {
+        let mut gradient = gradient_of_penalties(&pass, recipe.decay);
         for _ in 0..BATCH {
             if left == 0 {
                 deck.shuffle(&mut random);
                 left = deck.len();
             }
             left -= 1;
-            gradient.add(&pass, deck[left].0, scale * deck[left].1);
+            let (lesson, weight) = deck[left];
+            add_gradient(&pass, lesson, scale * weight, &mut gradient);
         }
-        for (slopes, weights) in gradient.layers.iter_mut().zip(&pass.network.layers) {
-            slopes[0] += knob!("L2LIN", 5e-4) * weights[0];
-            (1..UNITS).for_each(|unit| slopes[unit] += decay * weights[unit]);
-        }
-        gradient.layers[0][0] = 0.0;
-        let Pass { network, curve } = &mut pass;
-        let values = network.layers.iter_mut().flatten().chain([&mut curve.bias, &mut curve.length_cost]);
-        let slopes = gradient.layers.into_iter().flatten().chain([gradient.bias, gradient.length_cost]);
-        adam.step(values, slopes, knob!("LR", 0.04) * (1.0 - step as f32 / steps as f32));
-        masked.iter().for_each(|&at| pass.network.layers[at + 1] = [0.0; UNITS]);
+        // The linear model enters the output as it is.
+        gradient.network.layers[0][0] = 0.0;
+        let rate = FIRST_RATE * (1.0 - f32::from(step) / f32::from(recipe.steps));
+        adam.step(values(&mut pass).zip(values(&mut gradient).map(|slope| *slope)), rate);
     }
-    pass.curve.length_cost = pass.curve.length_cost.max(0.0);
     Some(pass)
 }
 
-fn shares(lesson: &Lesson) -> f32 {
-    (lesson.weight() / HEAVIEST).ceil()
+fn starting_pass(features: usize, random: &mut Xoshiro256PlusPlus) -> Pass {
+    let mut layers: Vec<Units> =
+        (0..=features).map(|_| std::array::from_fn(|_| random.random_range(-0.2..0.2))).collect();
+    layers[0][0] = 1.0;
+    Pass { network: Network { layers }, curve: STARTING_CURVE, tilts: vec![[0.0; 2]; features] }
 }
 
-struct Gradient {
-    layers: Vec<Units>,
-    bias: f32,
-    length_cost: f32,
+fn values(pass: &mut Pass) -> impl Iterator<Item = &mut f32> {
+    let Pass { network, curve, tilts } = pass;
+    let curve = [&mut curve.bias, &mut curve.length_cost];
+    network.layers.iter_mut().flatten().chain(curve).chain(tilts.iter_mut().flatten())
 }
 
-impl Gradient {
-    fn add(&mut self, pass: &Pass, lesson: &Lesson, scale: f32) {
-        let (network, table) = (&pass.network, &lesson.table);
-        let activities: Vec<Units> = table.rows().map(|row| network.activities(row)).collect();
-        let weights: Vec<f32> = activities.iter().map(|activities| network.output(activities)).collect();
-        let mut slopes = vec![0.0; weights.len()];
-        for text in &lesson.texts {
-            let rows = lesson.rows(text);
-            let sum = rows.clone().map(|row| weights[row] - table.handicaps[row]).sum::<f32>().max(LEAST_SUM);
-            let log_odds = pass.curve.log_odds_at(sum, text.excess_length);
-            let sign = if text.relevant { 1.0 } else { -1.0 };
-            let right = sigmoid(sign * log_odds);
-            let spared = if right > 0.98 { 1.0 } else { right.powf(knob!("Q", 0.15)) };
-            let slope = scale * text.weight * sign * spared * (right - 1.0);
-            self.bias += slope;
-            self.length_cost -= slope * text.excess_length;
-            if sum > LEAST_SUM {
-                let slope = slope * Curve::slope(sum);
-                rows.for_each(|row| slopes[row] += slope);
-            }
-        }
-        for (at, row) in table.rows().enumerate().filter(|&(at, _)| slopes[at] != 0.0) {
-            network.differentiate(row, &activities[at], weights[at], slopes[at], &mut self.layers);
-        }
+/// A gradient has the shape of a pass.
+fn gradient_of_penalties(pass: &Pass, decay: f32) -> Pass {
+    let mut decays = [decay; UNITS];
+    decays[0] = LINEAR_DECAY;
+    let layers =
+        pass.network.layers.iter().map(|layer| std::array::from_fn(|unit| decays[unit] * layer[unit]));
+    Pass {
+        network: Network { layers: layers.collect() },
+        curve: Curve { bias: 0.0, length_cost: 0.0 },
+        tilts: pass.tilts.iter().map(|tilt| [TILT_DECAYS[0] * tilt[0], TILT_DECAYS[1] * tilt[1]]).collect(),
     }
 }
 
-struct Adam {
-    /// For each value, the running means of its slope and of the square of it.
-    moments: Vec<(f32, f32)>,
-    steps: i32,
-}
-
-impl Adam {
-    const MEMORY: (f32, f32) = (0.9, 0.99);
-
-    fn new(values: usize) -> Self {
-        Self { moments: vec![(0.0, 0.0); values], steps: 0 }
-    }
-
-    fn step<'a>(
-        &mut self,
-        values: impl Iterator<Item = &'a mut f32>,
-        slopes: impl Iterator<Item = f32>,
-        rate: f32,
-    ) {
-        let (short, long) = Self::MEMORY;
-        self.steps += 1;
-        let rate = rate * (1.0 - long.powi(self.steps)).sqrt() / (1.0 - short.powi(self.steps));
-        for ((value, slope), (mean, square)) in values.zip(slopes).zip(&mut self.moments) {
-            *mean = short * *mean + (1.0 - short) * slope;
-            *square = long * *square + (1.0 - long) * slope * slope;
-            *value -= rate * *mean / (square.sqrt() + 1e-6);
+fn add_gradient(pass: &Pass, lesson: &Lesson, scale: f32, gradient: &mut Pass) {
+    let (network, table, curve) = (&pass.network, &lesson.table, pass.curve_for(&lesson.summary));
+    let activities: Vec<Units> = table.rows().map(|row| network.activities(row)).collect();
+    let weights: Vec<f32> = activities.iter().map(|activities| network.output(activities)).collect();
+    let (mut by_weight, mut by_bias, mut by_length_cost) = (vec![0.0; weights.len()], 0.0_f32, 0.0_f32);
+    for text in &lesson.texts {
+        let rows = lesson.rows(text);
+        let sum = rows.clone().map(|row| weights[row] - table.handicaps[row]).sum::<f32>().max(LEAST_SUM);
+        let sign = if text.relevant { 1.0 } else { -1.0 };
+        let right = sigmoid(sign * curve.log_odds_at(sum, text.excess_length));
+        let slope = scale * text.weight * sign * right.powf(FORGIVENESS) * (right - 1.0);
+        by_bias += slope;
+        by_length_cost -= slope * text.excess_length;
+        if sum > LEAST_SUM {
+            let slope = slope * Curve::slope(sum);
+            rows.for_each(|row| by_weight[row] += slope);
         }
+    }
+    // At its floor, the length cost can only rise.
+    if curve.length_cost == 0.0 {
+        by_length_cost = by_length_cost.min(0.0);
+    }
+    gradient.curve.bias += by_bias;
+    gradient.curve.length_cost += by_length_cost;
+    for (tilt, value) in gradient.tilts.iter_mut().zip(&lesson.summary) {
+        *tilt = [tilt[0] + by_bias * value, tilt[1] + by_length_cost * value];
+    }
+    for (at, row) in table.rows().enumerate().filter(|&(at, _)| by_weight[at] != 0.0) {
+        network.differentiate(row, &activities[at], weights[at], by_weight[at], &mut gradient.network.layers);
     }
 }

@@ -43,8 +43,5 @@ pub fn thresholds(model: &Model, language: Language) -> Thresholds {
     let texts = LENGTHS.iter().cycle().map_while(|&length| rest.split_off(..length));
     let mut scores: Vec<f32> = texts.map(|terms| model.score(terms)).collect();
     scores.sort_unstable_by(|a, b| b.total_cmp(a));
-    Thresholds {
-        scoring: scores[crate::matching::knob!("PASS", 20.0) as usize].next_up(),
-        counting: scores[MAY_COUNT].next_up(),
-    }
+    Thresholds { scoring: scores[MAY_PASS].next_up(), counting: scores[MAY_COUNT].next_up() }
 }

@@ -35,15 +35,13 @@ fn feedback_learns_the_crowds_word_for_the_story_and_names_its_sources() {
 
 #[test]
 fn a_thousand_copies_are_one_voice() {
-    let with_copies = |copies| {
-        let spam = (0..copies).map(|copy| tweet(copy, &format!("{TITLE} zorbcoin giveaway code{copy}")));
-        let corpus = Corpus::of_tweets(&all_tweets().into_iter().chain(spam).collect::<Vec<_>>());
-        adaptive_matcher(&evidence(&corpus))
-    };
-    let (once, flooded) = (with_copies(1), with_copies(1000));
+    let spam = (0..1000).map(|copy| tweet(copy, &format!("{TITLE} zorbcoin giveaway code{copy}")));
+    let corpus = Corpus::of_tweets(&all_tweets().into_iter().chain(spam).collect::<Vec<_>>());
+    let flooded = adaptive_matcher(&evidence(&corpus));
     assert!(!knows(&flooded, "zorbcoin"));
     assert!(knows(&flooded, "saltrock"));
-    assert_eq!(flooded.training_size(), once.training_size());
+    let heard = (0..1000).filter(|copy| flooded.sources().contains(&TweetKey::of(&copy.to_string())));
+    assert_eq!(heard.count(), 1);
 }
 
 #[test]

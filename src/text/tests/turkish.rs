@@ -32,7 +32,7 @@ fn turkish_typed_without_its_letters_gets_them_back() {
 
 #[test]
 fn names_lose_their_endings_and_nothing_else() {
-    assert_eq!(lemmas("Ankara'da Putin Biden Gülen'in Atina", Turkish), "ankara putin biden gülen atina");
+    assert_eq!(lemmas("Ankara'da Putin Biden Gülen'in Adana", Turkish), "ankara putin biden gülen adana");
     assert_eq!(kept("putinin twitterda Trumpın", Turkish), "putin twitter trump");
 }
 
