@@ -6,7 +6,7 @@
 use super::{Crowd, Seed};
 use crate::matching::model::{logit, sigmoid};
 
-/// With no crowd, the doubt follows the logarithm of the pool: about 2 for 1,000 tweets, and 4 for 100,000.
+/// With no crowd, the doubt follows the logarithm of the pool: about 2 for 1,000 tweets, and 3.5 for 100,000.
 const DOUBT_OF_SILENCE: f32 = 0.3;
 
 /// A story that is a smaller share of its pool than this is doubted, by the logarithm of the shortfall.
