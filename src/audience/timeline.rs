@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono_tz::Tz;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -10,7 +11,7 @@ use crate::records::{Buckets, Interval, Time};
 
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Timeline {
-    /// The length of the timeline's steps, the same for every item. Null when no tweet has a time.
+    /// The length of the timeline's steps. Null when no tweet has a time.
     pub interval: Option<Interval>,
     /// Steps with no tweet are left out.
     pub timeline: Vec<Step>,
@@ -24,6 +25,16 @@ pub struct Step {
 }
 
 impl Timeline {
+    /// In the steps that suit these tweets, so that a story of two days has a shape in an archive of years.
+    pub fn fitted(docs: &[Doc], zone: Tz) -> Self {
+        let times = || docs.iter().filter_map(|doc| doc.time());
+        let span = times().min().zip(times().max());
+        Self::of(
+            docs,
+            span.and_then(|(first, last)| Buckets::covering(first, last, None, zone).ok()).as_ref(),
+        )
+    }
+
     pub fn of(docs: &[Doc], buckets: Option<&Buckets>) -> Self {
         let Some(buckets) = buckets else { return Self::default() };
         let mut counts = BTreeMap::new();

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use chrono_tz::Tz;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -54,6 +55,7 @@ impl TopicItem {
         articles: &[Article],
         corpus: &Corpus,
         buckets: Option<&Buckets>,
+        zone: Tz,
     ) -> (Self, Vec<String>) {
         let headlines = || topic.articles.iter().map(|&at| &articles[at].headline);
         let (terms, tweets) = (topic.words(articles), audience::docs(&topic.tweets, corpus));
@@ -72,7 +74,10 @@ impl TopicItem {
             tweets: tweets.len(),
             authors: topic.authors,
             interactions: topic.interactions,
-            timeline: Timeline::of(&tweets, buckets),
+            timeline: match buckets {
+                Some(_) => Timeline::of(&tweets, buckets),
+                None => Timeline::fitted(&tweets, zone),
+            },
             examples: Vec::new(),
         };
         (item, audience::examples(&tweets).into_iter().map(|doc| doc.id().to_owned()).collect())

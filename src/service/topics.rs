@@ -50,7 +50,8 @@ impl Service {
         limit: usize,
     ) -> Result<Page<TopicItem, usize>> {
         let corpus = self.corpus().await?;
-        let buckets = request.timeline.buckets_for_lists(&corpus)?;
+        let TimelineRequest { interval, zone, .. } = request.timeline;
+        let buckets = if interval.is_some() { request.timeline.buckets_for_lists(&corpus)? } else { None };
         let (revision, stamp) = (self.store.catalog_revision().await?, self.store.all_matches_stamp().await?);
         let question = (
             corpus.version,
@@ -66,7 +67,8 @@ impl Service {
         let describe = move || {
             let ranked = topics::ranked(&answer.topics, request.order).into_iter().zip(0..);
             let page: Vec<_> = ranked.filter(|&(_, at)| Some(at) > after).take(limit).collect();
-            let item = |(topic, at)| (TopicItem::new(topic, &answer.articles, &corpus, buckets.as_ref()), at);
+            let item =
+                |(topic, at)| (TopicItem::new(topic, &answer.articles, &corpus, buckets.as_ref(), zone), at);
             page.into_par_iter().map(item).collect::<Vec<_>>()
         };
         let page = self.compute(describe).await?;

@@ -50,6 +50,9 @@ async fn sort_picks_one_factor_and_a_period_its_own_articles() {
     // The day of its publication, then that of its tweets.
     assert_eq!(app.column("/topics?from=2025-03-03&to=2025-03-04", "tweets").await, [0]);
     assert_eq!(app.column("/topics?from=2025-03-04&to=2025-03-05", "user_attention").await, [1.0]);
+    // Two years of other tweets do not coarsen a topic's timeline.
+    app.load(&[], &[with(chat("old"), json!({"created_at": "2023-01-01T00:00:00Z"}))]).await;
+    assert_eq!(app.column("/topics", "interval").await, ["hour", "hour"]);
     assert_eq!(app.column("/topics?domain=daily.example", "articles").await, [json!(["tram"])]);
     app.get("/topics?sort=fame").await.problem(400, "invalid_parameter");
 }
