@@ -13,7 +13,7 @@ pub use examples::{examples, sample};
 pub use influence::{Follows, Influence, Influencer, Member};
 pub use interactions::{interactions_among, is_interaction};
 pub use momentum::{Pace, concentration, peak_per_hour};
-pub use spelling::{Spellings, is_in_tag};
+pub use spelling::Spellings;
 pub use timeline::Timeline;
 
 use rustc_hash::FxHashSet;

@@ -16,7 +16,7 @@ impl Spellings {
         for token in text::tokens(text, language) {
             let whole = |sign: char| {
                 let start = text[..token.span.start].rfind(sign).unwrap_or(token.span.start);
-                let rest = text[token.span.end..].trim_start_matches(is_in_tag);
+                let rest = text[token.span.end..].trim_start_matches(text::is_in_tag);
                 text[start..text.len() - rest.len()].to_owned()
             };
             let written = match token.origin {
@@ -42,10 +42,6 @@ impl Spellings {
         });
         best.map(|(written, _)| written.as_str())
     }
-}
-
-pub fn is_in_tag(found: char) -> bool {
-    found.is_alphanumeric() || found == '_'
 }
 
 /// Apple's is Apple and Ankara'da is Ankara, but O'Brien is whole.

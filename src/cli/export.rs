@@ -1,6 +1,7 @@
 //! `newsecho export`: what a study may publish. Platforms allow sharing the ids of posts, not their text.
 
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -92,7 +93,7 @@ pub(super) async fn run(Options { folder, remote }: Options) -> Result<()> {
     });
     fs::write(draft.path().join("study.json"), format!("{study:#}\n"))?;
     fs::rename(draft.path(), &folder)?;
-    println!("{}: {matches} matches of {} articles", folder.display(), articles.len());
+    writeln!(io::stdout(), "{}: {matches} matches of {} articles", folder.display(), articles.len())?;
     if study["changed_meanwhile"] == true {
         eprintln!(
             "the data changed during the export: pause the uploads and export again for one moment's counts"

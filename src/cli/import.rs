@@ -1,5 +1,6 @@
 //! `newsecho import`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -110,7 +111,7 @@ pub(super) async fn run(options: Options) -> Result<()> {
             }
         };
         match outcome {
-            Ok(report) => print_report(file, &report),
+            Ok(report) => print_report(file, &report)?,
             Err(error) => {
                 failed += 1;
                 eprintln!("{}: {}", file.display(), with_options(&format!("{error:#}")));
@@ -136,18 +137,20 @@ async fn send(remote: &Remote, route: &[&str], params: &UploadParams, path: &Pat
     Ok(response?.json().await?)
 }
 
-fn print_report(file: &Path, report: &Report) {
+fn print_report(file: &Path, report: &Report) -> io::Result<()> {
     let Report { inserted, updated, duplicates, rejected, unresolved_links, errors } = report;
     let unresolved = unresolved_links
         .filter(|&count| count > 0)
         .map(|count| format!("; {count} with unresolved short links"));
     let (file, unresolved) = (file.display(), unresolved.unwrap_or_default());
-    println!(
+    writeln!(
+        io::stdout(),
         "{file}: {inserted} inserted, {updated} updated, {duplicates} duplicates, {rejected} rejected{unresolved}"
-    );
+    )?;
     for Rejected { line, detail } in errors.iter().take(REJECTIONS_SHOWN) {
         eprintln!("{file}:{line}: {}", with_options(detail));
     }
+    Ok(())
 }
 
 /// The server's advice names query parameters, which are options here.

@@ -65,6 +65,7 @@ impl Segment {
             handles: draft.handles.finish(),
             platforms: draft.platforms.finish(),
             terms: draft.terms.finish(),
+            tags: draft.tags.finish(),
             links: draft.links.finish(),
             mentions: draft.mentions.finish(),
             addresses: addresses.finish(),

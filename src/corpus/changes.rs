@@ -1,5 +1,7 @@
 //! What has to be judged again after some uploads and deletions.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snapshot::MAX_SEGMENT_DOCS;
@@ -15,6 +17,11 @@ pub struct Changes {
 }
 
 impl Corpus {
+    /// The segments that hold a tweet written after `version`.
+    pub fn segments_since(&self, version: Version) -> Vec<Arc<Segment>> {
+        self.segments.iter().filter(|segment| *segment.versions.end() > version).cloned().collect()
+    }
+
     /// How many of the tweets were written after a version.
     pub fn written_since(&self, since: Version) -> usize {
         let touched = self.segments.iter().filter(|segment| *segment.versions.end() > since);

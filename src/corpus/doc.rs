@@ -8,8 +8,6 @@ use crate::links::LinkKey;
 use crate::records::{PostType, Time};
 use crate::text::{Language, Term};
 
-pub(super) const LANGUAGES: [Language; 3] = [Language::English, Language::Turkish, Language::Other];
-
 #[derive(Clone, Copy)]
 pub struct Doc<'a> {
     pub(super) segment: &'a Segment,
@@ -54,8 +52,13 @@ impl<'a> Doc<'a> {
         self.segment.terms.get(self.at as usize)
     }
 
+    /// With its whole hashtags, which are in no postings.
+    pub fn terms_and_tags(self) -> impl Iterator<Item = Term> + use<'a> {
+        self.terms().iter().chain(self.segment.tags.get(self.at as usize)).copied()
+    }
+
     pub fn language(self) -> Language {
-        LANGUAGES[self.row().language as usize]
+        Language::ALL[self.row().language as usize]
     }
 
     pub fn post_type(self) -> PostType {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::column::ListsBuilder;
-use super::doc::LANGUAGES;
+
 use super::segment::{ABSENT, Row, UNDATED};
 use super::{AuthorKey, Doc, TweetKey, Version};
 use crate::links::{CanonicalUrl, LinkKey};
@@ -18,6 +18,7 @@ pub struct Draft {
     pub(super) handles: ListsBuilder<u8>,
     pub(super) platforms: ListsBuilder<u8>,
     pub(super) terms: ListsBuilder<Term>,
+    pub(super) tags: ListsBuilder<Term>,
     pub(super) mentions: ListsBuilder<AuthorKey>,
     pub(super) links: ListsBuilder<LinkKey>,
     /// One for each value of `links`.
@@ -36,7 +37,7 @@ impl Draft {
     /// In bytes, roughly.
     pub fn weight(&self) -> usize {
         let texts = [&self.ids, &self.handles, &self.platforms, &self.addresses].map(ListsBuilder::total);
-        let hashes = self.terms.total() + self.mentions.total() + self.links.total();
+        let hashes = self.terms.total() + self.tags.total() + self.mentions.total() + self.links.total();
         size_of_val(&*self.rows) + texts.iter().sum::<usize>() + hashes * size_of::<u64>()
     }
 
@@ -52,13 +53,14 @@ impl Draft {
             reply_to: key_of(&tweet.reply_to),
             quote_of: key_of(&tweet.quote_of),
             version,
-            language: LANGUAGES.iter().position(|&known| known == language).unwrap_or_default() as u32,
+            language: language as u32,
             post_type: tweet.post_type() as u32,
         });
         self.ids.push(tweet.id.as_str().as_bytes());
         self.handles.push(tweet.author.as_deref().unwrap_or_default().as_bytes());
         self.platforms.push(tweet.platform.as_deref().unwrap_or_default().as_bytes());
         self.terms.push(&distinct(terms));
+        self.tags.push(&distinct(text::tags(&tweet.text).map(|(tag, _)| tag).collect()));
         self.mentions.push(&mentions(tweet));
         self.links.push_each(links.iter().map(CanonicalUrl::key));
         links.iter().for_each(|link| self.addresses.push(link.as_str().as_bytes()));
@@ -72,6 +74,7 @@ impl Draft {
         self.handles.push(segment.handles.get(at));
         self.platforms.push(segment.platforms.get(at));
         self.terms.push(doc.terms());
+        self.tags.push(segment.tags.get(at));
         self.mentions.push(doc.mentions());
         self.links.push(doc.links());
         doc.addresses().for_each(|(_, address)| self.addresses.push(address.as_bytes()));
@@ -84,6 +87,7 @@ impl Draft {
         self.handles.push(other.handles.get(at));
         self.platforms.push(other.platforms.get(at));
         self.terms.push(other.terms.get(at));
+        self.tags.push(other.tags.get(at));
         self.mentions.push(other.mentions.get(at));
         self.links.push(other.links.get(at));
         other.links.range(at).for_each(|link| self.addresses.push(other.addresses.get(link)));
@@ -99,6 +103,7 @@ impl Draft {
             handles: ListsBuilder::with_room_for(parts.iter().map(|part| &part.handles)),
             platforms: ListsBuilder::with_room_for(parts.iter().map(|part| &part.platforms)),
             terms: ListsBuilder::with_room_for(parts.iter().map(|part| &part.terms)),
+            tags: ListsBuilder::with_room_for(parts.iter().map(|part| &part.tags)),
             mentions: ListsBuilder::with_room_for(parts.iter().map(|part| &part.mentions)),
             links: ListsBuilder::with_room_for(parts.iter().map(|part| &part.links)),
             addresses: ListsBuilder::with_room_for(parts.iter().map(|part| &part.addresses)),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Doc, Segment};
-use crate::links::LinkKey;
+
 use crate::text::Term;
 
 /// A run of one segment's docs.
@@ -18,18 +18,6 @@ impl<'a> Slice<'a> {
     #[inline]
     pub fn postings(&self, term: Term) -> &'a [u32] {
         self.clip(self.segment.by_term.docs(term.0))
-    }
-
-    /// Every term here, with its docs.
-    pub fn vocabulary(&self) -> impl Iterator<Item = (Term, &'a [u32])> {
-        let clipped = self.segment.by_term.iter().map(|(term, docs)| (Term(term), self.clip(docs)));
-        clipped.filter(|(_, docs)| !docs.is_empty())
-    }
-
-    /// Every link here, with its docs.
-    pub fn links(&self) -> impl Iterator<Item = (LinkKey, &'a [u32])> {
-        let clipped = self.segment.by_link.iter().map(|(link, docs)| (LinkKey(link), self.clip(docs)));
-        clipped.filter(|(_, docs)| !docs.is_empty())
     }
 
     pub fn docs(&self) -> impl Iterator<Item = Doc<'a>> + use<'a> {
@@ -67,6 +55,7 @@ impl<'a> Pool<'a> {
         self.slices.iter().map(|slice| slice.postings(term).len()).sum()
     }
 
+    #[cfg(test)]
     pub fn with_term(&self, term: Term) -> impl Iterator<Item = Doc<'a>> {
         self.slices.iter().flat_map(move |slice| slice.postings(term).iter().map(|&at| slice.segment.doc(at)))
     }

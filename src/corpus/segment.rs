@@ -43,6 +43,7 @@ pub struct Segment {
     pub(super) handles: Lists<u8>,
     pub(super) platforms: Lists<u8>,
     pub(super) terms: Lists<Term>,
+    pub(super) tags: Lists<Term>,
     pub(super) links: Lists<LinkKey>,
     pub(super) mentions: Lists<AuthorKey>,
     pub(super) by_key: Postings,
@@ -98,6 +99,7 @@ impl Segment {
         self.times.spill(folder)?;
         self.rows.spill(folder)?;
         self.terms.spill(folder)?;
+        self.tags.spill(folder)?;
         self.links.spill(folder)?;
         self.mentions.spill(folder)?;
         for texts in [&mut self.ids, &mut self.handles, &mut self.platforms, &mut self.addresses] {

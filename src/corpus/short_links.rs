@@ -1,8 +1,6 @@
 //! The tweets of which it is not plain what they link.
 
-use std::sync::Arc;
-
-use super::{Corpus, Doc, Segment, Version};
+use super::{Corpus, Doc, Segment};
 use crate::links::Shorteners;
 use crate::records::Period;
 
@@ -23,11 +21,6 @@ impl Corpus {
                 docs[place(range.start)..place(range.end)].iter().map(|&at| segment.doc(at))
             })
         })
-    }
-
-    /// The segments that hold a tweet written after `version`.
-    pub fn segments_since(&self, version: Version) -> Vec<Arc<Segment>> {
-        self.segments.iter().filter(|segment| *segment.versions.end() > version).cloned().collect()
     }
 }
 

@@ -121,17 +121,12 @@ impl Corpus {
 
     /// Rewrites the segments that hold these tweets, so that nothing of them is left.
     pub fn remove(&mut self, keys: &[TweetKey]) {
-        for segment in std::mem::take(&mut self.segments) {
+        let holds_one = |segment: &mut Arc<Segment>| keys.iter().any(|&key| segment.find(key).is_some());
+        for segment in Vec::from_iter(self.segments.extract_if(.., holds_one)) {
             let mut gone: Vec<u32> =
                 keys.iter().filter_map(|&key| segment.find(key)).map(|doc| doc.at).collect();
             gone.sort_unstable();
-            if gone.is_empty() {
-                self.segments.push(segment);
-            } else {
-                self.push(Segment::of_docs(
-                    segment.docs().filter(|doc| gone.binary_search(&doc.at).is_err()),
-                ));
-            }
+            self.push(Segment::of_docs(segment.docs().filter(|doc| gone.binary_search(&doc.at).is_err())));
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use ipnet::Ipv4Net;
+
 /// Networks with the length of their prefix.
-const SPECIAL_V4: &[([u8; 4], u32)] = &[
+const SPECIAL_V4: &[([u8; 4], u8)] = &[
     ([0, 0, 0, 0], 8),        // "this network", which reaches the machine itself
     ([10, 0, 0, 0], 8),       // private
     ([100, 64, 0, 0], 10),    // carrier-grade NAT
@@ -29,9 +31,8 @@ pub fn is_public(address: IpAddr) -> bool {
 }
 
 fn is_public_v4(address: Ipv4Addr) -> bool {
-    let within = |&(network, prefix): &([u8; 4], u32)| {
-        (address.to_bits() ^ u32::from_be_bytes(network)) >> (32 - prefix) == 0
-    };
+    let within =
+        |&(network, prefix): &([u8; 4], u8)| Ipv4Net::new_assert(network.into(), prefix).contains(&address);
     !SPECIAL_V4.iter().any(within)
 }
 

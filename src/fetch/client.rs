@@ -130,14 +130,11 @@ async fn document(mut response: Response, max_bytes: usize) -> Result<Document, 
         }
         body.extend_from_slice(&chunk);
     }
-    let content_type = header(&response, CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
-    let mut parts = content_type.split(';').map(str::trim);
+    let kind = header(&response, CONTENT_TYPE).and_then(|value| value.parse::<mime::Mime>().ok());
     Ok(Document {
         url: response.url().clone(),
-        media_type: parts.next().filter(|name| !name.is_empty()).map(str::to_owned),
-        charset: parts
-            .find_map(|part| part.strip_prefix("charset="))
-            .map(|label| label.trim_matches('"').to_owned()),
+        media_type: kind.as_ref().map(|kind| kind.essence_str().to_owned()),
+        charset: kind.as_ref().and_then(|kind| kind.get_param(mime::CHARSET)).map(|label| label.to_string()),
         validators: Validators {
             etag: header(&response, ETAG),
             last_modified: header(&response, LAST_MODIFIED),

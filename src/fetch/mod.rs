@@ -1,4 +1,4 @@
-//! All outbound HTTP. Users choose the addresses, so one guarded client serves every purpose.
+//! The server's outbound HTTP. Every address that a user chooses goes through one guarded client.
 
 mod address;
 mod client;

@@ -1,4 +1,4 @@
-//! The way from a file to its records, the same for posts, articles and short links.
+//! The way from a file to its records, the same for every kind of record.
 
 use std::ops::ControlFlow;
 

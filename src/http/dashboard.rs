@@ -1,13 +1,13 @@
 //! The dashboard's files, built into the program.
 
 use axum::Router;
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use include_dir::{Dir, include_dir};
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::etag;
 use super::extract::Path;
 use crate::service::Service;
 
@@ -26,10 +26,10 @@ pub(super) fn routes() -> Router<Service> {
 
 async fn file(Path(path): Path<String>, headers: HeaderMap) -> Response {
     let Some(file) = FILES.get_file(&path) else { return super::unknown_route().await.into_response() };
-    let tag = format!("\"{:x}\"", xxh3_64(file.contents()));
+    let tag = etag::of(file.contents());
     // The browser asks each time, so that after an upgrade it never mixes old modules with new.
     let about = [(ETAG, tag.as_str()), (CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, POLICY)];
-    if headers.get(IF_NONE_MATCH).is_some_and(|known| known == &tag) {
+    if etag::is_known(&headers, &tag) {
         return (StatusCode::NOT_MODIFIED, about).into_response();
     }
     let kind = mime_guess::from_path(&path).first_or_text_plain();

@@ -8,8 +8,8 @@ use utoipa::IntoParams;
 use crate::classify::{ArticleClasses, Category, Tone};
 use crate::formats::parse_time;
 use crate::links::CanonicalUrl;
-use crate::records::{Period, Time, start_of_day};
-use crate::service::{ArticleFilter, Error, Result, codes};
+use crate::records::{Interval, Period, Time, start_of_day};
+use crate::service::{ArticleFilter, Error, Result, TimelineRequest, codes};
 use crate::text;
 
 const MAX_SEARCH_WORDS: usize = 20;
@@ -43,6 +43,20 @@ impl ZoneParam {
     pub fn zone(&self) -> Result<Tz> {
         let unknown = |_| invalid("`tz` must be a zone's name, such as `Europe/Istanbul`".into());
         self.tz.as_deref().map_or(Ok(Tz::UTC), str::parse).map_err(unknown)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct IntervalParam {
+    /// The timeline's step. By default the shortest that gives at most about 400.
+    #[param(inline)]
+    interval: Option<Interval>,
+}
+
+impl IntervalParam {
+    pub fn timeline(&self, period: &PeriodParams, zone: &ZoneParam) -> Result<TimelineRequest> {
+        Ok(TimelineRequest { period: period.period(zone)?, interval: self.interval, zone: zone.zone()? })
     }
 }
 

@@ -54,12 +54,12 @@ impl<S: Sync> FromRequestParts<S> for Listing {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Query(mut listing) = Query::<Self>::from_request_parts(parts, state).await?;
-        if listing.limit.is_some_and(|limit| !(1..=MAX_LIMIT).contains(&limit)) {
-            return Err(Error::new(
-                codes::INVALID_PARAMETER,
-                format!("`limit` must lie between 1 and {MAX_LIMIT}"),
-            ));
-        }
+        Error::unless_within(
+            codes::INVALID_PARAMETER,
+            "limit",
+            listing.limit.unwrap_or(DEFAULT_LIMIT),
+            1..=MAX_LIMIT,
+        )?;
         let accept = parts.headers.get(ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
         let accepted = [("text/csv", Format::Csv), (JSON_LINES, Format::Jsonl)]
             .into_iter()

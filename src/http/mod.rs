@@ -4,6 +4,7 @@ mod access;
 mod body_memory;
 mod csv;
 mod dashboard;
+mod etag;
 mod extract;
 mod filters;
 mod list;

@@ -50,7 +50,7 @@ where
         .as_ref()
         .is_some_and(|kind| kind.type_() == mime::MULTIPART && kind.get_param(mime::BOUNDARY).is_some())
     {
-        return save(upload(body_stream(request), params, media_type)?).await;
+        return save(upload(body_stream(request), params, media_type)?).await?.unless_all_rejected();
     }
     let broken =
         |cause: String| Error::new(codes::UNREADABLE_BODY, format!("the form cannot be read: {cause}"));
@@ -73,7 +73,7 @@ where
         };
         report.absorb(tokio::join!(save(upload), pump).0?);
     }
-    Ok(report)
+    report.unless_all_rejected()
 }
 
 fn media_type(headers: &HeaderMap) -> Option<Mime> {

@@ -1,4 +1,4 @@
-//! General classifiers and the measures that judge them. Nothing here knows about text.
+//! General classifiers and the measures that judge them. Only `encoder` knows about text.
 //!
 //! The learners are our own because a row of words is almost all zeros, and linfa and smartcore store every
 //! one: 4,000 tweets over 20,000 terms are 60,000 numbers here and 80 million there.

@@ -26,6 +26,13 @@ pub struct InvalidUrl;
 #[repr(transparent)]
 pub struct LinkKey(pub u64);
 
+impl LinkKey {
+    /// `None` if that is no address.
+    pub fn of(address: &str) -> Option<Self> {
+        CanonicalUrl::parse(address).ok().map(|url| url.key())
+    }
+}
+
 /// An address without what varies between its spellings. It identifies a page, and may not open it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CanonicalUrl(String);

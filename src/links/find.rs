@@ -19,7 +19,7 @@ pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
 }
 
 fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {
-    let cut = tweet.truncated || tweet.retweet_of.is_some() || tweet.text.starts_with("RT @");
+    let cut = tweet.truncated || tweet.reads_as_repost();
     // The start of an address can be another page's whole address.
     let text = match tweet.text.strip_suffix('…') {
         Some(rest) if cut => rest.trim_end_matches(|c: char| !c.is_whitespace()),
@@ -35,11 +35,6 @@ fn is_attachment(address: &str) -> bool {
         .iter()
         .find_map(|site| address.strip_prefix(site))
         .is_some_and(|path| matches!(path.split('/').nth(3), Some("photo" | "video")))
-}
-
-/// The addresses written in a text, in order.
-pub fn in_text(text: &str) -> Vec<CanonicalUrl> {
-    spans(text).filter_map(|address| CanonicalUrl::parse(address).ok()).collect()
 }
 
 fn spans(text: &str) -> impl Iterator<Item = &str> {

@@ -9,7 +9,7 @@ mod shorteners;
 mod wrappers;
 
 pub use canonical::{CanonicalUrl, InvalidUrl, LinkKey, MAX_URL_BYTES};
-pub use find::{in_text, of_tweet};
+pub use find::of_tweet;
 pub use host::{domain_of, is_within};
 pub use shorteners::Shorteners;
 

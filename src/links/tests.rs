@@ -8,6 +8,10 @@ fn canonical(address: &str) -> String {
     CanonicalUrl::parse(address).unwrap().to_string()
 }
 
+fn in_text(text: &str) -> Vec<CanonicalUrl> {
+    of_tweet(&Tweet::new(TweetId::new("1").unwrap(), text))
+}
+
 #[test]
 fn spellings_of_one_address_are_equal() {
     for spelling in [

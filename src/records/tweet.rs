@@ -135,6 +135,11 @@ impl Tweet {
         texts.map(|text| size_of::<String>() + text.len()).sum::<usize>() + self.id.as_str().len()
     }
 
+    /// Also when only its text says so.
+    pub fn reads_as_repost(&self) -> bool {
+        self.retweet_of.is_some() || self.text.starts_with("RT @")
+    }
+
     pub fn post_type(&self) -> PostType {
         match (&self.retweet_of, &self.quote_of, &self.reply_to) {
             (Some(_), _, _) => PostType::Repost,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::scoring::MAX_TEXTS;
+use super::texts::MAX_TEXTS;
 use super::{Error, Result, Service, codes};
 use crate::text::{self, Language};
 

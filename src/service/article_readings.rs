@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use tokio::task::spawn_blocking;
 
 use super::courtesy::{Courtesy, PATIENCE};
-use super::models::language_of;
+use super::texts::language_of;
 use super::upkeep::FOLLOW_EVERY;
 use super::{Error, Result, Service, locked};
 use crate::classify::{self, ArticleClasses};

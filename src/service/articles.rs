@@ -1,12 +1,12 @@
-//! Registering, reading and deleting articles.
+//! Saving, uploading, reading and deleting articles.
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::models::language_of;
 use super::registration::Registered;
 use super::submission::Submission;
+use super::texts::language_of;
 use super::uploads::{Upload, UploadReport};
 use super::{Error, Page, Result, Service, codes};
 use crate::classify::ArticleClasses;
@@ -110,7 +110,7 @@ impl Service {
                 }
             }
         }
-        chunks.finish()
+        Ok(chunks.finish())
     }
 
     pub async fn article_detail(&self, id: &ArticleId) -> Result<ArticleDetail> {

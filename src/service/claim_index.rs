@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
-use super::models::language_of;
+use super::texts::language_of;
 use super::{Result, Service};
 use crate::learn::encoder::EncoderId;
 use crate::store::ArticleProgress;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
+use std::ops::RangeInclusive;
 
 use super::codes::{self, Code};
 use crate::formats::FormatError;
@@ -29,6 +30,16 @@ impl Error {
             codes::INTERNAL,
             "the server failed; its log has the cause, under this reply's x-request-id",
         )
+    }
+
+    pub fn unless_within<T: PartialOrd + Display>(
+        code: Code,
+        field: &str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> Result<T> {
+        let detail = || format!("`{field}` must lie between {} and {}", range.start(), range.end());
+        if range.contains(&value) { Ok(value) } else { Err(Self::new(code, detail())) }
     }
 
     /// Refuses a list that is longer than its limit.

@@ -12,10 +12,8 @@ const MINUTES: RangeInclusive<i32> = 1..=24 * 60;
 impl Service {
     /// Has the feed polled at once, and also says whether it is new.
     pub async fn subscribe(&self, url: &str, minutes: Option<i32>) -> Result<(Feed, bool)> {
-        if minutes.is_some_and(|minutes| !MINUTES.contains(&minutes)) {
-            let detail =
-                format!("`interval_minutes` must lie between {} and {}", MINUTES.start(), MINUTES.end());
-            return Err(Error::new(codes::INVALID_FIELD, detail));
+        if let Some(minutes) = minutes {
+            Error::unless_within(codes::INVALID_FIELD, "interval_minutes", minutes, MINUTES)?;
         }
         let invalid = |cause: String| Error::new(codes::INVALID_URL, format!("`url`: {cause}"));
         let key = CanonicalUrl::parse(url).map_err(|error| invalid(error.to_string()))?.key().0 as i64;

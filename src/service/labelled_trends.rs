@@ -1,4 +1,4 @@
-//! Teaching the categories of trends: labelled trends, the follower graph, and the models fitted on them.
+//! Teaching the categories of trends: labelled trends, and the models fitted on them.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use tokio::sync::{Mutex, OnceCell};
 
 use super::{Error, Result, Service, Upload, UploadReport, codes};
-use crate::corpus::AuthorKey;
-use crate::formats::{self, FollowRecord};
+
+use crate::formats;
 use crate::records::Tweet;
 use crate::store::LabelledTrendSummary;
 use crate::trends::{Categories, Evaluation, Example, LabelledTrend, MAX_CLASSES, MAX_LABELLED_TRENDS};
@@ -47,7 +47,7 @@ impl Service {
             })?;
             chunks.report.add(saved);
         }
-        chunks.finish()
+        Ok(chunks.finish())
     }
 
     pub async fn labelled_trends(&self) -> Result<Vec<LabelledTrendSummary>> {
@@ -61,25 +61,6 @@ impl Service {
         label: Option<&str>,
     ) -> Result<u64> {
         Ok(self.store.delete_labelled_trends(topic, day, label).await?)
-    }
-
-    pub async fn upload_follows(&self, upload: Upload) -> Result<UploadReport> {
-        let keys = |(_, follow): (u64, FollowRecord)| {
-            (AuthorKey::of(&follow.follower), AuthorKey::of(&follow.followed))
-        };
-        let mut chunks = self.read_in_chunks(upload, move |input, options, chunker| {
-            formats::read_follows(input, options, |record| chunker.push(record.map(keys), size_of_val))
-        })?;
-        while let Some(chunk) = chunks.next().await? {
-            let inserted = self.store.save_follows(&chunk).await?;
-            chunks.report.inserted += inserted;
-            chunks.report.duplicates += chunk.len() as u64 - inserted;
-        }
-        chunks.finish()
-    }
-
-    pub async fn delete_follows(&self) -> Result<()> {
-        Ok(self.store.delete_follows().await?)
     }
 
     pub async fn evaluate_trend_categories(&self) -> Result<Evaluation> {

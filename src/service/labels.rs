@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::models::evidence;
+use super::fits::evidence;
 use super::{Error, Page, Result, Service, codes};
 use crate::corpus::TweetKey;
 use crate::matching;
@@ -74,12 +74,7 @@ impl Service {
     }
 
     pub async fn review(&self, article: &ArticleId, strategy: Strategy, size: usize) -> Result<Review> {
-        if !(1..=MAX_REVIEW).contains(&size) {
-            return Err(Error::new(
-                codes::INVALID_FIELD,
-                format!("`size` must lie between 1 and {MAX_REVIEW}"),
-            ));
-        }
+        Error::unless_within(codes::INVALID_FIELD, "size", size, 1..=MAX_REVIEW)?;
         let (spec, corpus) = (self.spec(article).await?, self.corpus().await?);
         let scorer = self.scorer(article.as_str()).await?;
         let matcher = scorer.models.matcher(scorer.models.active)?;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::articles::unknown_article;
-use super::models::{evidence, unknown_matcher};
+use super::fits::{evidence, unknown_matcher};
 use super::scoring::check_threshold;
 use super::{Error, Result, Service, codes};
 use crate::matching::{self, Evaluation, Matcher, Method, Settings, Training};

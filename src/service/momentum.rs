@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::tallies::Digests;
+use super::digests::Digests;
 use super::{Result, Service};
 use crate::audience::{self, Influence, Influencer, Pace};
 use crate::corpus::TweetKey;

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::encoder::EncoderState;
-use super::scoring::MAX_TEXTS;
-use super::verification::with_languages;
+use super::texts::{MAX_TEXTS, with_languages};
 use super::{Error, Result, Service, codes};
 use crate::classify::{Builtin, CustomClassifier, Prediction, Reading, STORED_FORMAT};
 

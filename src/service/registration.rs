@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::submission::{Address, MAX_ALIASES, Submission};
 use super::{Error, Result, Service, codes};
-use crate::links::{CanonicalUrl, LinkKey};
+use crate::links::LinkKey;
 use crate::records::{Article, ArticleId, ArticleKey, MatcherId, Period, TextState};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,10 +56,6 @@ fn id_for(submission: &Submission) -> Option<ArticleId> {
     submission.id.clone().or_else(made)
 }
 
-fn link_of(address: &str) -> Option<LinkKey> {
-    CanonicalUrl::parse(address).ok().map(|url| url.key())
-}
-
 /// The articles that a batch touches, as they stand after the records so far.
 #[derive(Default)]
 struct Register {
@@ -73,7 +69,8 @@ impl Register {
     fn of(stored: &[Article]) -> Self {
         let mut register = Self::default();
         for article in stored {
-            let links = article.aliases.iter().chain([&article.url]).filter_map(|address| link_of(address));
+            let links =
+                article.aliases.iter().chain([&article.url]).filter_map(|address| LinkKey::of(address));
             register.by_link.extend(links.map(|link| (link, article.key)));
             register.by_id.insert(article.id.clone(), article.key);
             register.articles.insert(article.key, article.clone());
@@ -149,7 +146,7 @@ impl Register {
 /// The old address becomes an alias, unless the new one is only another spelling of it.
 fn move_to(article: &mut Article, url: &Address) {
     article.aliases.push(std::mem::replace(&mut article.url, url.written.clone()));
-    article.aliases.retain(|alias| link_of(alias) != Some(url.canonical.key()));
+    article.aliases.retain(|alias| LinkKey::of(alias) != Some(url.canonical.key()));
     article.domain = url.canonical.domain().to_owned();
 }
 

@@ -8,19 +8,21 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::articles::unknown_article;
-use super::models::{Models, STORED_FORMAT};
+use super::fits::{Models, STORED_FORMAT};
+use super::texts::MAX_TEXTS;
 use super::{Error, Result, Service, codes};
 use crate::formats::limits::MAX_TEXT_BYTES;
 use crate::matching::{Caveat, WordWeight};
 use crate::records::{Article, ArticleId, MatcherId};
 use crate::text::Language;
 
-pub const MAX_TEXTS: usize = 1000;
-
 /// Less text than this is scored sooner than another thread could be woken for it.
 const INLINE_BYTES: usize = 4096;
 
 const CACHED_ARTICLES: usize = 20_000;
+
+/// The cache keeps each name, and anyone may choose how to spell an address.
+const CACHED_NAME_BYTES: usize = 1024;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -100,10 +102,8 @@ impl Scorers {
 }
 
 pub(super) fn check_threshold(threshold: Option<f32>) -> Result<()> {
-    let is_valid = threshold.is_none_or(|threshold| (0.0..=1.0).contains(&threshold));
-    is_valid
-        .then_some(())
-        .ok_or_else(|| Error::new(codes::INVALID_FIELD, "`threshold` must lie between 0 and 1"))
+    Error::unless_within(codes::INVALID_FIELD, "threshold", threshold.unwrap_or_default(), 0.0..=1.0)
+        .map(drop)
 }
 
 impl Service {
@@ -123,14 +123,24 @@ impl Service {
 
     /// `name` is an id or an address.
     pub(super) async fn scorer(&self, name: &str) -> Result<Arc<Scorer>> {
-        let epoch = self.scorers.epoch.load(Ordering::SeqCst);
-        if let Some((_, scorer)) = self.scorers.cache.get(name).filter(|(loaded, _)| *loaded == epoch) {
-            return Ok(scorer);
+        if name.len() > CACHED_NAME_BYTES {
+            return Ok(self.load_scorer(name).await?.1);
         }
+        let (cache, epoch) = (&self.scorers.cache, self.scorers.epoch.load(Ordering::SeqCst));
+        loop {
+            // Of the callers that find none, one loads it and the others wait.
+            match cache.get_or_insert_async(name, async { Box::pin(self.load_scorer(name)).await }).await? {
+                (loaded, scorer) if loaded >= epoch => return Ok(scorer),
+                _ => drop(cache.remove_if(name, |(loaded, _)| *loaded < epoch)),
+            }
+        }
+    }
+
+    /// With the epoch that it is at least as new as.
+    async fn load_scorer(&self, name: &str) -> Result<(u64, Arc<Scorer>)> {
+        let epoch = self.scorers.epoch.load(Ordering::SeqCst);
         let article = self.article_named(name).await?;
-        let scorer = Arc::new(Scorer { models: self.models(&article).await?, article: article.id });
-        self.scorers.cache.insert(name.to_owned(), (epoch, scorer.clone()));
-        Ok(scorer)
+        Ok((epoch, Arc::new(Scorer { models: self.models(&article).await?, article: article.id })))
     }
 
     /// The stored models or, until the background work has made those, ones fitted on the spot.

@@ -41,7 +41,7 @@ impl Service {
             chunks.report.updated += updated;
             chunks.report.duplicates += received - inserted - updated;
         }
-        chunks.finish()
+        Ok(chunks.finish())
     }
 
     /// Returns how many were new and how many changed. Counting takes one step from a link, so each link

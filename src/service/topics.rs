@@ -26,8 +26,8 @@ pub struct TopicsRequest {
     pub timeline: TimelineRequest,
 }
 
-/// The versions of the tweets, the articles and the matches, then what was asked.
-type Question = (Version, i64, (i64, i64), Method, Period, ArticleFilter);
+/// The versions of the tweets, the articles with their classes, and the matches, then what was asked.
+type Question = (Version, (i64, i64), (i64, i64), Method, Period, ArticleFilter);
 
 struct Answer {
     articles: Vec<Article>,
@@ -52,10 +52,11 @@ impl Service {
         let corpus = self.corpus().await?;
         let TimelineRequest { interval, zone, .. } = request.timeline;
         let buckets = if interval.is_some() { request.timeline.buckets_for_lists(&corpus)? } else { None };
-        let (revision, stamp) = (self.store.catalog_revision().await?, self.store.all_matches_stamp().await?);
+        let (progress, stamp) = (self.store.article_progress().await?, self.store.all_matches_stamp().await?);
+        let classified = if request.articles.classes == Default::default() { 0 } else { progress.readings };
         let question = (
             corpus.version,
-            revision,
+            (progress.revision, classified),
             stamp,
             request.method,
             request.timeline.period,

@@ -90,6 +90,6 @@ impl Service {
             }
         }
         chunks.report.inserted = (examples.len() - before) as u64;
-        chunks.finish()
+        Ok(chunks.finish())
     }
 }

@@ -34,8 +34,8 @@ impl Service {
         let window = Window::new(request.timeline.period, &corpus, Utc::now());
         let timeline = TimelineRequest { period: window.period(), ..request.timeline };
         let Some(buckets) = timeline.buckets_for_lists(&corpus)?.map(Arc::new) else { return Ok(Vec::new()) };
-        let (hashtags, tweets) = (self.store.hashtags(window.with_history()).await?, corpus.clone());
-        let found = self.compute(move || trends::find(&tweets, window, &hashtags)).await?;
+        let tweets = corpus.clone();
+        let found = self.compute(move || trends::find(&tweets, window)).await?;
 
         let mut page = Vec::new();
         for (trend, at) in found.into_iter().zip(0..).filter(|&(_, at)| Some(at) > after) {

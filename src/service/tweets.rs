@@ -1,4 +1,4 @@
-//! Uploading, reading and deleting tweets, and listing those that count for an article.
+//! Uploading and reading tweets, and listing those that count for an article.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,8 +16,6 @@ use crate::{formats, links};
 /// With more tweets than this waiting to be matched, a new upload is refused and a running one is slowed.
 const MAX_TWEETS_PENDING: i64 = 5_000_000;
 const SLOWED_CHUNK_PAUSE: Duration = Duration::from_secs(1);
-
-pub const MAX_DELETED_IDS: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -75,7 +73,7 @@ impl Service {
             }
         }
         self.changed.notify_waiters();
-        Ok(UploadReport { unresolved_links: Some(unresolved), ..chunks.finish()? })
+        Ok(UploadReport { unresolved_links: Some(unresolved), ..chunks.finish() })
     }
 
     fn is_far_behind(&self) -> bool {
@@ -84,38 +82,6 @@ impl Service {
 
     pub async fn tweet(&self, id: &TweetId) -> Result<Tweet> {
         self.store.tweets(&[id.as_str()]).await?.pop().ok_or_else(|| unknown_tweet(id.as_str()))
-    }
-
-    pub async fn delete_tweet(&self, id: TweetId) -> Result<()> {
-        let deleted = self.erase(&[id.to_string()], None).await?;
-        if deleted == 0 { Err(unknown_tweet(id.as_str())) } else { Ok(()) }
-    }
-
-    /// Deletes the tweets with these ids, those by this author, and the retweets that repeat their text.
-    /// Returns how many there were.
-    pub async fn delete_tweets(
-        &self,
-        ids: &[TweetId],
-        author: Option<&str>,
-        keep_retweets: bool,
-    ) -> Result<u64> {
-        Error::unless_at_most(MAX_DELETED_IDS, ids.len(), "ids")?;
-        let mut ids: Vec<_> = ids.iter().map(TweetId::to_string).collect();
-        let author = author.map(|author| author.trim_start_matches('@'));
-        if let Some(author) = author {
-            ids.extend(self.store.tweet_ids_by(author).await?);
-        }
-        if !keep_retweets {
-            ids.extend(self.store.retweet_ids(&ids, author).await?);
-        }
-        self.erase(&ids, author).await
-    }
-
-    async fn erase(&self, ids: &[String], author: Option<&str>) -> Result<u64> {
-        let deleted = self.store.unteach(ids, author).await? + self.store.delete_tweets(ids, true).await?;
-        self.embeds.outdate();
-        self.changed.notify_waiters();
-        Ok(deleted)
     }
 
     pub async fn counted_tweets(

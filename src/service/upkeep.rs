@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
 
-use super::models::STORED_FORMAT;
+use super::fits::STORED_FORMAT;
 use super::{Result, Service};
 use crate::records::Period;
 

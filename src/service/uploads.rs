@@ -64,6 +64,20 @@ impl UploadReport {
         self.inserted + self.updated + self.duplicates
     }
 
+    /// Fails if there were records, and not one good one.
+    pub fn unless_all_rejected(self) -> Result<Self> {
+        match self.errors.first().filter(|_| self.accepted() == 0) {
+            Some(Rejection { line, code, detail }) => Err(Error::new(
+                codes::NO_GOOD_RECORDS,
+                format!(
+                    "all {} records were rejected; the first, on line {line}, as {code}: {detail}",
+                    self.rejected
+                ),
+            )),
+            None => Ok(self),
+        }
+    }
+
     /// Adds the report of another file of the same request.
     pub fn absorb(&mut self, other: Self) {
         self.received += other.received;
@@ -162,20 +176,11 @@ impl<T> Chunks<T> {
         })
     }
 
-    pub fn finish(self) -> Result<UploadReport> {
+    pub fn finish(self) -> UploadReport {
         let mut report = self.report;
         report.received = report.accepted() + report.rejected;
         report.errors.sort_by_key(|error| error.line);
-        match report.errors.first().filter(|_| report.accepted() == 0) {
-            Some(Rejection { line, code, detail }) => Err(Error::new(
-                codes::NO_GOOD_RECORDS,
-                format!(
-                    "all {} records were rejected; the first, on line {line}, as {code}: {detail}",
-                    report.rejected
-                ),
-            )),
-            None => Ok(report),
-        }
+        report
     }
 }
 

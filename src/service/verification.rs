@@ -5,11 +5,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::encoder::EncoderState;
-use super::models::language_of;
-use super::scoring::MAX_TEXTS;
+use super::texts::{MAX_TEXTS, language_of, with_languages};
 use super::{Error, Result, Service, codes};
 use crate::records::{Article, ArticleId, ArticleKey, Time};
-use crate::text::Language;
+
 use crate::verify::{Claim, Hit, Mode, Search};
 
 const DEFAULT_LIMIT: usize = 5;
@@ -72,15 +71,12 @@ impl VerifyRequest {
     fn search(&self) -> Result<Search> {
         let invalid = |detail: String| Err(Error::new(codes::INVALID_FIELD, detail));
         let search = Search::new(self.mode.unwrap_or_default(), self.limit.unwrap_or(DEFAULT_LIMIT));
-        if !(1..=MAX_LIMIT).contains(&search.limit) {
-            return invalid(format!("`limit` must lie between 1 and {MAX_LIMIT}"));
-        }
+        Error::unless_within(codes::INVALID_FIELD, "limit", search.limit, 1..=MAX_LIMIT)?;
         if search.mode == Mode::Hybrid && self.headline_threshold.is_some() {
             return invalid("`headline_threshold` is for the modes `keywords`, `hashtags` and `both`".into());
         }
-        let share = |name: &str, given: Option<f32>, default| match given.unwrap_or(default) {
-            value @ 0.0..=1.0 => Ok(value),
-            _ => Err(Error::new(codes::INVALID_FIELD, format!("`{name}` must lie between 0 and 1"))),
+        let share = |name: &str, given: Option<f32>, default| {
+            Error::unless_within(codes::INVALID_FIELD, name, given.unwrap_or(default), 0.0..=1.0)
         };
         Ok(Search {
             threshold: share("threshold", self.threshold, search.threshold)?,
@@ -123,11 +119,6 @@ impl Service {
         let results = self.compute(describe).await?;
         Ok(Verification { mode: search.mode, threshold: search.threshold, encoder: slot.state, results })
     }
-}
-
-/// Each text with the language given, or else its own.
-pub(super) fn with_languages<'a>(texts: &'a [String], language: Option<&str>) -> Vec<(&'a str, Language)> {
-    texts.iter().map(|text| (text.as_str(), Language::of(language, text))).collect()
 }
 
 /// An article that has been deleted since the search is left out.

@@ -2,7 +2,7 @@
 
 use sqlx::{AssertSqlSafe, PgTransaction};
 
-use super::articles::numbers;
+use super::articles::key_numbers;
 use super::{Result, Store};
 use crate::classify::ArticleClasses;
 use crate::learn::encoder::{Embedding, EncoderId};
@@ -72,7 +72,7 @@ impl Store {
             return Ok(None);
         }
         let query = sqlx::query_as(AssertSqlSafe(format!("SELECT articles.* {UNREAD} AND key = ANY($3)")));
-        let query = query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(numbers(keys));
+        let query = query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(key_numbers(keys));
         let unread: Vec<Unread> = query.fetch_all(&mut *transaction).await?;
         let (keys, revisions) = unread.iter().map(|row| (row.article.key.0, row.revision)).unzip();
         let articles = unread.into_iter().map(|row| row.article).collect();

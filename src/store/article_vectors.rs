@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::articles::numbers;
+use super::articles::key_numbers;
 use super::{Result, Store};
 use crate::classify::ArticleClasses;
 use crate::learn::encoder::{Embedding, EncoderId};
@@ -48,7 +48,7 @@ impl Store {
         let query = "SELECT articles.*, vector FROM articles LEFT JOIN article_vectors AS vectors
                  ON article = key AND vectors.revision = articles.revision AND encoder = $2
              WHERE key = ANY($1)";
-        let query = sqlx::query_as(query).bind(numbers(keys)).bind(encoder.map(|id| id.0));
+        let query = sqlx::query_as(query).bind(key_numbers(keys)).bind(encoder.map(|id| id.0));
         let embedding = |(encoder, bytes): (EncoderId, Vec<u8>)| Embedding {
             encoder,
             vector: bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
@@ -65,7 +65,7 @@ impl Store {
         let query =
             sqlx::query_as("SELECT article, category, tone FROM article_classes WHERE article = ANY($1)");
         let rows: Vec<(i64, Option<String>, Option<String>)> =
-            query.bind(numbers(keys)).fetch_all(&self.pool).await?;
+            query.bind(key_numbers(keys)).fetch_all(&self.pool).await?;
         let classes = rows.into_iter().map(|(key, category, tone)| {
             let category = category.and_then(|name| name.parse().ok());
             (ArticleKey(key), ArticleClasses { category, tone: tone.and_then(|name| name.parse().ok()) })

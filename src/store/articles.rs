@@ -7,7 +7,7 @@ use super::error::undecodable;
 use super::{Result, Store};
 use crate::classify::ArticleClasses;
 use crate::links::LinkKey;
-use crate::records::{Article, ArticleId, ArticleKey, MatcherId, Period};
+use crate::records::{Article, ArticleId, ArticleKey, Headline, MatcherId, Period};
 
 /// Selects articles. The default selects all.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -90,7 +90,8 @@ impl Store {
     }
 
     pub async fn article_ids(&self, keys: &[ArticleKey]) -> Result<Vec<(ArticleKey, ArticleId)>> {
-        let query = sqlx::query_as("SELECT key, id FROM articles WHERE key = ANY($1)").bind(numbers(keys));
+        let query =
+            sqlx::query_as("SELECT key, id FROM articles WHERE key = ANY($1)").bind(key_numbers(keys));
         let named =
             |(key, id): (i64, String)| Ok((ArticleKey(key), ArticleId::new(id).map_err(undecodable)?));
         query.fetch_all(&self.pool).await?.into_iter().map(named).collect()
@@ -110,13 +111,6 @@ impl Store {
         Ok(query.build_query_as().fetch_all(&self.pool).await?)
     }
 
-    /// The catalog's revision, and a number that grows with each deleted article.
-    pub async fn catalog_history(&self) -> Result<(i64, i64)> {
-        Ok(sqlx::query_as("SELECT revision, last_key - articles FROM catalog_head")
-            .fetch_one(&self.pool)
-            .await?)
-    }
-
     /// The addresses registered after a revision, each with its article.
     pub async fn article_links_since(&self, revision: i64) -> Result<Vec<(LinkKey, ArticleKey)>> {
         let query = sqlx::query_as("SELECT link, article FROM article_links WHERE revision > $1");
@@ -125,6 +119,18 @@ impl Store {
     }
 }
 
-pub(super) fn numbers(keys: &[ArticleKey]) -> Vec<i64> {
+pub(super) fn key_numbers(keys: &[ArticleKey]) -> Vec<i64> {
     keys.iter().map(|key| key.0).collect()
+}
+
+pub(super) const HEADLINE_COLUMNS: &str = "articles.id, title, url, domain, published_at";
+
+pub(super) fn headline(row: &PgRow) -> sqlx::Result<Headline> {
+    Ok(Headline {
+        id: ArticleId::new(row.try_get::<String, _>("id")?).map_err(undecodable)?,
+        title: row.try_get("title")?,
+        url: row.try_get("url")?,
+        domain: row.try_get("domain")?,
+        published_at: row.try_get("published_at")?,
+    })
 }

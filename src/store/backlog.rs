@@ -10,7 +10,7 @@ use crate::corpus::Version;
 pub struct Backlog {
     pub articles: i64,
     pub tweets: i64,
-    pub version: Version,
+
     /// Grows whenever a score may change.
     pub models_version: i64,
     pub unmatched: bool,
@@ -40,7 +40,7 @@ pub struct FailedJob {
 
 impl Store {
     pub async fn backlog(&self) -> Result<Backlog> {
-        let query = "SELECT articles, tweets, version, revision + fits AS models_version,
+        let query = "SELECT articles, tweets, revision + fits AS models_version,
                  matched < version AS unmatched, reviewed < version AS unreviewed,
                  tweets_pending, articles_pending, failed_jobs,
                  greatest(0, date_part('epoch', now() - least(oldest_change, oldest_job))) AS lag_seconds,
@@ -50,8 +50,8 @@ impl Store {
                      sum(fits_version)::bigint AS fits FROM shards) AS progress,
                  LATERAL (SELECT coalesce(sum(written), 0)::bigint AS tweets_pending, min(at) AS oldest_change
                      FROM tweet_log WHERE tweet_log.version > matched) AS log,
-                 (SELECT count(due_at) AS articles_pending, count(*) - count(due_at) AS failed_jobs,
-                     min(due_at) AS oldest_job FROM jobs) AS queue
+                 (SELECT count(due_at) AS articles_pending, count(*) - count(due_at) AS failed_jobs, min(due_at) AS oldest_job
+                     FROM (SELECT min(due_at) AS due_at FROM jobs GROUP BY article) AS queued) AS queue
              LIMIT 1";
         Ok(sqlx::query_as(query).fetch_one(&self.pool).await?)
     }

@@ -2,7 +2,7 @@
 
 use sqlx::PgTransaction;
 
-use super::articles::numbers;
+use super::articles::key_numbers;
 use super::copy::Rows;
 use super::{Result, Store};
 use crate::links::LinkKey;
@@ -22,6 +22,17 @@ pub struct Catalog {
 }
 
 impl Store {
+    pub async fn catalog_revision(&self) -> Result<i64> {
+        Ok(sqlx::query_scalar("SELECT revision FROM catalog_head").fetch_one(&self.pool).await?)
+    }
+
+    /// The catalog's revision, and a number that grows with each deleted article.
+    pub async fn catalog_history(&self) -> Result<(i64, i64)> {
+        Ok(sqlx::query_as("SELECT revision, last_key - articles FROM catalog_head")
+            .fetch_one(&self.pool)
+            .await?)
+    }
+
     pub async fn catalog(&self) -> Result<Catalog> {
         let mut transaction = self.pool.begin().await?;
         let query = "SELECT revision + 1, last_key FROM catalog_head FOR UPDATE";
@@ -102,7 +113,11 @@ impl Catalog {
     pub(super) async fn recount(&mut self, keys: &[ArticleKey]) -> Result<()> {
         let query =
             "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), $2 ON CONFLICT DO NOTHING";
-        sqlx::query(query).bind(numbers(keys)).bind(self.revision).execute(&mut *self.transaction).await?;
+        sqlx::query(query)
+            .bind(key_numbers(keys))
+            .bind(self.revision)
+            .execute(&mut *self.transaction)
+            .await?;
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use super::error::undecodable;
 use super::tweet_rows::{self, TWEET_COLUMNS};
 use super::{Counts, Result, Store};
 use crate::records::{ArticleKey, Tweet, TweetId};
+use crate::text::Term;
 
 pub struct Candidate {
     pub tweet: Tweet,
@@ -31,18 +32,20 @@ impl Store {
         Ok((Counts { linked, related }, stamp))
     }
 
-    /// The article's own posts, without reposts: those marked relevant, then the most answered, then the closest.
+    /// The article's posts that may be shown: those marked relevant, then the most answered, then the closest.
     pub async fn best_posts(&self, article: ArticleKey, limit: usize) -> Result<Vec<Tweet>> {
         let query = format!(
             "WITH counted AS (
-                 SELECT id, retweet_of, marked, score, at, likes, reposts, quotes
+                 SELECT id, retweet_of, marked, score, at, likes, reposts, quotes,
+                     retweet_of IS NULL AND NOT starts_with(text, 'RT @')
+                         AND (tweets.platform IS DISTINCT FROM 'bluesky' OR tweets.author IS NOT NULL) AS may_show
                  FROM matches JOIN tweets ON id = tweet WHERE article = $1 AND NOT restricted),
              best AS (
                  SELECT id, marked, score, at,
                      coalesce(likes, 0) + 2 * (greatest(reposts, seen, 0) + coalesce(quotes, 0)) AS response
                  FROM counted LEFT JOIN (SELECT retweet_of AS id, count(*) AS seen FROM counted GROUP BY 1) AS reposted
                      USING (id)
-                 WHERE retweet_of IS NULL ORDER BY {order} LIMIT $2)
+                 WHERE may_show ORDER BY {order} LIMIT $2)
              SELECT {TWEET_COLUMNS} FROM best JOIN tweets USING (id) ORDER BY {order}",
             order = "marked DESC, response DESC, score DESC NULLS LAST, at, id",
         );
@@ -65,10 +68,22 @@ impl Store {
         Ok(query.try_map(candidate).fetch_all(&self.pool).await?)
     }
 
-    pub async fn hide_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {
-        let query = "INSERT INTO hidden_posts SELECT key, $2 FROM articles WHERE key = $1 FOR KEY SHARE
+    pub async fn hide_post(&self, article: ArticleKey, tweet: &TweetId, terms: &[Term]) -> Result<()> {
+        let query = "INSERT INTO hidden_posts SELECT key, $2, $3 FROM articles WHERE key = $1 FOR KEY SHARE
              ON CONFLICT DO NOTHING";
-        Ok(sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&self.pool).await.map(drop)?)
+        let query = sqlx::query(query)
+            .bind(article.0)
+            .bind(tweet.as_str())
+            .bind(bytemuck::cast_slice::<_, i64>(terms));
+        Ok(query.execute(&self.pool).await.map(drop)?)
+    }
+
+    /// The terms of each of up to `limit` hidden posts.
+    pub async fn hidden_terms(&self, article: ArticleKey, limit: usize) -> Result<Vec<Vec<Term>>> {
+        let query =
+            sqlx::query_scalar("SELECT terms FROM hidden_posts WHERE article = $1 ORDER BY tweet LIMIT $2");
+        let posts: Vec<Vec<i64>> = query.bind(article.0).bind(limit as i64).fetch_all(&self.pool).await?;
+        Ok(posts.iter().map(|terms| bytemuck::cast_slice(terms).to_vec()).collect())
     }
 
     pub async fn unhide_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {

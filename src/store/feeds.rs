@@ -9,7 +9,7 @@ use super::{Result, Store};
 use crate::records::Time;
 
 const SELECT: &str =
-    "SELECT key, lpad(to_hex(key), 16, '0') AS id, url, interval_minutes, articles_added, read_at,
+    "SELECT lpad(to_hex(key), 16, '0') AS id, url, interval_minutes, articles_added, read_at,
         due_at AS next_poll_at, error AS last_error, etag, last_modified, items
     FROM feeds JOIN fetches USING (key) WHERE kind = 'feed'";
 
@@ -27,8 +27,7 @@ pub struct Feed {
     pub next_poll_at: Option<Time>,
     /// What went wrong in the last poll, if anything did.
     pub last_error: Option<String>,
-    #[serde(skip)]
-    pub key: i64,
+
     #[serde(skip)]
     #[sqlx(flatten)]
     pub memory: FeedMemory,

@@ -59,20 +59,17 @@ impl Store {
         Ok(deleted.rows_affected())
     }
 
-    /// Takes out of labelled trends and follows these tweets, and all that names this handle or account id.
+    /// Takes out of labelled trends and follows these tweets, and all that has one of an account's names.
     /// Call it before they leave `tweets`. Returns how many tweets were stored nowhere else.
-    pub async fn unteach(&self, ids: &[String], author: Option<&str>) -> Result<u64> {
+    pub async fn unteach(&self, ids: &[String], names: &[String]) -> Result<u64> {
         let mut transaction = self.revise_trends().await?;
-        let mut changed = match author {
-            Some(author) => remove_account(&mut transaction, author).await?,
-            None => false,
-        };
+        let mut changed = !names.is_empty() && remove_account(&mut transaction, names).await?;
         let query = "WITH gone AS (
-                 DELETE FROM labelled_tweets WHERE id = ANY($1) OR lower(author) = lower($2) OR author_id = $2 RETURNING id),
+                 DELETE FROM labelled_tweets WHERE id = ANY($1) OR lower(author) = ANY($2) OR author_id = ANY($2) RETURNING id),
                  noted AS (INSERT INTO deleted_tweets SELECT DISTINCT id FROM gone ON CONFLICT DO NOTHING)
              SELECT count(*) > 0, count(DISTINCT id) FILTER (WHERE NOT EXISTS (SELECT FROM tweets WHERE id = gone.id)) FROM gone";
         let (any, only_here): (bool, i64) =
-            sqlx::query_as(query).bind(ids).bind(author).fetch_one(&mut *transaction).await?;
+            sqlx::query_as(query).bind(ids).bind(names).fetch_one(&mut *transaction).await?;
         changed |= any;
         if changed {
             transaction.commit().await?;
@@ -98,11 +95,8 @@ async fn replace(connection: &mut PgConnection, trend: &LabelledTrend) -> Result
 }
 
 /// Says whether anything named it.
-async fn remove_account(connection: &mut PgConnection, author: &str) -> Result<bool> {
-    let query = "SELECT author FROM (SELECT author, author_id FROM tweets UNION ALL SELECT author, author_id FROM labelled_tweets) AS seen
-         WHERE author_id = $1 AND author IS NOT NULL UNION SELECT $1";
-    let handles: Vec<String> = sqlx::query_scalar(query).bind(author).fetch_all(&mut *connection).await?;
-    let keys: Vec<i64> = handles.iter().map(|handle| AuthorKey::of(handle).0 as i64).collect();
+async fn remove_account(connection: &mut PgConnection, names: &[String]) -> Result<bool> {
+    let keys: Vec<i64> = names.iter().map(|name| AuthorKey::of(name).0 as i64).collect();
     let query =
         "WITH unfollowed AS (DELETE FROM follows WHERE follower = ANY($1) OR followed = ANY($1) RETURNING 1),
              unlisted AS (

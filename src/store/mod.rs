@@ -1,5 +1,6 @@
 //! All the SQL, and the private Postgres.
 
+mod accounts;
 mod alerts;
 mod article_readings;
 mod article_vectors;

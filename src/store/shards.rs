@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use sqlx::PgTransaction;
 
-use super::articles::numbers;
+use super::articles::key_numbers;
 use super::{Counts, Result, Spec, Store, specs, tweet_log};
 use crate::corpus::Version;
 use crate::records::ArticleKey;
@@ -101,7 +101,7 @@ impl Shard {
     pub async fn queue(&mut self, articles: &[ArticleKey]) -> Result<()> {
         let query =
             "INSERT INTO jobs (article, revision) SELECT unnest($1::bigint[]), 0 ON CONFLICT DO NOTHING";
-        Ok(sqlx::query(query).bind(numbers(articles)).execute(&mut *self.transaction).await.map(drop)?)
+        Ok(sqlx::query(query).bind(key_numbers(articles)).execute(&mut *self.transaction).await.map(drop)?)
     }
 
     pub async fn specs(&mut self, articles: &[ArticleKey]) -> Result<Vec<Spec>> {

@@ -68,8 +68,4 @@ impl Store {
         );
         Ok(query.bind(after.unwrap_or(i64::MIN)).bind(limit as i64).fetch_all(&self.pool).await?)
     }
-
-    pub async fn catalog_revision(&self) -> Result<i64> {
-        Ok(sqlx::query_scalar("SELECT revision FROM catalog_head").fetch_one(&self.pool).await?)
-    }
 }

@@ -3,7 +3,7 @@
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, PgExecutor, Row};
 
-use super::articles::numbers;
+use super::articles::key_numbers;
 use super::error::undecodable;
 use super::{Result, Store};
 use crate::corpus::TweetKey;
@@ -43,7 +43,7 @@ impl Store {
 
 /// A deleted article has none.
 pub(super) async fn read(executor: impl PgExecutor<'_>, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
-    Ok(sqlx::query_as(QUERY).bind(numbers(articles)).fetch_all(executor).await?)
+    Ok(sqlx::query_as(QUERY).bind(key_numbers(articles)).fetch_all(executor).await?)
 }
 
 impl FromRow<'_, PgRow> for Spec {

@@ -1,18 +1,15 @@
-//! The articles and counted tweets of a period, as topics and momentum read them.
+//! The articles and counted tweets of a period, as topics read them.
 
 use rustc_hash::FxHashMap;
 use sqlx::postgres::PgRow;
 use sqlx::{QueryBuilder, Row};
 
-use super::articles::numbers;
-use super::error::undecodable;
+use super::articles::{HEADLINE_COLUMNS, headline, key_numbers};
 use super::matches::range_of;
 use super::{ArticleFilter, Result, Store};
 use crate::corpus::TweetKey;
-use crate::records::{ArticleId, ArticleKey, Headline, Period};
+use crate::records::{ArticleKey, Period};
 use crate::topics::{Article, LEAD_CHARACTERS};
-
-pub(super) const HEADLINE_COLUMNS: &str = "articles.id, title, url, domain, published_at";
 
 impl Store {
     /// Changes whenever any article's matches do: stamps only rise, and a lost row changes the count.
@@ -55,12 +52,12 @@ impl Store {
         let mut query = QueryBuilder::new(format!(
             "SELECT {HEADLINE_COLUMNS}, key, language, substr(body, 1, {LEAD_CHARACTERS}) AS lead FROM articles WHERE key = ANY("
         ));
-        query.push_bind(numbers(keys)).push(") ORDER BY id");
+        query.push_bind(key_numbers(keys)).push(") ORDER BY id");
         Ok(query.build().try_map(article).fetch_all(&self.pool).await?)
     }
 
     /// The tweets of `period` that count for each article.
-    pub async fn counted_keys(
+    async fn counted_keys(
         &self,
         articles: &[ArticleKey],
         period: Period,
@@ -72,17 +69,7 @@ impl Store {
         let keys = |row: PgRow| {
             Ok((ArticleKey(row.try_get(0)?), row.try_get::<&str, _>(1)?.lines().map(TweetKey::of).collect()))
         };
-        let query = sqlx::query(query).bind(numbers(articles)).bind(from).bind(to);
+        let query = sqlx::query(query).bind(key_numbers(articles)).bind(from).bind(to);
         Ok(query.try_map(keys).fetch_all(&self.pool).await?.into_iter().collect())
     }
-}
-
-pub(super) fn headline(row: &PgRow) -> sqlx::Result<Headline> {
-    Ok(Headline {
-        id: ArticleId::new(row.try_get::<String, _>("id")?).map_err(undecodable)?,
-        title: row.try_get("title")?,
-        url: row.try_get("url")?,
-        domain: row.try_get("domain")?,
-        published_at: row.try_get("published_at")?,
-    })
 }

@@ -1,27 +1,13 @@
-//! What trends need beyond the index.
+//! The articles that cover a trend.
 
-use futures_util::TryStreamExt;
 use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, Row};
 
-use super::topics::{HEADLINE_COLUMNS, headline};
+use super::articles::{HEADLINE_COLUMNS, headline};
 use super::{Result, Store};
-use crate::records::{Headline, Period};
-use crate::trends::Hashtags;
+use crate::records::Headline;
 
 impl Store {
-    /// Of the tweets in a period that has both its ends.
-    pub async fn hashtags(&self, period: Period) -> Result<Hashtags> {
-        let query =
-            "SELECT id, text FROM tweets WHERE created_at >= $1 AND created_at < $2 AND text LIKE '%#%'";
-        let mut rows = sqlx::query(query).bind(period.from).bind(period.to).fetch(&self.pool);
-        let mut hashtags = Hashtags::default();
-        while let Some(row) = rows.try_next().await? {
-            hashtags.read(row.try_get(0)?, row.try_get(1)?);
-        }
-        Ok(hashtags)
-    }
-
     /// Up to `limit` articles for which at least `least` of these tweets count, each with how many. The most first.
     pub async fn articles_counting(
         &self,

@@ -73,6 +73,15 @@ impl Store {
         .await
     }
 
+    /// From now on an upload takes these ids for deleted ones.
+    pub async fn bar_tweets(&self, ids: &[String]) -> Result<()> {
+        let mut transaction = self.pool.begin_with(ALONE).await?;
+        let query =
+            sqlx::query("INSERT INTO deleted_tweets SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
+        query.bind(ids).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
     /// Returns how many were stored. With `for_good`, uploading them again does not bring them back.
     pub async fn delete_tweets(&self, ids: &[String], for_good: bool) -> Result<u64> {
         let mut transaction = self.pool.begin_with(ALONE).await?;

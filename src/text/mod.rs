@@ -18,6 +18,7 @@ mod sentence;
 mod spelling;
 mod stem;
 mod stopwords;
+mod tags;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use frequencies::frequency;
 pub use language::Language;
 pub use scanner::Origin;
 pub use sentence::sentences;
+pub use tags::{is_in_tag, tags};
 pub use term::Term;
 
 /// Raised whenever some text would get other terms, so that what was fitted on the old ones is fitted again.

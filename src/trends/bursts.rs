@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Hashtags, Window};
+use super::Window;
 use crate::audience::{heaviest, voice};
 use crate::corpus::{Corpus, Doc};
 use crate::text::{self, Language, Term};
@@ -75,17 +75,16 @@ impl Burst {
 /// The surest first. `tweets` are the period's, ordered by voice.
 ///
 /// A term is expected to keep its share of the active authors, so collecting more tweets starts no trend.
-pub fn find(tweets: &[Doc], corpus: &Corpus, window: Window, hashtags: &Hashtags) -> Vec<Burst> {
-    let mut now = Tally::of(tweets.chunk_by(|&a, &b| voice(a) == voice(b)), hashtags, |_| true);
+pub fn find(tweets: &[Doc], corpus: &Corpus, window: Window) -> Vec<Burst> {
+    let mut now = Tally::of(tweets.chunk_by(|&a, &b| voice(a) == voice(b)), |_| true);
     let least_surprise = (now.users.len() as f64 / FALSE_ALARM).ln();
     now.users.retain(|_, users| users.count >= LEAST_AUTHORS);
 
     let turn = |doc: Doc| (doc.time().map(|time| window.slot(time)), voice(doc));
     let mut history: Vec<Doc> = corpus.dated(window.history()).docs().collect();
     history.sort_by_cached_key(|&doc| turn(doc));
-    let before = Tally::of(history.chunk_by(|&a, &b| turn(a) == turn(b)), hashtags, |term| {
-        now.users.contains_key(&term)
-    });
+    let before =
+        Tally::of(history.chunk_by(|&a, &b| turn(a) == turn(b)), |term| now.users.contains_key(&term));
 
     let burst = |(&term, users): (&Term, &Users)| {
         let usual = -(-WORDS_EACH * f64::from(text::frequency(term, users.language))).exp_m1();
@@ -114,16 +113,12 @@ struct Users {
 }
 
 impl Tally {
-    fn of<'a>(
-        by_author: impl Iterator<Item = &'a [Doc<'a>]>,
-        hashtags: &Hashtags,
-        wanted: impl Fn(Term) -> bool,
-    ) -> Self {
+    fn of<'a>(by_author: impl Iterator<Item = &'a [Doc<'a>]>, wanted: impl Fn(Term) -> bool) -> Self {
         let mut tally = Self::default();
         for docs in by_author {
             tally.authors += 1;
             for &doc in docs {
-                for term in hashtags.with_terms(doc).filter(|&term| wanted(term)) {
+                for term in doc.terms_and_tags().filter(|&term| wanted(term)) {
                     let users = tally.users.entry(term).or_insert(Users {
                         count: 0,
                         last: 0,

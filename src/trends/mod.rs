@@ -6,7 +6,7 @@ mod by_text;
 mod categories;
 mod evaluation;
 mod evidence;
-mod hashtags;
+
 mod labelled;
 mod variants;
 mod window;
@@ -16,7 +16,7 @@ pub use bursts::{Burst, Rise};
 pub use categories::{Categories, Category, SimilarTrend};
 pub use evaluation::{Accuracy, Evaluation};
 pub use evidence::Evidence;
-pub use hashtags::Hashtags;
+
 pub use labelled::{Example, LabelledTrend};
 pub use window::Window;
 pub use wording::Wording;
@@ -54,12 +54,12 @@ impl Trend {
     }
 }
 
-/// The surest first. `hashtags` are those of the window's tweets.
-pub fn find(corpus: &Corpus, window: Window, hashtags: &Hashtags) -> Vec<Trend> {
+/// The surest first.
+pub fn find(corpus: &Corpus, window: Window) -> Vec<Trend> {
     let mut tweets: Vec<Doc> = corpus.dated(window.period()).docs().collect();
     tweets.sort_by_cached_key(|&doc| (voice(doc), doc.key()));
-    let bursts = bursts::find(&tweets, corpus, window, hashtags);
-    variants::merge(&bursts, &tweets, hashtags)
+    let bursts = bursts::find(&tweets, corpus, window);
+    variants::merge(&bursts, &tweets)
 }
 
 #[cfg(test)]

@@ -16,15 +16,14 @@ fn trends_today(today: &[(&str, std::ops::Range<usize>)]) -> Vec<(Vec<String>, u
     let new = today.iter().flat_map(|(text, authors)| authors.clone().map(|author| (TODAY, author, *text)));
     let dated = |(id, (on, author, text))| Tweet { created_at: Some(day(on)), ..tweet(id, author, text) };
     let tweets: Vec<Tweet> = usual.chain(new).enumerate().map(dated).collect();
-    let mut hashtags = Hashtags::default();
-    tweets.iter().for_each(|tweet| hashtags.read(tweet.id.as_str(), &tweet.text));
+
     let corpus = Corpus::of_tweets(&tweets);
     let window = Window::new(Period::between(day(TODAY), day(TODAY + 1)), &corpus, day(99));
     let shown = |trend: &Trend| {
         let own = tweets.iter().filter(|tweet| trend.tweets.contains(&TweetKey::of(tweet.id.as_str())));
         (Wording::of(trend.terms(), &own.cloned().collect::<Vec<_>>()).terms, trend.tweets.len())
     };
-    find(&corpus, window, &hashtags).iter().map(shown).collect()
+    find(&corpus, window).iter().map(shown).collect()
 }
 
 #[test]
@@ -58,7 +57,7 @@ fn a_hashtag_of_common_words_trends_in_any_case() {
 
 #[test]
 fn a_fragment_an_entity_and_a_number_are_not_hashtags() {
-    let found = hashtags::in_text("#Şike_2, a.example/#top b.example/c#d &#x27; #1 #").map(|(_, tag)| tag);
+    let found = crate::text::tags("#Şike_2, a.example/#top b.example/c#d &#x27; #1 #").map(|(_, tag)| tag);
     assert_eq!(found.collect::<Vec<_>>(), ["#Şike_2"]);
 }
 

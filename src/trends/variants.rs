@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Burst, Hashtags, Trend};
+use super::{Burst, Trend};
 use crate::audience::{heaviest, voice};
 use crate::corpus::Doc;
 use crate::text::Term;
@@ -35,8 +35,8 @@ impl Points {
 /// Taken surest first, a burst joins the trend with which it shares half of its authors, or half of the lead's.
 /// Else it leads a new one, if it still stands without the authors whom other trends explain.
 /// `tweets` are ordered by voice.
-pub fn merge(bursts: &[Burst], tweets: &[Doc], hashtags: &Hashtags) -> Vec<Trend> {
-    let holders = holders(bursts, tweets, hashtags);
+pub fn merge(bursts: &[Burst], tweets: &[Doc]) -> Vec<Trend> {
+    let holders = holders(bursts, tweets);
     let mut points = vec![Points::default(); tweets.len()];
     let mut trends: Vec<Trend> = Vec::new();
     for &burst in bursts {
@@ -69,10 +69,10 @@ pub fn merge(bursts: &[Burst], tweets: &[Doc], hashtags: &Hashtags) -> Vec<Trend
     trends
 }
 
-fn holders(bursts: &[Burst], tweets: &[Doc], hashtags: &Hashtags) -> FxHashMap<Term, Vec<usize>> {
+fn holders(bursts: &[Burst], tweets: &[Doc]) -> FxHashMap<Term, Vec<usize>> {
     let mut holders: FxHashMap<_, _> = bursts.iter().map(|burst| (burst.term, Vec::new())).collect();
     for (at, &doc) in tweets.iter().enumerate() {
-        for term in hashtags.with_terms(doc) {
+        for term in doc.terms_and_tags() {
             holders.entry(term).and_modify(|holders| holders.push(at));
         }
     }

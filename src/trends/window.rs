@@ -36,10 +36,6 @@ impl Window {
         Period::between(earlier(self.from, LEAST_HISTORY.max((self.to - self.from) * LEAST_SLOTS)), self.from)
     }
 
-    pub fn with_history(self) -> Period {
-        Period { to: Some(self.to), ..self.history() }
-    }
-
     /// The history is cut into slots as long as the period, numbered backwards.
     pub(super) fn slot(self, time: Time) -> i64 {
         (self.from - time - TimeDelta::microseconds(1)).num_milliseconds()

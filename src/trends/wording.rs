@@ -3,7 +3,6 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::hashtags;
 use crate::audience::Spellings;
 use crate::records::Tweet;
 use crate::text::{self, Language, Term};
@@ -27,7 +26,7 @@ impl Wording {
         for Tweet { text, language, .. } in sample {
             let language = Language::of(language.as_deref(), text);
             spellings.read(text, language);
-            hashtags::in_text(text).for_each(|(term, tag)| spellings.add(term, tag));
+            text::tags(text).for_each(|(term, tag)| spellings.add(term, tag));
         }
         let mut words: Vec<&str> = terms.into_iter().filter_map(|term| spellings.of(term)).collect();
         // A handle mostly says who spoke, not what about.

@@ -93,3 +93,28 @@ async fn retweets_carry_the_text_so_they_go_too_unless_they_are_kept() {
     app.get("/tweets/r4").await.ok();
     app.get("/tweets/r5").await.ok();
 }
+
+#[tokio::test]
+async fn either_name_of_an_account_deletes_what_carries_the_other() {
+    for name in ["@leaver", "77"] {
+        let app = TestApp::new().await;
+        let tweets = [
+            json!({"id": "both", "text": "one", "author": "Leaver", "author_id": "77"}),
+            json!({"id": "handle", "text": "two", "author": "leaver"}),
+            json!({"id": "number", "text": "three", "author_id": "77"}),
+            json!({"id": "credit", "text": "RT @Leaver: four", "author": "fan"}),
+            json!({"id": "other", "text": "RT @leaver2: five", "author": "fan"}),
+        ];
+        app.load(&[], &tweets).await;
+        assert_eq!(app.post("/deletions", json!({"author": name})).await.ok()["deleted"], 4);
+        app.get("/tweets/other").await.ok();
+    }
+}
+
+#[tokio::test]
+async fn a_deletion_that_comes_before_its_tweet_keeps_it_out() {
+    let app = TestApp::new().await;
+    assert_eq!(app.post("/deletions", json!({"ids": ["early"]})).await.ok()["deleted"], 0);
+    assert_eq!(app.post("/tweets", json!({"id": "early", "text": "regret"})).await.ok()["duplicates"], 1);
+    app.get("/tweets/early").await.problem(404, "unknown_tweet");
+}

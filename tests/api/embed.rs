@@ -120,3 +120,18 @@ async fn an_unchanged_embed_is_not_sent_again() {
     app.put("/articles/tram/hidden/a", json!(null)).await.expect(204);
     assert_eq!(ids(&again().await.ok()), "");
 }
+
+#[tokio::test]
+async fn the_copies_of_a_hidden_post_stay_hidden_when_it_is_deleted() {
+    let app = TestApp::new().await;
+    let words = "Cheap watches, huge discounts, order today";
+    app.load(
+        &[article()],
+        &[post("spam", words, 9), post("copy", words, 8), post("fine", "Get well soon, driver", 1)],
+    )
+    .await;
+    app.put("/articles/tram/hidden/spam", json!(null)).await.expect(204);
+    app.delete("/tweets/spam").await.expect(204);
+    app.settle().await;
+    assert_eq!(ids(&app.get(EMBED).await.ok()), "fine");
+}

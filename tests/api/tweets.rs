@@ -90,11 +90,13 @@ async fn every_file_of_a_form_is_read() {
             "--edge\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{name}\"\r\n\r\n{content}\r\n"
         )
     };
-    let form =
-        part("a.jsonl", chat("1").to_string()) + &part("b.csv", "id,text\n2,hello".into()) + "--edge--\r\n";
+    let form = part("bad.jsonl", json!({"id": "0"}).to_string())
+        + &part("a.jsonl", chat("1").to_string())
+        + &part("b.csv", "id,text\n2,hello".into())
+        + "--edge--\r\n";
     let request =
         app.request(Method::POST, "/tweets").header("content-type", "multipart/form-data; boundary=edge");
-    assert_eq!(outcome(&Reply::of(request.body(form)).await.ok()), [2, 2, 0, 0, 0]);
+    assert_eq!(outcome(&Reply::of(request.body(form)).await.ok()), [3, 2, 0, 0, 1]);
 }
 
 #[tokio::test]

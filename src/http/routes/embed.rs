@@ -1,16 +1,16 @@
 //! `/embed`, and the posts that an editor hides from it.
 
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Routes;
 use crate::http::csv::Table;
+use crate::http::etag;
 use crate::http::extract::{Path, Query};
 use crate::http::list::{List, Listing};
 use crate::records::{ArticleId, TweetId};
@@ -53,11 +53,9 @@ async fn get_embed(
 ) -> Result<Response> {
     let embed = service.embed(&url, limit.unwrap_or(DEFAULT_POSTS)).await?;
     let body = serde_json::to_vec(&embed).map_err(Error::internal)?;
-    let tag = format!("\"{:016x}\"", xxh3_64(&body));
+    let tag = etag::of(&body);
     let caching = [(ETAG, tag.as_str()), (CACHE_CONTROL, CACHING)];
-    // The header is a list, and a proxy that compresses puts `W/` before the tag.
-    let mut known = headers.get_all(IF_NONE_MATCH).iter().filter_map(|tags| tags.to_str().ok());
-    Ok(if known.any(|tags| tags == "*" || tags.contains(&tag)) {
+    Ok(if etag::is_known(&headers, &tag) {
         (StatusCode::NOT_MODIFIED, caching).into_response()
     } else {
         (caching, [(CONTENT_TYPE, "application/json")], body).into_response()

@@ -54,15 +54,8 @@ async fn list_news(
     listing: Listing,
 ) -> Result<Response> {
     let (latest, threshold) = (latest.unwrap_or(DEFAULT_LATEST), threshold.unwrap_or(NEWS_THRESHOLD));
-    if !(1..=MAX_LATEST).contains(&latest) {
-        return Err(Error::new(
-            codes::INVALID_PARAMETER,
-            format!("`latest` must lie between 1 and {MAX_LATEST}"),
-        ));
-    }
-    if !(0.0..=1.0).contains(&threshold) {
-        return Err(Error::new(codes::INVALID_PARAMETER, "`threshold` must lie between 0 and 1"));
-    }
+    Error::unless_within(codes::INVALID_PARAMETER, "latest", latest, 1..=MAX_LATEST)?;
+    Error::unless_within(codes::INVALID_PARAMETER, "threshold", threshold, 0.0..=1.0)?;
     let request = NewsRequest { period: period.period(&zone)?, tone, latest, threshold };
     listing.respond_with(service.news(request).await?).await
 }

@@ -9,12 +9,12 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::http::csv::Table;
 use crate::http::extract::{Json, Path, Query};
-use crate::http::filters::{ArticleParams, OutletParam, PeriodParams, ZoneParam};
+use crate::http::filters::{ArticleParams, IntervalParam, OutletParam, PeriodParams, ZoneParam};
 use crate::http::list::{List, Listing};
-use crate::records::{ArticleId, Interval};
+use crate::records::ArticleId;
 use crate::service::{
     CountedTweet, Kind, MatchFilter, MatchOrder, Popularity, RankedArticle, Ranking, RankingRequest, Result,
-    Service, TimelineRequest,
+    Service,
 };
 
 pub(super) fn routes() -> Routes {
@@ -74,14 +74,6 @@ async fn rank_articles(
     listing.respond(move |after, limit| service.clone().ranking(request.clone(), after, limit)).await
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct IntervalParam {
-    /// The timeline's step. By default the shortest that gives at most about 400.
-    #[param(inline)]
-    pub interval: Option<Interval>,
-}
-
 /// Count an article's tweets
 #[utoipa::path(get, path = "/articles/{id}/popularity", tag = "popularity",
     params(("id" = String, Path, example = "ferry"), PeriodParams, ZoneParam, IntervalParam),
@@ -91,9 +83,9 @@ async fn get_popularity(
     Path(id): Path<ArticleId>,
     Query(period): Query<PeriodParams>,
     Query(zone): Query<ZoneParam>,
-    Query(IntervalParam { interval }): Query<IntervalParam>,
+    Query(interval): Query<IntervalParam>,
 ) -> Result<Json<Popularity>> {
-    let request = TimelineRequest { period: period.period(&zone)?, interval, zone: zone.zone()? };
+    let request = interval.timeline(&period, &zone)?;
     service.popularity(&id, request).await.map(Json)
 }
 

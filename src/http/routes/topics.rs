@@ -7,12 +7,11 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::popularity::IntervalParam;
 use crate::http::csv::Table;
 use crate::http::extract::Query;
-use crate::http::filters::{ArticleParams, OutletParam, PeriodParams, ZoneParam};
+use crate::http::filters::{ArticleParams, IntervalParam, OutletParam, PeriodParams, ZoneParam};
 use crate::http::list::{List, Listing};
-use crate::service::{Result, Service, TimelineRequest, TopicItem, TopicsRequest};
+use crate::service::{Result, Service, TopicItem, TopicsRequest};
 use crate::topics::{Factor, Method};
 
 pub(super) fn routes() -> Routes {
@@ -61,14 +60,14 @@ async fn rank_topics(
     Query(zone): Query<ZoneParam>,
     Query(articles): Query<ArticleParams>,
     Query(outlet): Query<OutletParam>,
-    Query(IntervalParam { interval }): Query<IntervalParam>,
+    Query(interval): Query<IntervalParam>,
     listing: Listing,
 ) -> Result<Response> {
     let request = TopicsRequest {
         method: method.unwrap_or_default(),
         order: sort.unwrap_or_default(),
         articles: articles.filter(&outlet, &zone)?,
-        timeline: TimelineRequest { period: period.period(&zone)?, interval, zone: zone.zone()? },
+        timeline: interval.timeline(&period, &zone)?,
     };
     listing.respond(move |after, limit| service.clone().topics(request.clone(), after, limit)).await
 }

@@ -7,12 +7,11 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::popularity::IntervalParam;
 use crate::http::csv::Table;
 use crate::http::extract::Query;
-use crate::http::filters::{PeriodParams, ZoneParam};
+use crate::http::filters::{IntervalParam, PeriodParams, ZoneParam};
 use crate::http::list::{List, Listing};
-use crate::service::{Result, Service, TimelineRequest, TrendItem, TrendsRequest};
+use crate::service::{Result, Service, TrendItem, TrendsRequest};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_trends))
@@ -55,10 +54,10 @@ async fn list_trends(
     Query(period): Query<PeriodParams>,
     Query(CoveredParam { covered }): Query<CoveredParam>,
     Query(zone): Query<ZoneParam>,
-    Query(IntervalParam { interval }): Query<IntervalParam>,
+    Query(interval): Query<IntervalParam>,
     listing: Listing,
 ) -> Result<Response> {
-    let timeline = TimelineRequest { period: period.period(&zone)?, interval, zone: zone.zone()? };
+    let timeline = interval.timeline(&period, &zone)?;
     listing
         .respond(move |after, limit| {
             service.clone().trends(TrendsRequest { timeline, covered }, after, limit)

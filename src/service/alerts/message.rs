@@ -100,7 +100,9 @@ impl Service {
         if delivery.terms.is_empty() {
             return Ok(crossing);
         }
-        let sample = self.store.tweets(&Vec::from_iter(delivery.sample.iter().map(String::as_str))).await?;
+        let mut sample =
+            self.store.tweets(&Vec::from_iter(delivery.sample.iter().map(String::as_str))).await?;
+        sample.retain(|tweet| !tweet.restricted);
         let terms = bytemuck::cast_slice(&delivery.terms).to_vec();
         self.compute(move || {
             crossing.trend = Some(Wording::of(terms, &sample));

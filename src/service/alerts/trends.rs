@@ -44,8 +44,8 @@ impl Service {
     async fn uncovered_trends(&self) -> Result<Vec<TrendCrossing>> {
         let (corpus, now) = (self.corpus().await?, Utc::now());
         let window = Window::new(Period::between(now - TimeDelta::days(1), now), &corpus, now);
-        let (hashtags, tweets) = (self.store.hashtags(window.with_history()).await?, corpus.clone());
-        let found = self.compute(move || trends::find(&tweets, window, &hashtags)).await?;
+        let tweets = corpus.clone();
+        let found = self.compute(move || trends::find(&tweets, window)).await?;
         self.matched_through(corpus.version).await?;
         let mut uncovered = Vec::new();
         for trend in found {

@@ -44,11 +44,9 @@ impl Service {
         let is_fresh = |list: &Shortlist| list.stamp == stamp || Instant::now() < list.kept_until;
         let list = cached(&self.embeds.shortlists, article, is_fresh, self.shortlist(article, stamp)).await?;
         let mut candidates = self.store.candidates(article, &list.ids).await?;
-        let hidden = self.store.hidden_posts(article, None, COMPARED_HIDDEN).await?;
+        let hidden = self.store.hidden_terms(article, COMPARED_HIDDEN).await?;
         if !hidden.is_empty() {
             let without_copies = move || {
-                let hidden: Vec<_> =
-                    hidden.iter().filter_map(|post| post.text.as_deref()).map(terms).collect();
                 let hidden: Vec<_> = hidden.iter().map(|terms| Wording::of(terms)).collect();
                 candidates.retain(|candidate| !is_copy(&terms(&candidate.tweet.text), &hidden));
                 candidates
@@ -71,8 +69,7 @@ impl Service {
 
 /// The first posts that say something, of which no two are near-copies or have one author.
 fn distinct_voices(ranked: &[Tweet]) -> Vec<String> {
-    let shown = ranked.iter().filter(|tweet| PublicPost::may_show(tweet));
-    let analysed: Vec<_> = shown.map(|tweet| (tweet, terms(&tweet.text))).collect();
+    let analysed: Vec<_> = ranked.iter().map(|tweet| (tweet, terms(&tweet.text))).collect();
     let (mut said, mut authors) = (Vec::new(), FxHashSet::default());
     let distinct = analysed.iter().filter_map(|(tweet, terms)| {
         let is_new = !terms.is_empty()
@@ -91,7 +88,7 @@ fn is_copy(terms: &[Term], others: &[Wording]) -> bool {
     others.iter().any(|other| other.is_copy_of(&wording))
 }
 
-fn terms(text: &str) -> Vec<Term> {
+pub(super) fn terms(text: &str) -> Vec<Term> {
     let (mut terms, mut seen) = (text::terms(text, Language::detect(text)), FxHashSet::default());
     terms.retain(|&term| seen.insert(term));
     terms

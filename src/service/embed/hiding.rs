@@ -1,5 +1,6 @@
 //! Keeping a post out of an article's embed. It still counts.
 
+use super::choice::terms;
 use crate::records::{ArticleId, TweetId};
 use crate::service::{Page, Result, Service};
 use crate::store::HiddenPost;
@@ -7,7 +8,8 @@ use crate::store::HiddenPost;
 impl Service {
     pub async fn hide_post(&self, article: &ArticleId, tweet: &TweetId) -> Result<()> {
         let key = self.article(article).await?.key;
-        self.store.hide_post(key, &self.tweet(tweet).await?.id).await?;
+        let text = self.tweet(tweet).await?.text;
+        self.store.hide_post(key, tweet, &self.compute(move || terms(&text)).await?).await?;
         self.embeds.outdate();
         Ok(())
     }

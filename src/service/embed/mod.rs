@@ -61,9 +61,7 @@ impl Embeds {
 impl Service {
     pub async fn embed(&self, url: &str, limit: usize) -> Result<Embed> {
         let invalid = |detail| Error::new(codes::INVALID_PARAMETER, detail);
-        if limit > MAX_POSTS {
-            return Err(invalid(format!("`limit` must lie between 0 and {MAX_POSTS}")));
-        }
+        Error::unless_within(codes::INVALID_PARAMETER, "limit", limit, 0..=MAX_POSTS)?;
         let link = CanonicalUrl::parse(url).map_err(|error| invalid(format!("`url`: {error}")))?.key();
         let read = async { self.read_embed(link).await.map(|embed| (Instant::now(), embed)) };
         let reply = cached(&self.embeds.replies, link, |(made, _)| made.elapsed() < REPLY_LIFE, read).await?;

@@ -30,11 +30,10 @@ pub struct PublicPost {
 }
 
 impl PublicPost {
-    pub fn may_show(tweet: &Tweet) -> bool {
-        let is_repost = tweet.retweet_of.is_some() || tweet.text.starts_with("RT @");
+    fn may_show(tweet: &Tweet) -> bool {
         // Bluesky's firehose lacks the profile, where an author asks not to be shown to the public.
         let lacks_profile = tweet.platform.as_deref() == Some("bluesky") && tweet.author.is_none();
-        !(tweet.restricted || is_repost || lacks_profile)
+        !(tweet.restricted || tweet.reads_as_repost() || lacks_profile)
     }
 
     pub fn new(tweet: Tweet, kind: Option<Kind>) -> Option<Self> {

@@ -4,7 +4,7 @@ use super::Failure;
 use crate::fetch::{Document, Validators};
 use crate::formats::limits::MAX_RECORD_BYTES;
 use crate::formats::{self, NoArticle, Page};
-use crate::links::{CanonicalUrl, LinkKey};
+use crate::links::LinkKey;
 use crate::records::{Article, ArticleKey, ArticleRecord, TextState};
 use crate::service::Service;
 use crate::service::submission::{MAX_ALIASES, Submission};
@@ -29,7 +29,7 @@ impl Service {
 
         // The article may have changed while its page was on its way.
         let mut catalog = self.store.catalog().await?;
-        let stored = catalog.articles(&[], &Vec::from_iter(link_of(&fetch.url))).await?;
+        let stored = catalog.articles(&[], &Vec::from_iter(LinkKey::of(&fetch.url))).await?;
         let Some(mut article) =
             stored.into_iter().find(|article| article.key == key && awaits(article, fetch))
         else {
@@ -72,10 +72,6 @@ fn awaits(article: &Article, fetch: &Fetch) -> bool {
     article.url == fetch.url && (article.text_state == TextState::Pending || was_tried)
 }
 
-fn link_of(url: &str) -> Option<LinkKey> {
-    CanonicalUrl::parse(url).ok().map(|url| url.key())
-}
-
 /// Leaves the article as it was if this fails. What the user gave is kept.
 async fn fill(
     article: &mut Article,
@@ -84,7 +80,8 @@ async fn fill(
 ) -> Result<(), Failure> {
     let mut aliases = Vec::new();
     for (address, is_landing) in [(Some(url), true), (page.canonical_url, false)] {
-        let Some((link, address)) = address.and_then(|address| Some((link_of(&address)?, address))) else {
+        let Some((link, address)) = address.and_then(|address| Some((LinkKey::of(&address)?, address)))
+        else {
             continue;
         };
         match catalog.articles(&[], &[link]).await?.pop() {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::corpus::{Changes, Corpus, TweetKey, Version};
 use crate::records::ArticleKey;
-use crate::service::models::{Models, STORED_FORMAT};
+use crate::service::fits::{Models, STORED_FORMAT};
 use crate::store::{Outcome, Spec, StoredFit};
 
 /// Refits give way after this long, so that new tweets keep showing while many articles are due.

@@ -11,7 +11,7 @@ use super::judge::{Delta, Findings, judge};
 use super::policy::Pace;
 use crate::corpus::Corpus;
 use crate::records::ArticleKey;
-use crate::service::models::{Models, STORED_FORMAT};
+use crate::service::fits::{Models, STORED_FORMAT};
 use crate::service::{Result, Service, locked};
 use crate::store::{Counts, Job, Outcome, Shard, Spec};
 

@@ -4,7 +4,7 @@
 //! linear in its tweets, and one more tweet refits nothing.
 
 use crate::corpus::Corpus;
-use crate::service::models::Models;
+use crate::service::fits::Models;
 use crate::service::uploads::BETWEEN_REQUESTS;
 use crate::store::{Backlog, Counts};
 

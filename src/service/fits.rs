@@ -3,22 +3,19 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::texts::language_of;
 use super::{Error, Result, codes};
 use crate::corpus::{Corpus, Doc, TweetKey};
 use crate::matching::verdict::{Counted, Criteria};
 use crate::matching::{self, Evidence, MODEL_FORMAT, Matcher};
-use crate::records::{Article, MatcherId};
+use crate::records::MatcherId;
 use crate::store::{Match, Spec, Tally};
-use crate::text::Language;
 
 /// Raise it when `Models` changes. Models in another format are fitted again from the stored data.
 const LAYOUT: i64 = 1;
 pub(super) const STORED_FORMAT: i64 = LAYOUT << 32 | MODEL_FORMAT as i64;
 
 const NO_TEXT: &str = "the article has no text: send its `title` and `body`, or its `html`";
-
-/// So much of a body tells its language.
-const LANGUAGE_SAMPLE_BYTES: usize = 500;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Models {
@@ -30,11 +27,6 @@ pub(super) struct Models {
     pub pool_size: usize,
     /// How many tweets counted then.
     pub total: usize,
-}
-
-pub(super) fn language_of(article: &Article) -> Language {
-    let lead = &article.body()[..article.body().floor_char_boundary(LANGUAGE_SAMPLE_BYTES)];
-    Language::of(article.language.as_deref(), &format!("{} {lead}", article.title()))
 }
 
 fn criteria(spec: &Spec) -> Criteria {
