@@ -31,7 +31,12 @@ impl Model {
     /// In 0..=1, for distinct terms in any order. Zero when they collect no weight.
     #[inline]
     pub fn score(&self, terms: &[Term]) -> f32 {
-        let sum = self.profile.sum(terms);
+        self.score_of_sum(self.profile.sum(terms), terms)
+    }
+
+    /// For a caller that knows what weight the terms collect.
+    #[inline]
+    pub fn score_of_sum(&self, sum: f32, terms: &[Term]) -> f32 {
         if sum <= 0.0 {
             return 0.0;
         }

@@ -24,8 +24,7 @@ thread_local! {
 /// The docs that score at least `bar`, which is above zero, in no fixed order.
 pub fn search<'a>(model: &Model, pool: &Pool<'a>, bar: f32) -> Vec<(Doc<'a>, f32)> {
     let mut hits = Vec::new();
-    let mut consider = |doc: Doc<'a>| {
-        let score = model.score(doc.terms());
+    let mut consider = |doc: Doc<'a>, score: f32| {
         if score >= bar {
             hits.push((doc, score));
         }
@@ -33,11 +32,16 @@ pub fn search<'a>(model: &Model, pool: &Pool<'a>, bar: f32) -> Vec<(Doc<'a>, f32
     let is_tiny = |slice: &&Slice| {
         slice.range.len() * LOOKUPS_PER_DOC <= model.profile.entries().len().max(LOOKUPS_PER_DOC)
     };
-    pool.slices.iter().filter(is_tiny).flat_map(Slice::docs).for_each(&mut consider);
+    pool.slices
+        .iter()
+        .filter(is_tiny)
+        .flat_map(Slice::docs)
+        .for_each(|doc| consider(doc, model.score(doc.terms())));
 
     let mut indexed = pool.slices.iter().filter(|slice| !is_tiny(slice)).peekable();
     if indexed.peek().is_some() {
         let floors = floors(model, bar);
+        let all_positive = model.profile.entries().iter().all(|&(_, steps)| steps > 0);
         // Taken out of its cell, so that a panic cannot leave sums behind for the next search.
         let (mut sums, mut lists) = (SUMS.take(), Vec::new());
         for slice in indexed {
@@ -47,8 +51,16 @@ pub fn search<'a>(model: &Model, pool: &Pool<'a>, bar: f32) -> Vec<(Doc<'a>, f32
                 let most = sum.saturating_add(assumed);
                 if most >= floors[1] {
                     let doc = slice.segment.doc(at);
-                    if most >= floors[doc.terms().len().min(LONGEST_BOUNDED)] {
-                        consider(doc);
+                    let terms = doc.terms();
+                    if most >= floors[terms.len().min(LONGEST_BOUNDED)] {
+                        // When the lists hold every weight, the doc's terms need not be read.
+                        let is_whole = all_positive && assumed == 0 && sum < u16::MAX;
+                        let sum = if is_whole {
+                            f32::from(sum) * model.profile.step()
+                        } else {
+                            model.profile.sum(terms)
+                        };
+                        consider(doc, model.score_of_sum(sum, terms));
                     }
                 }
             });

@@ -64,18 +64,21 @@ impl<'a> Crowd<'a> {
         if voices::sample(sure.collect(), FEWEST_SURE).len() < FEWEST_SURE {
             return None;
         }
-        let near = search(first, &evidence.pool, FRINGE.start);
-        let mut hits: Vec<_> = near
-            .iter()
-            .copied()
-            .filter(|(doc, score)| *score >= BAR && !rejected.contains(&doc.key()))
-            .collect();
+        let mut hits = search(first, &evidence.pool, BAR);
+        hits.retain(|(doc, _)| !rejected.contains(&doc.key()));
         let (voices, heard) = surest_first(&mut hits);
-        let fringe = near.into_iter().filter_map(|(doc, score)| (score < FRINGE.end).then_some(doc));
-        let fringe = voices::sample(fringe.collect(), MOST_VOICES);
-
         let says = voices.iter().map(|&(doc, score)| (doc, (score - BAR) / (1.0 - BAR)));
         let mut tallies = Tallies::of_voices(says, &first.profile, curve);
+        let rarities: Vec<f32> = seed.candidates.iter().map(Candidate::rarity).collect();
+        let article = insistence(&seed.candidates, &rarities, seed.linking.len());
+        let coverage = coverage(&article, &seed.candidates, &tallies);
+        if coverage < LEAST_COVERAGE {
+            return None;
+        }
+
+        let near = search(first, &evidence.pool, FRINGE.start).into_iter();
+        let fringe = near.filter_map(|(doc, score)| (score < FRINGE.end).then_some(doc));
+        let fringe = voices::sample(fringe.collect(), MOST_VOICES);
         tallies.count_fringe(&fringe);
         tallies.count_hits(&hits);
         let Tallies { mut by_term, total } = tallies;
@@ -86,12 +89,6 @@ impl<'a> Crowd<'a> {
         let known =
             |&candidate: &Candidate| echo(candidate, by_term.remove(&candidate.term).unwrap_or_default());
         let mut echoes: Vec<_> = seed.candidates.iter().map(known).collect();
-        let rarities: Vec<f32> = seed.candidates.iter().map(Candidate::rarity).collect();
-        let article = insistence(&seed.candidates, &rarities, seed.linking.len());
-        let coverage = coverage(&article, &echoes, total.say.total);
-        if coverage < LEAST_COVERAGE {
-            return None;
-        }
 
         let candidate =
             |term| Candidate::new(term, Uses::default(), evidence.language).counted_in(&evidence.pool);
@@ -135,10 +132,15 @@ fn surest_first<'a>(hits: &mut [(Doc<'a>, f32)]) -> (Vec<(Doc<'a>, f32)>, f32) {
     (voices, 1.0 - unheard.len() as f32 / hits.len() as f32)
 }
 
-/// `article` is a unit vector over the first of the echoes.
-fn coverage(article: &[f32], echoes: &[Echo], say: f32) -> f32 {
+/// `article` is a unit vector over the candidates.
+fn coverage(article: &[f32], candidates: &[Candidate], tallies: &Tallies) -> f32 {
     // A large crowd uses every word now and then.
-    let by_chance = 0.5 + say / 50.0;
-    let repeated = |echo: &Echo| echo.tally.say.total / (echo.tally.say.total + by_chance);
-    article.iter().zip(echoes).map(|(part, echo)| part * part * repeated(echo)).sum()
+    let by_chance = 0.5 + tallies.total.say.total / 50.0;
+    let repeated = |candidate: &Candidate| {
+        tallies
+            .by_term
+            .get(&candidate.term)
+            .map_or(0.0, |tally| tally.say.total / (tally.say.total + by_chance))
+    };
+    article.iter().zip(candidates).map(|(part, candidate)| part * part * repeated(candidate)).sum()
 }
