@@ -85,9 +85,9 @@ fn is_one_word(tag: &str, starts: &[usize]) -> bool {
     // A brand too new for the lists shows by a scrap that is no word: BioNTech, ChatGPT.
     match parts[..] {
         [first, last] if last.len() <= 3 => {
-            is_stray_letter(first)
-                || is_stray_letter(last)
-                || rarity(last).is_none_or(|last| last > RAREST_PART[3])
+            // One that is spelt as a word, such as Fog, may be as rare as a longer word.
+            let rarest = RAREST_PART[if last.ends_with(char::is_lowercase) { 4 } else { 3 }];
+            is_stray_letter(first) || is_stray_letter(last) || rarity(last).is_none_or(|last| last > rarest)
         }
         [first, _] => is_stray_letter(first),
         [_, middle, _] => is_stray_letter(middle),

@@ -69,6 +69,7 @@ fn hashtags_split_by_case_and_by_word_frequencies() {
     assert_eq!(words("prayforboston", English), "pray for boston");
     assert_eq!(words("#BREAKINGNEWS", English), "breaking news");
     assert_eq!(words("#İstanbulIşıkları", Turkish), "istanbul ışıkları");
+    assert_eq!(words("#HeavyFog", English), "heavy fog");
     assert_eq!(words("#yanginamudahale", Turkish), "yangina mudahale");
 }
 
