@@ -24,7 +24,7 @@ pub struct Report {
     pub classes: Vec<ClassReport>,
     /// A row for each true class and a column for each predicted one, in the order of `classes`.
     pub confusion: Confusion,
-    /// All that was tried, the best first.
+    /// All that was tried, the best first. Of two that nearly tie, the one with fewer features is better.
     pub trials: Vec<Trial>,
 }
 

@@ -33,6 +33,13 @@ struct Candidate<'a> {
     held_out: HeldOut<'a>,
 }
 
+/// A group of features must earn its place: a gain in F1 below this is chance.
+const PRICE_OF_A_GROUP: f64 = 0.003;
+
+fn merit(trial: &Trial) -> f64 {
+    trial.macro_f1 - PRICE_OF_A_GROUP * trial.features.len() as f64
+}
+
 impl<'a> Trainer<'a> {
     /// The classifier, its report and, if it needs the encoder, the report of its stand-in on words alone.
     pub fn custom(&self, recipe: &Recipe) -> Result<(CustomClassifier, Report, Option<Report>), Interrupted> {
@@ -102,7 +109,7 @@ impl<'a> Trainer<'a> {
         let held_out = HeldOut::new(learner, rows, self.set, self.checkpoint)?;
         let trial =
             Trial { algorithm, features: features.to_vec(), macro_f1: held_out.confusion().macro_f1() };
-        let place = candidates.partition_point(|other| other.trial.macro_f1 >= trial.macro_f1);
+        let place = candidates.partition_point(|other| merit(&other.trial) >= merit(&trial));
         candidates.insert(place, Candidate { trial, learner, held_out });
         Ok(())
     }

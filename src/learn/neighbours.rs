@@ -13,7 +13,7 @@ pub struct Neighbours {
     k: usize,
     classes: usize,
     examples: Landmarks,
-    /// Each example's class and the weight of its vote.
+    /// Each example's class and its vote: the root of its weight, or one rare neighbour would outvote the rest.
     votes: Vec<(usize, f32)>,
 }
 
@@ -23,7 +23,7 @@ impl Neighbours {
             k: k.min(data.samples.len()),
             classes: data.classes,
             examples: Landmarks::new(data.samples.iter().map(|sample| sample.row)),
-            votes: data.samples.iter().map(|sample| (sample.class, sample.weight)).collect(),
+            votes: data.samples.iter().map(|sample| (sample.class, sample.weight.sqrt())).collect(),
         }
     }
 

@@ -76,39 +76,28 @@ pub(super) fn score(index: &Index, claim: &Claim) -> Vec<Scored> {
 }
 
 /// Fits the weights on claims with the keys of their articles, and the bias on the claims that have none.
-/// Either all texts have embeddings or none has. `None` without a claim of the second kind.
+/// If any text has an embedding, those without are left out. `None` without a claim of the second kind.
 pub fn calibrate(index: &Index, claims: &[(Claim, Vec<i64>)]) -> Option<Fusion> {
+    let embedded = claims.iter().any(|(claim, _)| claim.embedding.is_some());
+    let claims = claims.iter().filter(|(claim, _)| claim.embedding.is_some() == embedded);
     let mut examples = Vec::new();
-    for (claim, answers) in claims {
+    for (claim, answers) in claims.clone() {
         let mut rest: Vec<_> = pairs(index, claim).collect();
-        for measure in [0, usize::from(claim.embedding.is_some())] {
+        for measure in [0, usize::from(embedded)] {
             rest.sort_by(|a, b| b.measures[measure].total_cmp(&a.measures[measure]));
             let closest = rest.drain(..CLOSEST.min(rest.len()));
-            examples.extend(closest.map(|pair| (pair.measures, answers.contains(&pair.key))));
+            examples
+                .extend(closest.map(|pair| (Row::dense(pair.measures.into()), answers.contains(&pair.key))));
         }
     }
-    let weights = regression(&examples)?;
+    let data = Dataset::new(examples.iter().map(|(row, covers)| (row, usize::from(*covers))), 2);
+    let Model::Linear(model) = (Learner::LogisticRegression { cost: 100.0 }).fit(&data) else { return None };
+    let weights = [0, 1].map(|measure| model.weights[1][measure] - model.weights[0][measure]);
 
     let best = |claim| pairs(index, claim).map(|pair| dot(&weights, &pair.measures)).fold(f32::MIN, f32::max);
-    let unrelated = claims.iter().filter(|(_, answers)| answers.is_empty());
+    let unrelated = claims.filter(|(_, answers)| answers.is_empty());
     let mut chance: Vec<f32> = unrelated.map(|(claim, _)| best(claim)).collect();
     chance.sort_by(|a, b| b.total_cmp(a));
     let bar = chance.get((chance.len() as f32 * FALSE_COVER_RATE) as usize)?;
     Some(Fusion { weights, bias: -bar - prior(index) })
-}
-
-/// Fitted on standardised measures: on the raw ones, whose spreads differ widely, the search stops short.
-fn regression(examples: &[([f32; 2], bool)]) -> Option<[f32; 2]> {
-    let mean = |value: &dyn Fn(&[f32; 2]) -> f32| {
-        let sum: f64 = examples.iter().map(|(measures, _)| f64::from(value(measures))).sum();
-        (sum / examples.len() as f64) as f32
-    };
-    let centres = [0, 1].map(|at: usize| mean(&|measures| measures[at]));
-    let spreads = [0, 1]
-        .map(|at: usize| mean(&|measures| (measures[at] - centres[at]).powi(2)).sqrt().max(f32::EPSILON));
-    let standard = |measures: &[f32; 2]| [0, 1].map(|at: usize| (measures[at] - centres[at]) / spreads[at]);
-    let rows: Vec<_> = examples.iter().map(|(measures, _)| Row::dense(standard(measures).into())).collect();
-    let data = Dataset::new(rows.iter().zip(examples.iter().map(|&(_, covers)| usize::from(covers))), 2);
-    let Model::Linear(model) = (Learner::LogisticRegression { cost: 100.0 }).fit(&data) else { return None };
-    Some([0, 1].map(|at: usize| (model.weights[1][at] - model.weights[0][at]) / spreads[at]))
 }
