@@ -35,11 +35,8 @@ impl Service {
         }
         let analyze = move |text: &String| {
             let language = Language::of(language.as_deref(), text);
-            let word = |token: text::Token| AnalyzedWord {
-                text: token.text.into(),
-                lemma: token.lemma,
-                term: token.term,
-            };
+            let word =
+                |token: text::Token| AnalyzedWord { text: token.text, lemma: token.lemma, term: token.term };
             Analysis {
                 language: language.code(),
                 tokens: text::tokens(text, language).into_iter().map(word).collect(),

@@ -21,7 +21,7 @@ async fn downloaded() -> Option<String> {
         || matches!(&error, HubError::Download(cause) if cause.is_connect() || cause.is_timeout());
     assert!(is_offline, "{error:?}");
     // Not `eprintln!`, which the harness hides when a test passes.
-    writeln!(std::io::stderr(), "SKIPPED a test that needs {DEFAULT_ENCODER}: {error}").unwrap();
+    let _ = writeln!(std::io::stderr(), "SKIPPED a test that needs {DEFAULT_ENCODER}: {error}");
     None
 }
 
