@@ -29,7 +29,9 @@ PEERS = {
     "knn": KNeighborsClassifier(10),
     "decision_tree": DecisionTreeClassifier(random_state=0),
     "random_forest": RandomForestClassifier(200, min_samples_leaf=2, random_state=0),
-    "gradient_boosting": GradientBoostingClassifier(subsample=0.5, max_features=0.1, random_state=0),
+    "gradient_boosting": GradientBoostingClassifier(
+        subsample=0.5, max_features=0.1, random_state=0
+    ),
     "mlp": MLPClassifier((64,), max_iter=30, random_state=0),
     "naive_bayes": MultinomialNB(alpha=0.1),
 }
@@ -40,20 +42,34 @@ Listed = list[tuple[list[tuple[int, float]], int]]
 
 
 def matrix(rows: Listed, width: int) -> Any:
-    cells = [(value, row, column) for row, (entries, _) in enumerate(rows) for column, value in entries]
+    cells = [
+        (value, row, column)
+        for row, (entries, _) in enumerate(rows)
+        for column, value in entries
+    ]
     values, *places = zip(*cells, strict=True)
     return csr_matrix((values, places), shape=(len(rows), width), dtype=np.float32)
 
 
 def main() -> None:
     given = json.load(sys.stdin)
-    width = 1 + max(entries[-1][0] for entries, _ in given["train"] + given["test"] if entries)
+    width = 1 + max(
+        entries[-1][0] for entries, _ in given["train"] + given["test"] if entries
+    )
     train, test = (matrix(given[part], width) for part in ("train", "test"))
     known, truth = ([label for _, label in given[part]] for part in ("train", "test"))
     behind = []
     for name, ours in given["macro_f1"].items():
-        weights = {} if name in UNWEIGHTED else {"sample_weight": compute_sample_weight("balanced", known)}
-        theirs = f1_score(truth, PEERS[name].fit(train, known, **weights).predict(test), average="macro")
+        weights = (
+            {}
+            if name in UNWEIGHTED
+            else {"sample_weight": compute_sample_weight("balanced", known)}
+        )
+        theirs = f1_score(
+            truth,
+            PEERS[name].fit(train, known, **weights).predict(test),
+            average="macro",
+        )
         print(f"{name:20} ours {ours:.3f}  scikit-learn {theirs:.3f}", flush=True)
         if ours < theirs - MARGIN:
             behind.append(name)

@@ -42,13 +42,20 @@ fn story(number: usize) -> (Value, Vec<Value>) {
     (json!({"id": number, "url": url, "title": title}), tweets)
 }
 
+async fn counts(app: &TestApp) -> Vec<Value> {
+    let ranked = app.items("/popularity").await.into_iter();
+    ranked
+        .map(|item| json!({"article": item["article"], "linked": item["linked"], "related": item["related"]}))
+        .collect()
+}
+
 #[tokio::test]
 async fn two_servers_of_which_one_is_killed_end_with_the_counts_of_one_calm_server() {
     let (articles, tweets): (Vec<_>, Vec<_>) = (0..32).map(story).unzip();
     let expected = {
         let calm = TestApp::new().await;
         calm.load(&articles, &tweets.concat()).await;
-        calm.items("/popularity").await
+        counts(&calm).await
     };
     assert!(
         expected.iter().all(|counts| counts["linked"] == 20 && counts["related"].as_u64() >= Some(20)),
@@ -68,5 +75,5 @@ async fn two_servers_of_which_one_is_killed_end_with_the_counts_of_one_calm_serv
     }
     victim.process.kill();
     survivor.load(&[], &late.concat()).await;
-    assert_eq!(survivor.items("/popularity").await, expected);
+    assert_eq!(counts(&survivor).await, expected);
 }

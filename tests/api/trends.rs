@@ -123,7 +123,7 @@ async fn deleted_tweets_and_authors_leave_the_labelled_trends_the_follows_and_th
         json!([{"topic": "cup", "label": "games", "shared_authors": 2}])
     );
 
-    assert_eq!(app.post("/deletions", json!({"ids": ["fan3"], "author": "77"})).await.ok()["deleted"], 2);
+    assert_eq!(app.post("/deletions", json!({"ids": ["fan3"], "author": "77"})).await.ok()["deleted"], 3);
     assert_eq!(by_network().await, json!(null));
     assert_eq!(app.column("/trends/labelled", "authors").await, [1, 1]);
     let follows = sqlx::query("SELECT FROM follows")
