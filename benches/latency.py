@@ -115,7 +115,8 @@ def main() -> None:
     workload = Workload(options)
     step = len(workload.tweets) // 100_000
     for tweet in workload.tweets[:: max(step, 1)][:100_000]:
-        tweet["urls"] = [BIG["url"]]
+        text = f"{BIG['title']} {tweet['id']}"
+        tweet.update(urls=[BIG["url"]], text=text, retweet_of=None)
     with Server(options.program) as server:
         server.load(workload.bodies())
         late = server.load([("/articles", json.dumps(BIG).encode())])

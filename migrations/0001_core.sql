@@ -163,7 +163,7 @@ CREATE TABLE matches (
     platform  text,
     links     bytea, -- of a related tweet: the hashes of its links, 8 bytes each, big-endian
     added     bigint, -- grows with each pass that adds to an article's matches; null for those of a refit
-    PRIMARY KEY (article, at, tweet)
+    PRIMARY KEY (article, at, tweet) INCLUDE (linked)
 );
 CREATE INDEX ON matches (tweet);
 CREATE INDEX ON matches (article, added) WHERE added IS NOT NULL;

@@ -1,7 +1,7 @@
 //! How fast some tweets are coming, and from how few people.
 
 use chrono::TimeDelta;
-use rustc_hash::FxHashMap;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -54,9 +54,9 @@ pub fn peak_per_hour(mut times: Vec<Time>) -> usize {
 /// The inverse of Herfindahl's index is how many equally busy authors would be as concentrated. This is how far
 /// that falls short of one for each tweet.
 pub fn concentration(authors: impl Iterator<Item = AuthorKey>) -> Option<f32> {
-    let mut counts = FxHashMap::<AuthorKey, f64>::default();
-    authors.for_each(|author| *counts.entry(author).or_default() += 1.0);
-    let tweets: f64 = counts.values().sum();
-    let effective_authors = tweets * tweets / counts.values().map(|count| count * count).sum::<f64>();
+    let mut authors: Vec<_> = authors.collect();
+    authors.sort_unstable();
+    let (tweets, each) = (authors.len() as f64, authors.chunk_by(PartialEq::eq));
+    let effective_authors = tweets * tweets / each.map(|own| (own.len() as f64).powi(2)).sum::<f64>();
     (tweets > 1.0).then(|| ((tweets - effective_authors) / (tweets - 1.0)) as f32)
 }

@@ -21,6 +21,7 @@ pub use draft::Draft;
 pub use keys::{AuthorKey, TweetKey};
 pub use pool::{Pool, Slice};
 pub use segment::Segment;
+pub use short_links::Resolution;
 pub use snapshot::{Corpus, SEALED_DOCS, Version};
 
 #[cfg(test)]

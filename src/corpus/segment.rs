@@ -3,12 +3,12 @@
 use std::io;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::column::{Column, Lists};
 use super::postings::Postings;
+use super::short_links::ShortOnly;
 use super::{AuthorKey, Doc, TweetKey, Version};
 use crate::links::LinkKey;
 use crate::records::{Period, Time};
@@ -52,8 +52,7 @@ pub struct Segment {
     pub(super) by_link: Postings,
     /// One for each slot of `by_link`.
     pub(super) addresses: Lists<u8>,
-    /// The docs whose links are all short, found when first asked for.
-    pub(super) short_only: OnceLock<Vec<u32>>,
+    pub(super) short_only: ShortOnly,
 }
 
 impl Segment {

@@ -1,33 +1,59 @@
 //! The tweets of which it is not plain what they link.
 
-use super::{Corpus, Doc, Segment};
-use crate::links::Shorteners;
+use std::sync::{Arc, OnceLock};
+
+use arc_swap::ArcSwapOption;
+
+use super::{Corpus, Segment};
+use crate::links::{LinkKey, Shorteners};
 use crate::records::Period;
 
+/// What a segment remembers of its docs, ascending.
+#[derive(Default)]
+pub(super) struct ShortOnly {
+    /// Those that have links, and only short ones.
+    all: OnceLock<Vec<u32>>,
+    /// Those of them with no known link, as of a revision.
+    unresolved: ArcSwapOption<(i64, Vec<u32>)>,
+}
+
+/// A process must always ask with the same `shorteners`, and `is_known` may change only with `revision`.
+pub struct Resolution<'a> {
+    pub shorteners: &'a Shorteners,
+    pub revision: i64,
+    pub is_known: &'a dyn Fn(LinkKey) -> bool,
+}
+
 impl Corpus {
-    /// The tweets in `period`, and maybe the undated ones, that have links and only short ones.
-    /// Each segment remembers its own, so a process must always ask with the same `shorteners`.
-    pub fn with_only_short_links<'a>(
-        &'a self,
-        period: Period,
-        undated: bool,
-        shorteners: &'a Shorteners,
-    ) -> impl Iterator<Item = Doc<'a>> {
-        self.segments.iter().flat_map(move |segment| {
+    /// How many of the tweets in `period`, and maybe of the undated ones, have only unknown short links.
+    pub fn unresolved(&self, period: Period, undated: bool, resolution: &Resolution) -> usize {
+        let in_segment = |segment: &Arc<Segment>| {
             let ranges = [0..if undated { segment.undated } else { 0 }, segment.dated(period)];
-            ranges.into_iter().filter(|range| !range.is_empty()).flat_map(move |range| {
-                let docs = segment.short_only.get_or_init(|| short_only(segment, shorteners));
-                let place = |doc| docs.partition_point(|&at| at < doc);
-                docs[place(range.start)..place(range.end)].iter().map(|&at| segment.doc(at))
-            })
-        })
+            let counts = ranges.into_iter().filter(|range| !range.is_empty()).map(|range| {
+                let unresolved = segment.unresolved(resolution);
+                let place = |doc| unresolved.1.partition_point(|&at| at < doc);
+                place(range.end) - place(range.start)
+            });
+            counts.sum::<usize>()
+        };
+        self.segments.iter().map(in_segment).sum()
     }
 }
 
-fn short_only(segment: &Segment, shorteners: &Shorteners) -> Vec<u32> {
-    let linking = segment.docs().filter(|doc| !doc.links().is_empty());
-    linking
-        .filter(|doc| doc.addresses().all(|(_, address)| shorteners.has(address)))
-        .map(|doc| doc.at)
-        .collect()
+impl Segment {
+    fn unresolved(&self, resolution: &Resolution) -> Arc<(i64, Vec<u32>)> {
+        let &Resolution { shorteners, revision, is_known } = resolution;
+        if let Some(current) = self.short_only.unresolved.load_full().filter(|known| known.0 == revision) {
+            return current;
+        }
+        let all = self.short_only.all.get_or_init(|| {
+            let linking = self.docs().filter(|doc| !doc.links().is_empty());
+            let short = linking.filter(|doc| doc.addresses().all(|(_, address)| shorteners.has(address)));
+            short.map(|doc| doc.at).collect()
+        });
+        let unknown = all.iter().copied().filter(|&at| !self.doc(at).links().iter().copied().any(is_known));
+        let current = Arc::new((revision, unknown.collect()));
+        self.short_only.unresolved.store(Some(Arc::clone(&current)));
+        current
+    }
 }

@@ -25,7 +25,9 @@ fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {
         Some(rest) if cut => rest.trim_end_matches(|c: char| !c.is_whitespace()),
         _ => &tweet.text,
     };
-    let written = spans(text).filter(|link| tweet.urls.is_empty() || !link.contains(TWITTER_WRAPPER));
+    let words = text.split_ascii_whitespace().filter(|word| may_hold_a_link(word));
+    let written =
+        words.flat_map(spans).filter(|link| tweet.urls.is_empty() || !link.contains(TWITTER_WRAPPER));
     tweet.urls.iter().map(String::as_str).filter(|address| !is_attachment(address)).chain(written)
 }
 
@@ -37,8 +39,12 @@ fn is_attachment(address: &str) -> bool {
         .is_some_and(|path| matches!(path.split('/').nth(3), Some("photo" | "video")))
 }
 
+fn may_hold_a_link(word: &str) -> bool {
+    word.bytes().any(|byte| byte == b'/') || word.as_bytes().windows(4).any(|four| four == b"www.")
+}
+
 fn spans(text: &str) -> impl Iterator<Item = &str> {
-    text.split(ends_a_link).filter(|word| word.contains('/') || word.contains("www.")).flat_map(|word| {
+    text.split(ends_a_link).filter(|word| may_hold_a_link(word)).flat_map(|word| {
         let has_scheme = word.contains("://");
         let mut finder = LinkFinder::new();
         finder.kinds(&[LinkKind::Url]).url_must_have_scheme(has_scheme);

@@ -49,6 +49,10 @@ impl Directory {
         self.short_links.addresses.get(&link).map(AsRef::as_ref)
     }
 
+    pub fn revision(&self) -> i64 {
+        self.revision
+    }
+
     pub fn short_links_revision(&self) -> i64 {
         self.short_links.revision
     }

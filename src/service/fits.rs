@@ -125,7 +125,11 @@ impl Models {
                 },
             }
         };
-        self.criteria.count(corpus, hits.iter().map(|&(doc, _)| doc)).into_iter().map(row).collect()
+        let counted = self.criteria.count(corpus, hits.iter().map(|&(doc, _)| doc));
+        let mut matches: Vec<_> = counted.into_iter().map(row).collect();
+        // Rows that lie in the order of their index are several times quicker to write and to read.
+        matches.sort_unstable_by(|a, b| (a.tally.time, &a.tweet).cmp(&(b.tally.time, &b.tweet)));
+        matches
     }
 }
 

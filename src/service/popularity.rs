@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::Utc;
-use rustc_hash::FxHashSet;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -87,7 +87,7 @@ impl Service {
                 related: matcher.map(|_| count(&|tally| !tally.linked)),
                 related_linking_others: count(&|tally| tally.links.iter().any(is_another)),
                 total: tallies.len(),
-                authors: tallies.iter().filter_map(|tally| tally.author).collect::<FxHashSet<_>>().len(),
+                authors: distinct_authors(&tallies),
                 matcher: scorer.models.active,
                 count_threshold: matcher.map(Matcher::count_threshold),
                 window,
@@ -110,6 +110,12 @@ impl Service {
         })
         .await?
     }
+}
+
+fn distinct_authors(tallies: &[&Tally]) -> usize {
+    let mut authors: Vec<_> = tallies.iter().filter_map(|tally| tally.author).collect();
+    authors.sort_unstable();
+    authors.chunk_by(PartialEq::eq).count()
 }
 
 fn by_platform(tallies: &[&Tally]) -> BTreeMap<String, usize> {

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::directory::Directory;
 use super::uploads::{Upload, UploadReport};
 use super::{Page, Result, Service, codes};
-use crate::corpus::{Corpus, Doc};
+use crate::corpus::{Corpus, Resolution};
 use crate::formats::{self, Rejection, ShortLinkRecord};
 use crate::links::CanonicalUrl;
 use crate::records::Period;
@@ -89,12 +89,12 @@ impl Service {
         window: Period,
         period: Period,
     ) -> usize {
-        let short_only = corpus.with_only_short_links(
-            window.within(period),
-            period == Period::ALWAYS,
-            &self.config.fetching.shorteners,
-        );
-        short_only.filter(|doc: &Doc| !doc.links().iter().any(|&link| directory.knows(link))).count()
+        let resolution = Resolution {
+            shorteners: &self.config.fetching.shorteners,
+            revision: directory.revision(),
+            is_known: &|link| directory.knows(link),
+        };
+        corpus.unresolved(window.within(period), period == Period::ALWAYS, &resolution)
     }
 }
 

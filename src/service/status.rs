@@ -24,7 +24,7 @@ pub struct Status {
     pub settled: bool,
     /// Written, but not yet matched with every article.
     pub tweets_pending: i64,
-    /// Waiting to be fitted and counted.
+    /// Queued requests to fit and count an article. One that changed several times has several.
     pub articles_pending: i64,
     /// The age of the oldest change that the counts do not show yet.
     pub lag_seconds: f64,

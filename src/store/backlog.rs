@@ -51,7 +51,7 @@ impl Store {
                  LATERAL (SELECT coalesce(sum(written), 0)::bigint AS tweets_pending, min(at) AS oldest_change
                      FROM tweet_log WHERE tweet_log.version > matched) AS log,
                  (SELECT count(due_at) AS articles_pending, count(*) - count(due_at) AS failed_jobs, min(due_at) AS oldest_job
-                     FROM (SELECT min(due_at) AS due_at FROM jobs GROUP BY article) AS queued) AS queue
+                     FROM jobs) AS queue
              LIMIT 1";
         Ok(sqlx::query_as(query).fetch_one(&self.pool).await?)
     }
