@@ -48,7 +48,7 @@ def script_seconds(database: str, bodies: list[bytes]) -> float:
             for a in next(parsed)
         ]
         store("articles", news)
-        tfidf = TfidfVectorizer(analyzer=analyze, sublinear_tf=True, dtype="float32")
+        tfidf = TfidfVectorizer(analyzer=analyze, sublinear_tf=True)
         by_term = tfidf.fit_transform(text for _, _, text in news).T.tocsr()
         for posts in parsed:
             vectors = tfidf.transform(post["text"] for post in posts)

@@ -1,6 +1,6 @@
 //! A thousand copies of a tweet, or all the tweets of one account, are one voice.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::corpus::{AuthorKey, Doc};
 use crate::text::Term;
@@ -12,8 +12,6 @@ const COPY_TENTHS: usize = 7;
 #[derive(Default)]
 pub struct Voices<'a> {
     wordings: Vec<Wording<'a>>,
-    /// For each term, the wordings that have it in their prefix.
-    by_prefix: FxHashMap<Term, Vec<u32>>,
     authors: FxHashSet<AuthorKey>,
 }
 
@@ -24,13 +22,8 @@ impl<'a> Voices<'a> {
             return false;
         }
         let wording = Wording::of(doc.terms());
-        let prefix = wording.prefix();
-        let mut alike = prefix.iter().filter_map(|term| self.by_prefix.get(term)).flatten();
-        if alike.any(|&known| self.wordings[known as usize].is_copy_of(&wording)) {
+        if self.wordings.iter().any(|known| known.is_copy_of(&wording)) {
             return false;
-        }
-        for term in prefix {
-            self.by_prefix.entry(term).or_default().push(self.wordings.len() as u32);
         }
         self.wordings.push(wording);
         self.authors.extend(doc.author());
@@ -59,14 +52,6 @@ impl<'a> Wording<'a> {
     pub fn of(terms: &'a [Term]) -> Self {
         let terms = &terms[..terms.len().min(Self::COMPARED_TERMS)];
         Self { terms, signature: terms.iter().fold(0, |bits, term| bits | 1 << (term.0 % 128)) }
-    }
-
-    /// So many of its least terms that a copy's prefix has one of them too .
-    fn prefix(&self) -> Vec<Term> {
-        let mut terms = self.terms.to_vec();
-        terms.sort_unstable();
-        terms.truncate(terms.len() + 1 - (terms.len() * COPY_TENTHS).div_ceil(10));
-        terms
     }
 
     pub fn is_copy_of(&self, other: &Self) -> bool {

@@ -98,7 +98,8 @@ impl Store {
         let (rank, direction, beyond) = match filter.order {
             MatchOrder::Newest => ("at", "DESC", "<"),
             MatchOrder::Oldest => ("at", "ASC", ">"),
-            MatchOrder::Score => ("coalesce(score * 1e7::float8, -1)::bigint", "DESC", "<"),
+            // Ties go to the lower id, which is mostly read first, so the top of the list is seldom replaced.
+            MatchOrder::Score => ("coalesce(score * -1e7::float8, 1)::bigint", "ASC", ">"),
         };
         let order = format!("ORDER BY rank {direction}, tweet {direction}");
         let (from, to) = range_of(filter.period);
