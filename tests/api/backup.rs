@@ -14,6 +14,7 @@ const AWKWARD: &str = "tab\there\n\\.\nşİ 🚋 \\N";
 
 async fn everything(app: &TestApp) -> Vec<Value> {
     app.settle().await;
+    app.wait_for("/articles/tram", |article| article["category"].is_string()).await;
     let mut replies = Vec::new();
     for path in ["", "/popularity", "/tweets", "/matchers", "/labels"] {
         replies.push(app.get(&format!("/articles/tram{path}")).await.ok());
