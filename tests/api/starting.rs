@@ -1,4 +1,5 @@
 use std::net::TcpListener;
+use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 
 use crate::app::story::{article, link};
@@ -50,13 +51,50 @@ async fn a_database_from_a_newer_release_is_refused() {
 }
 
 #[tokio::test]
-async fn a_cluster_from_another_major_version_is_refused_untouched() {
+async fn a_cluster_whose_postgres_is_no_longer_installed_runs_on_its_own_copy() {
     let mut app = TestApp::private().await;
+    app.load(&[article()], &[link("a")]).await;
+    app.process.terminate();
+    let nothing = open_folder();
+    app.options = vec![format!("NEWSECHO_POSTGRES_BIN={}", nothing.path().display())];
+    app.restart().await;
+    assert!(app.process.log().contains("its own copy runs"));
+    app.load(&[], &[link("b")]).await;
+    assert_eq!(app.counted("tram").await, "a b |");
+}
+
+#[tokio::test]
+async fn a_cluster_whose_postgres_cannot_be_had_is_refused_untouched() {
+    let (mut app, proxy) = (TestApp::private().await, Site::start().await);
     app.process.terminate();
     let version = app.data_dir.path().join("postgres/cluster/PG_VERSION");
     std::fs::write(&version, "3\n").unwrap();
-    assert!(refusal(&mut serve_in(app.data_dir.path())).contains("install Postgres 3"));
+    let mut serve = serve_in(app.data_dir.path());
+    serve.env_clear().env("NEWSECHO_LISTEN", "127.0.0.1:0").env("ALL_PROXY", proxy.url(""));
+    let complaint = tokio::task::spawn_blocking(move || refusal(&mut serve)).await.unwrap();
+    assert!(complaint.contains("install Postgres 3"), "{complaint}");
     assert_eq!(std::fs::read_to_string(version).unwrap(), "3\n");
+}
+
+#[tokio::test]
+async fn lock_files_whose_number_is_now_another_processs_do_not_stop_the_start() {
+    let mut app = TestApp::private().await;
+    app.load(&[article()], &[link("a")]).await;
+    let home = app.data_dir.path().join("postgres");
+    let locks = ["cluster/postmaster.pid", ".s.PGSQL.5432.lock"].map(|name| home.join(name));
+    let contents = locks.each_ref().map(|lock| std::fs::read_to_string(lock).unwrap());
+    app.process.terminate();
+    let owner = home.metadata().unwrap().uid();
+    let mut stranger =
+        tokio::process::Command::new("sleep").arg("600").uid(owner).kill_on_drop(true).spawn().unwrap();
+    for (lock, content) in locks.iter().zip(contents) {
+        std::fs::write(lock, format!("{}\n{}", stranger.id().unwrap(), content.split_once('\n').unwrap().1))
+            .unwrap();
+        std::os::unix::fs::chown(lock, Some(owner), None).unwrap();
+    }
+    app.restart().await;
+    assert_eq!(app.counted("tram").await, "a |");
+    assert!(stranger.try_wait().unwrap().is_none());
 }
 
 #[tokio::test]

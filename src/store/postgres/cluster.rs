@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use nix::unistd::Pid;
@@ -10,7 +9,8 @@ use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use tokio::process::Command;
 
 use super::account::Account;
-use super::programs;
+use super::kept;
+use super::programs::{self, Programs};
 
 const USER: &str = "newsecho";
 const DATABASE: &str = "postgres";
@@ -23,13 +23,14 @@ pub struct Cluster {
     /// Holds the cluster, its socket and its log.
     pub(super) home: PathBuf,
     pub(super) account: Account,
-    programs: PathBuf,
+    pub(super) programs: Programs,
 }
 
 /// What a running Postgres says of itself in `postmaster.pid`.
 pub(super) struct Postmaster {
     pub pid: Pid,
-    pub socket_dir: PathBuf,
+    /// `None` until it listens.
+    pub socket_dir: Option<PathBuf>,
 }
 
 impl Cluster {
@@ -42,7 +43,8 @@ impl Cluster {
         let made_by = fs::read_to_string(home.join("cluster/PG_VERSION"))
             .ok()
             .and_then(|major| major.trim().parse().ok());
-        let programs = programs::locate(&data_dir.join("programs"), made_by).await?;
+        let kept = kept::programs(&home, &account).await;
+        let programs = programs::locate(&data_dir.join("programs"), made_by, kept).await?;
         Ok(Self { home, account, programs })
     }
 
@@ -55,13 +57,10 @@ impl Cluster {
         self.home.join("cluster")
     }
 
-    /// One of Postgres's programs, run as the cluster's owner, deaf to the `PG*` variables of our environment.
+    /// One of Postgres's programs, run as the cluster's owner.
     pub fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(self.programs.join(program));
-        let kept =
-            ["PATH", "LD_LIBRARY_PATH"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        command.env_clear().envs(kept).env("LC_ALL", "C").current_dir(&self.home).stdin(Stdio::null());
-        self.account.run_as(&mut command);
+        let mut command = self.programs.command(program);
+        self.account.run_as(command.current_dir(&self.home));
         command
     }
 
@@ -75,7 +74,8 @@ impl Cluster {
         let mut initdb = self.command("initdb");
         initdb.arg("-D").arg(draft.path()).args(["-U", USER, "-E", "UTF8", "--locale=C"]);
         let output = initdb.args(["--auth-local=trust", "--auth-host=reject"]).output().await;
-        let output = output.with_context(|| format!("cannot run initdb from {}", self.programs.display()))?;
+        let output =
+            output.with_context(|| format!("cannot run initdb from {}", self.programs.folder.display()))?;
         let complaint = String::from_utf8_lossy(&output.stderr).replace('\n', " ");
         ensure!(output.status.success(), "cannot create the private database: {complaint}");
         Ok(fs::rename(draft.keep(), self.files())?)
@@ -88,13 +88,13 @@ impl Cluster {
         let pid = lines.first()?.parse().ok().filter(|&pid| pid > 1)?;
         Some(Postmaster {
             pid: Pid::from_raw(pid),
-            socket_dir: lines.get(4).filter(|line| !line.is_empty())?.into(),
+            socket_dir: lines.get(4).filter(|line| !line.is_empty()).map(PathBuf::from),
         })
     }
 
     /// How to reach the cluster while some process runs it.
     pub fn connect_options(&self) -> Option<PgConnectOptions> {
-        self.postmaster().map(|postmaster| connect_options(&postmaster.socket_dir))
+        self.postmaster()?.socket_dir.as_deref().map(connect_options)
     }
 }
 

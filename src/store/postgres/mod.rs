@@ -2,6 +2,7 @@
 
 mod account;
 mod cluster;
+mod kept;
 mod programs;
 mod server;
 

@@ -15,7 +15,8 @@ use tokio::task::JoinHandle;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::cluster::{self, Cluster, PORT};
+use super::cluster::{self, Cluster, PORT, Postmaster};
+use super::kept;
 
 const SETTINGS: [&str; 12] = [
     "listen_addresses=",
@@ -57,6 +58,11 @@ impl PrivatePostgres {
         let launcher = Launcher::new(cluster)?;
         let child = launcher.launch().await?;
         let (options, stop) = (cluster::connect_options(&launcher.socket_dir), CancellationToken::new());
+        if let Err(error) = kept::refresh(&launcher.cluster, &options).await {
+            tracing::warn!(
+                "no copy of Postgres's programs is kept, so back up before removing them: {error:#}"
+            );
+        }
         Ok(Self { options, supervisor: tokio::spawn(launcher.supervise(child, stop.clone())), stop })
     }
 
@@ -125,8 +131,10 @@ impl Launcher {
 
     /// A server that was killed leaves its Postgres running. Only one that answers proves its pid to be current.
     async fn stop_orphan(&self) -> bool {
-        let Some(orphan) = self.cluster.postmaster() else { return false };
-        let stopping = answers(&orphan.socket_dir).await && kill(orphan.pid, Signal::SIGINT).is_ok();
+        let Some(Postmaster { pid, socket_dir: Some(socket_dir) }) = self.cluster.postmaster() else {
+            return false;
+        };
+        let stopping = answers(&socket_dir).await && kill(pid, Signal::SIGINT).is_ok();
         let deadline = Instant::now() + PATIENCE;
         while stopping && self.cluster.postmaster().is_some() && Instant::now() < deadline {
             sleep(POLL).await;
@@ -148,6 +156,11 @@ impl Launcher {
             .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
             .stdout(log.try_clone()?)
             .stderr(log);
+        // The number in a leftover lock file may be another process's by now. This is how `pg_ctl` tells Postgres
+        // to disregard one. Postgres still refuses to start while any process has the cluster's shared memory.
+        if let Some(last) = self.cluster.postmaster() {
+            command.env("PG_GRANDPARENT_PID", last.pid.to_string());
+        }
         // In a group of its own, Ctrl-C does not stop it before the requests in flight have finished.
         command.process_group(0).spawn().context("cannot run postgres")
     }
