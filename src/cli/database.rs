@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use sqlx::postgres::PgConnectOptions;
 
 use super::data_dir;
+use crate::store::outside::OutsidePostgres;
 use crate::store::postgres::{Cluster, PrivatePostgres};
 
 #[derive(clap::Args)]
@@ -24,6 +25,7 @@ pub(super) struct DatabaseOptions {
 pub(super) struct Database {
     pub options: PgConnectOptions,
     private: Option<(PrivatePostgres, File)>,
+    _outside: Option<OutsidePostgres>,
 }
 
 impl DatabaseOptions {
@@ -45,7 +47,7 @@ impl DatabaseOptions {
         }
         let options = Cluster::locate(&self.data_dir).await?.connect_options();
         let options = options.context("the server's Postgres is starting or stopping: try again shortly")?;
-        Ok(Database { options, private: None })
+        Ok(Database { options, private: None, _outside: None })
     }
 
     /// Keeps a misspelt folder from passing for an empty database.
@@ -73,15 +75,21 @@ impl DatabaseOptions {
 
     async fn open_if_free(&self) -> Result<Option<Database>> {
         if let Some(url) = self.url() {
-            let options = url.parse().ok().filter(|_| url.starts_with("postgres"));
-            let options =
-                options.context("DATABASE_URL must look like postgres://user:password@host/database")?;
-            return Ok(Some(Database { options, private: None }));
+            let outside = OutsidePostgres::open(url)?;
+            return Ok(Some(Database {
+                options: outside.connect_options(),
+                private: None,
+                _outside: Some(outside),
+            }));
         }
         data_dir::create(&self.data_dir)?;
         let Some(lock) = data_dir::lock(&self.data_dir)? else { return Ok(None) };
         let postgres = PrivatePostgres::start(&self.data_dir).await?;
-        Ok(Some(Database { options: postgres.connect_options(), private: Some((postgres, lock)) }))
+        Ok(Some(Database {
+            options: postgres.connect_options(),
+            private: Some((postgres, lock)),
+            _outside: None,
+        }))
     }
 }
 

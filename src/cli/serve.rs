@@ -108,7 +108,8 @@ async fn serve(
     let service = Service::start(store, config);
     let access = options.access.start(&service, listener.local_addr()?.ip(), &options.database).await?;
     let max_connections = options.access.max_connections()?;
-    service.refit_other_formats().await?;
+    service.follow_releases().await?;
+    service.log_readiness();
     if options.demo {
         service.load_demo().await?;
     }

@@ -9,11 +9,13 @@ use metrics::{
     SharedString, counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram,
 };
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
+use strum::VariantArray;
 
-use crate::service::Status;
+use crate::service::{Obstacle, Status};
 
 const REQUESTS: &str = "newsecho_requests_total";
 const DURATION: &str = "newsecho_request_duration_seconds";
+const OBSTACLE: &str = "newsecho_obstacle";
 const BUCKETS: [f64; 12] = [0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0, 300.0];
 
 /// A histogram keeps each sample until it is folded into the buckets, which must not wait for a scrape.
@@ -45,7 +47,7 @@ pub(super) fn count(method: &Method, route: Option<&MatchedPath>, status: Status
 }
 
 /// `status` is `None` while the database is unavailable; its figures then keep their last values.
-pub(super) fn render(status: Option<&Status>) -> String {
+pub(super) fn render(status: Option<&Status>, obstacles: &[Obstacle]) -> String {
     let set = |name: &'static str, help: &'static str, value: f64| {
         describe_gauge!(name, help);
         gauge!(name).set(value);
@@ -54,6 +56,11 @@ pub(super) fn render(status: Option<&Status>) -> String {
         describe_counter!(REQUESTS, "Requests that this process has answered.");
         describe_histogram!(DURATION, "From a request's head to its reply's.");
         set("newsecho_database_up", "1 if the database answers.", status.is_some().into());
+        set("newsecho_ready", "1 if /ready says yes.", (status.is_some() && obstacles.is_empty()).into());
+        describe_gauge!(OBSTACLE, "1 for each reason why the server is not ready.");
+        for obstacle in Obstacle::VARIANTS {
+            gauge!(OBSTACLE, "reason" => obstacle.to_string()).set(f64::from(obstacles.contains(obstacle)));
+        }
         let Some(status) = status else { return };
         set("newsecho_articles", "Articles stored.", status.articles as f64);
         set("newsecho_tweets", "Tweets stored.", status.tweets as f64);

@@ -21,7 +21,7 @@ use super::metrics;
 use crate::service::Error;
 
 /// Called so often that their successes would drown the log.
-const QUIET_PATHS: [&str; 5] = ["/score", "/embed", "/health", "/status", "/metrics"];
+const QUIET_PATHS: [&str; 6] = ["/score", "/embed", "/health", "/ready", "/status", "/metrics"];
 
 pub fn with_middleware(router: Router, access: Access) -> Router {
     router.layer(

@@ -17,7 +17,9 @@ mod server;
 mod upload;
 
 use axum::Router;
+use axum::extract::State;
 use axum::http::{Method, Uri};
+use axum::response::Response;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 pub use access::{Access, AllowedOrigin, Origins, Proxies, Rates};
@@ -54,10 +56,18 @@ pub fn router(service: Service, surface: Surface, access: Access) -> Router {
     };
     let app = routes
         .route_layer(known_parameters)
+        .route_layer(axum::middleware::map_response_with_state(service.clone(), notice_full_disk))
         .merge(pages)
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
     with_middleware(app.with_state(service), access)
+}
+
+async fn notice_full_disk(State(service): State<Service>, response: Response) -> Response {
+    if response.status() == codes::DISK_FULL.status {
+        service.note_disk_full();
+    }
+    response
 }
 
 async fn unknown_route() -> Error {

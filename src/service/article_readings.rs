@@ -34,7 +34,9 @@ pub(super) fn reader(encoder: Option<&Encoder>) -> Reader {
 impl Service {
     pub(super) fn start_reading_articles(&self) {
         let progress = Arc::new(Progress { courtesy: Courtesy::new(PATIENCE), finished: Mutex::new(None) });
-        self.repeat("reading articles", FOLLOW_EVERY, move |service| service.read_articles(progress.clone()));
+        self.repeat_work("reading articles", FOLLOW_EVERY, move |service| {
+            service.read_articles(progress.clone())
+        });
     }
 
     async fn read_articles(self, progress: Arc<Progress>) -> Result<bool> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 
-use super::{Error, Result, Service};
+use super::{Error, Result, Service, codes};
 
 const AFTER_FAILURE: Duration = Duration::from_millis(500);
 
@@ -15,6 +15,24 @@ impl Service {
         self.stopping.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+    }
+
+    /// As `repeat`, but only while no newer release shares the database.
+    pub(super) fn repeat_work<Step>(
+        &self,
+        name: &'static str,
+        pause: Duration,
+        step: impl Fn(Self) -> Step + Send + 'static,
+    ) where
+        Step: Future<Output = Result<bool>> + Send + 'static,
+    {
+        self.repeat(name, pause, move |service| {
+            let (mut is_newest, work) = (service.is_newest.subscribe(), step(service));
+            async move {
+                is_newest.wait_for(|&is_newest| is_newest).await.map(drop).map_err(Error::internal)?;
+                work.await
+            }
+        });
     }
 
     /// Runs `step` until the service stops: again at once if it returns true, else after `pause` or a change.
@@ -37,6 +55,9 @@ impl Service {
                     Ok(true) => {}
                     Ok(false) => drop(tokio::time::timeout(pause, changed).await),
                     Err(error) => {
+                        if error.code == codes::DISK_FULL {
+                            service.note_disk_full();
+                        }
                         if !failing {
                             tracing::warn!(%error, "{name} failed, and will be tried again");
                         }

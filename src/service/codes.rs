@@ -24,6 +24,7 @@ pub const MISSING_KEY: Code = code(401, "missing_key");
 pub const INVALID_KEY: Code = code(401, "invalid_key");
 pub const INSUFFICIENT_SCOPE: Code = code(403, "insufficient_scope");
 pub const FOREIGN_HOST: Code = code(403, "foreign_host");
+pub const FOREIGN_USER: Code = code(403, "foreign_user");
 pub const FOREIGN_ORIGIN: Code = code(403, "foreign_origin");
 
 pub const UNKNOWN_ROUTE: Code = code(404, "unknown_route");
@@ -42,6 +43,7 @@ pub const ARTICLE_CONFLICT: Code = code(409, "article_conflict");
 pub const DELETED_MEANWHILE: Code = code(409, "deleted_meanwhile");
 pub const DUPLICATE_ALERT: Code = code(409, "duplicate_alert");
 pub const TOO_MANY_ALERTS: Code = code(409, "too_many_alerts");
+pub const CANNOT_FEATURE: Code = code(409, "cannot_feature");
 pub const BUILT_IN_MATCHER: Code = code(409, "built_in_matcher");
 pub const TOO_MANY_MATCHERS: Code = code(409, "too_many_matchers");
 pub const BUILT_IN_CLASSIFIER: Code = code(409, "built_in_classifier");
@@ -61,4 +63,5 @@ pub const TOO_MANY_CONNECTIONS: Code = code(429, "too_many_connections");
 
 pub const INTERNAL: Code = code(500, "internal");
 pub const DATABASE_UNAVAILABLE: Code = code(503, "database_unavailable");
+pub const NOT_READY: Code = code(503, "not_ready");
 pub const DISK_FULL: Code = code(507, "disk_full");

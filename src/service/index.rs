@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use arc_swap::ArcSwap;
 use futures_util::{Stream, StreamExt, TryFutureExt, TryStreamExt, stream};
@@ -26,6 +27,8 @@ pub(super) struct Index {
     latest: ArcSwap<Corpus>,
     empty: Corpus,
     catching_up: Mutex<()>,
+    /// All tweets are being read, or have yet to be.
+    is_loading: AtomicBool,
 }
 
 impl Index {
@@ -36,12 +39,17 @@ impl Index {
             latest: ArcSwap::from_pointee(empty.clone()),
             empty,
             catching_up: Mutex::new(()),
+            is_loading: AtomicBool::new(true),
         }
     }
 
     /// At once, however far behind.
     pub fn latest(&self) -> Arc<Corpus> {
         self.latest.load_full()
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.is_loading.load(Ordering::Relaxed)
     }
 
     async fn catch_up(&self, store: &Store, wanted: Version) -> Result<Arc<Corpus>> {
@@ -51,6 +59,7 @@ impl Index {
             return Ok(known);
         }
         let mut changes = store.tweet_changes(known.version).await?;
+        self.is_loading.fetch_or(changes.from_scratch, Ordering::Relaxed);
         let mut corpus = if changes.from_scratch { self.empty.clone() } else { Corpus::clone(&known) };
         corpus.version = changes.version;
         let removed: Vec<_> = changes.removed.iter().map(|id| TweetKey::of(id)).collect();
@@ -83,6 +92,7 @@ impl Index {
         }
         let corpus = Arc::new(extend(building.await?, batch).await?);
         self.latest.store(corpus.clone());
+        self.is_loading.store(false, Ordering::Relaxed);
         Ok(corpus)
     }
 }
@@ -125,6 +135,7 @@ impl Service {
     pub(super) async fn corpus(&self) -> Result<Arc<Corpus>> {
         let (known, wanted) = (self.index.latest(), self.store.tweet_version().await?);
         if known.version == wanted {
+            self.index.is_loading.store(false, Ordering::Relaxed);
             return Ok(known);
         }
         // In a task of its own, so that a client who hangs up does not waste the work.

@@ -35,7 +35,9 @@ mod news;
 mod popularity;
 mod predictions;
 mod ranking;
+mod readiness;
 mod registration;
+mod releases;
 mod scoring;
 mod sentiment;
 mod short_links;
@@ -63,7 +65,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use arc_swap::ArcSwap;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -83,6 +85,7 @@ pub use news::{NewsRequest, NewsTweet};
 pub use popularity::Popularity;
 pub use predictions::{PredictRequest, Predictions};
 pub use ranking::{RankedArticle, RankingRequest};
+pub use readiness::Obstacle;
 pub use scoring::{ScoreRequest, Scores};
 pub use short_links::ShortLink;
 pub use status::Status;
@@ -97,8 +100,8 @@ pub use uploads::{Upload, UploadReport};
 pub use verification::{CloseArticle, Verification, VerifyRequest};
 
 pub use crate::store::{
-    ArticleFilter, Feed, FetchCounts, HiddenPost, Label, LabelledTrendSummary, MatchFilter, MatchOrder,
-    MatchPosition, OutletCount, RankPosition, Ranking,
+    ArticleFilter, FeaturedPost, Feed, FetchCounts, HiddenPost, Label, LabelledTrendSummary, MatchFilter,
+    MatchOrder, MatchPosition, OutletCount, RankPosition, Ranking,
 };
 
 use crate::store::{Backlog, Store};
@@ -143,6 +146,9 @@ pub struct Parts {
     sentiments: sentiment::SentimentCache,
     verdicts: news::VerdictCache,
     uploads: uploads::Uploads,
+    readiness: readiness::Readiness,
+    /// No newer release shares the database.
+    is_newest: watch::Sender<bool>,
     /// As of a moment ago.
     last_backlog: ArcSwap<Backlog>,
     /// Wakes this process's background work sooner than its next look at the database would.
@@ -182,6 +188,8 @@ impl Service {
             sentiments: Default::default(),
             verdicts: Default::default(),
             uploads: Default::default(),
+            readiness: Default::default(),
+            is_newest: watch::Sender::new(false),
             last_backlog: Default::default(),
             changed: Notify::new(),
             stopping: CancellationToken::new(),

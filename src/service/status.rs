@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::encoder::EncoderState;
-use super::{Result, Service};
+use super::{Obstacle, Result, Service};
 use crate::audience::span;
 use crate::records::{Period, Time};
 use crate::store::{Backlog, FailedJob};
@@ -15,6 +15,10 @@ const FAILURES_SHOWN: usize = 20;
 #[derive(Serialize, ToSchema)]
 pub struct Status {
     pub release: &'static str,
+    /// What `GET /ready` says.
+    pub ready: bool,
+    /// Why it is not.
+    pub obstacles: Vec<Obstacle>,
     pub articles: i64,
     pub tweets: i64,
     /// Among those that this server has indexed, leaving out any dated in the future.
@@ -43,8 +47,11 @@ impl Service {
     pub async fn status(&self) -> Result<Status> {
         let (backlog, slot) = (self.backlog().await?, self.encoder.load_full());
         let so_far = Period { from: None, to: Some(Utc::now()) };
+        let obstacles = self.obstacles();
         Ok(Status {
             release: env!("CARGO_PKG_VERSION"),
+            ready: obstacles.is_empty(),
+            obstacles,
             articles: backlog.articles,
             tweets: backlog.tweets,
             newest_tweet_at: span(&self.index.latest().dated(so_far)).map(|(_, newest)| newest),

@@ -22,7 +22,7 @@ const BATCH: usize = 64;
 
 impl Service {
     pub(super) fn start_training(&self) {
-        self.repeat("training a classifier", LOOK_EVERY, Self::train_next);
+        self.repeat_work("training a classifier", LOOK_EVERY, Self::train_next);
     }
 
     async fn train_next(self) -> Result<bool> {

@@ -67,6 +67,9 @@ impl Service {
             if let Some(version) = saved.version.filter(|_| saved.inserted == chunk.len() as u64) {
                 self.index.handover.offer(version, chunk, links, room);
             }
+            if saved.version.is_some() {
+                self.readiness.note_write();
+            }
             chunks.report.add(saved);
             if self.is_far_behind() {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
 
-use super::fits::STORED_FORMAT;
 use super::{Result, Service};
 use crate::records::Period;
 
@@ -27,18 +26,11 @@ impl Service {
     }
 
     pub(super) fn start_upkeep(&self) {
-        self.repeat("tidying", Duration::ZERO, |service| async move {
+        self.repeat_work("tidying", Duration::ZERO, |service| async move {
             service.tidy().await?;
             tokio::time::sleep(TIDY_EVERY).await;
             Ok(false)
         });
-    }
-
-    /// Queues the articles whose stored models this release cannot use. Call it before serving.
-    pub async fn refit_other_formats(&self) -> Result<()> {
-        let mut catalog = self.store.catalog().await?;
-        catalog.recount_other_formats(STORED_FORMAT).await?;
-        self.publish(catalog).await
     }
 
     async fn tidy(&self) -> Result<()> {

@@ -1,28 +1,27 @@
 //! Opening the database, and bringing its tables up to date.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgConnection};
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, Row};
 
+use super::pool::Pool;
 use super::{Result, Store};
 
-pub(super) static MIGRATIONS: Migrator = sqlx::migrate!();
+/// The migrator's own lock lasts for a session, which a pooler would pass on to others.
+pub(super) static MIGRATIONS: LazyLock<Migrator> =
+    LazyLock::new(|| Migrator { locking: false, ..sqlx::migrate!() });
 
-/// Several servers fit in Postgres's default of 100.
-const MAX_CONNECTIONS: u32 = 24;
+/// Servers that start together migrate one after the other. The number is "newsecho" in ASCII.
+pub(super) const BEGIN_MIGRATING: &str = "BEGIN; SELECT pg_advisory_xact_lock(7954895654325807215)";
 
-/// How long a request waits for a database that is gone before it is told so.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// Tells this process's sessions from those of other servers.
+pub(super) static SESSION_NAME: LazyLock<String> =
+    LazyLock::new(|| format!("newsecho {:016x}", rand::random::<u64>()));
 
-const FIRST_CONNECTION_PATIENCE: Duration = Duration::from_secs(10);
-
-/// Compiling queries costs more than ours take. Our filters are optional, so a plan must see their values.
-/// The keepalives free the shards of a server whose machine has vanished.
-const SESSION: &str =
-    "SET jit = off; SET plan_cache_mode = force_custom_plan; SET client_min_messages = warning;
-    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
+const FIRST_CONNECTION_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConnectError {
@@ -40,42 +39,53 @@ pub enum ConnectError {
     Migration(MigrateError),
 }
 
-/// One connection, to a database that is left as it is.
+/// PgBouncer refuses a client that sets `extra_float_digits`.
+pub(super) fn for_any_database(options: PgConnectOptions) -> PgConnectOptions {
+    options.application_name(&SESSION_NAME).extra_float_digits(None).disable_statement_logging()
+}
+
+/// One connection, to a database that is left as it is. Behind a pooler, use it only inside a transaction.
 pub(super) async fn connect_once(options: &PgConnectOptions) -> Result<PgConnection, ConnectError> {
-    let options = options.clone().disable_statement_logging();
-    let first = tokio::time::timeout(FIRST_CONNECTION_PATIENCE, options.connect()).await;
+    let options = for_any_database(options.clone()).statement_cache_capacity(0);
+    let first = tokio::time::timeout(FIRST_CONNECTION_TIMEOUT, options.connect()).await;
     let mut connection =
         first.map_err(|_| ConnectError::Unreachable("no answer".into()))?.map_err(unreachable)?;
-    connection.execute(SESSION).await.map_err(unreachable)?;
-    let encoding = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut connection).await;
-    let encoding: String = encoding.map_err(unreachable)?;
+    let encoding = setting(&mut connection, "SHOW server_encoding").await?;
     if encoding == "UTF8" { Ok(connection) } else { Err(ConnectError::Encoding(encoding)) }
 }
 
+/// Asks in one exchange, which needs no transaction.
+async fn setting(connection: &mut PgConnection, query: &'static str) -> Result<String, ConnectError> {
+    connection.fetch_one(query).await.and_then(|row| row.try_get(0)).map_err(unreachable)
+}
+
 fn unreachable(error: sqlx::Error) -> ConnectError {
-    ConnectError::Unreachable(error.to_string())
+    ConnectError::Unreachable(
+        error.as_database_error().map_or(error.to_string(), |cause| cause.message().into()),
+    )
+}
+
+async fn migrate(connection: &mut PgConnection) -> Result<(), MigrateError> {
+    let mut transaction = connection.begin_with(BEGIN_MIGRATING).await?;
+    MIGRATIONS.run(&mut *transaction).await?;
+    Ok(transaction.commit().await?)
 }
 
 impl Store {
     pub async fn connect(options: PgConnectOptions) -> Result<Self, ConnectError> {
-        let options = options.application_name("newsecho").disable_statement_logging();
         let mut connection = connect_once(&options).await?;
-        MIGRATIONS.run(&mut connection).await.map_err(|error| match error {
+        migrate(&mut connection).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => ConnectError::FromNewerRelease,
             other => ConnectError::Migration(other),
         })?;
+        // A session starts with our name only if we opened it. A pooler opens its own, and renames them.
+        let first_name = "SELECT reset_val FROM pg_settings WHERE name = 'application_name'";
+        let is_behind_pooler = setting(&mut connection, first_name).await? != *SESSION_NAME;
         connection.close().await.map_err(unreachable)?;
-        let pool = PgPoolOptions::new()
-            .max_connections(MAX_CONNECTIONS)
-            .acquire_timeout(PATIENCE)
-            .after_connect(|connection, _| {
-                Box::pin(async move { connection.execute(SESSION).await.map(drop) })
-            })
-            .connect_lazy_with(options);
-        Ok(Self { pool })
+        Ok(Self { pool: Pool::new(for_any_database(options), is_behind_pooler) })
     }
 
     pub async fn ping(&self) -> Result<()> {
-        Ok(self.pool.acquire().await?.ping().await?)
+        Ok(self.pool.execute("SELECT").await.map(drop)?)
     }
 }

@@ -1,4 +1,4 @@
-//! The posts that an article may show in public, and those that an editor has hidden.
+//! The posts that an article may show in public, and those that an editor has hidden or featured.
 
 use serde::Serialize;
 use sqlx::postgres::PgRow;
@@ -23,6 +23,13 @@ pub struct HiddenPost {
     pub text: Option<String>,
 }
 
+#[derive(Serialize, ToSchema, sqlx::FromRow)]
+pub struct FeaturedPost {
+    pub tweet: String,
+    /// Null once the tweet is deleted.
+    pub text: Option<String>,
+}
+
 impl Store {
     /// With the stamp of the matches that they count.
     pub async fn stamped_counts(&self, article: ArticleKey) -> Result<(Counts, i64)> {
@@ -32,22 +39,22 @@ impl Store {
         Ok((Counts { linked, related }, stamp))
     }
 
-    /// The article's posts that may be shown: those marked relevant, then the most answered, then the closest.
+    /// The article's posts that may be shown: the most answered, then the closest.
     pub async fn best_posts(&self, article: ArticleKey, limit: usize) -> Result<Vec<Tweet>> {
         let query = format!(
             "WITH counted AS (
-                 SELECT id, retweet_of, marked, score, at, likes, reposts, quotes,
+                 SELECT id, retweet_of, score, at, likes, reposts, quotes,
                      retweet_of IS NULL AND NOT starts_with(text, 'RT @')
                          AND (tweets.platform IS DISTINCT FROM 'bluesky' OR tweets.author IS NOT NULL) AS may_show
                  FROM matches JOIN tweets ON id = tweet WHERE article = $1 AND NOT restricted),
              best AS (
-                 SELECT id, marked, score, at,
+                 SELECT id, score, at,
                      coalesce(likes, 0) + 2 * (greatest(reposts, seen, 0) + coalesce(quotes, 0)) AS response
                  FROM counted LEFT JOIN (SELECT retweet_of AS id, count(*) AS seen FROM counted GROUP BY 1) AS reposted
                      USING (id)
                  WHERE may_show ORDER BY {order} LIMIT $2)
              SELECT {TWEET_COLUMNS} FROM best JOIN tweets USING (id) ORDER BY {order}",
-            order = "marked DESC, response DESC, score DESC NULLS LAST, at, id",
+            order = "response DESC, score DESC NULLS LAST, at, id",
         );
         let query = sqlx::query(AssertSqlSafe(query)).bind(article.0).bind(limit as i64);
         Ok(query.try_map(|row| tweet_rows::read(&row)).fetch_all(&self.pool).await?)
@@ -89,6 +96,24 @@ impl Store {
     pub async fn unhide_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {
         let query = "DELETE FROM hidden_posts WHERE article = $1 AND tweet = $2";
         Ok(sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&self.pool).await.map(drop)?)
+    }
+
+    pub async fn feature_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {
+        let query = "INSERT INTO featured_posts SELECT key, $2 FROM articles WHERE key = $1 FOR KEY SHARE
+             ON CONFLICT (article, tweet) DO UPDATE SET featured_at = now()";
+        Ok(sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&self.pool).await.map(drop)?)
+    }
+
+    pub async fn unfeature_post(&self, article: ArticleKey, tweet: &TweetId) -> Result<()> {
+        let query = "DELETE FROM featured_posts WHERE article = $1 AND tweet = $2";
+        Ok(sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&self.pool).await.map(drop)?)
+    }
+
+    /// The last featured first.
+    pub async fn featured_posts(&self, article: ArticleKey) -> Result<Vec<FeaturedPost>> {
+        let query = "SELECT tweet, text FROM featured_posts LEFT JOIN tweets ON id = tweet
+             WHERE article = $1 ORDER BY featured_at DESC, tweet";
+        Ok(sqlx::query_as(query).bind(article.0).fetch_all(&self.pool).await?)
     }
 
     /// In the order of their ids.

@@ -23,8 +23,11 @@ mod labels;
 mod matchers;
 mod matches;
 mod outlets;
+pub mod outside;
+mod pool;
 pub mod postgres;
 mod ranking;
+mod releases;
 mod results;
 mod shards;
 mod short_links;
@@ -49,7 +52,7 @@ pub use backlog::{Backlog, FailedJob};
 pub use catalog::Catalog;
 pub use classifiers::{ClassifierState, StoredClassifier, Training};
 pub use connect::ConnectError;
-pub use embed::{Candidate, HiddenPost};
+pub use embed::{Candidate, FeaturedPost, HiddenPost};
 pub use error::{Error, Result};
 pub use feeds::{Feed, FeedMemory};
 pub use fetches::{Fetch, FetchCounts, FetchKind, FetchOutcome};
@@ -70,5 +73,5 @@ pub use tweet_writes::Saved;
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Store {
-    pool: sqlx::PgPool,
+    pool: pool::Pool,
 }

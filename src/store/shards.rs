@@ -37,7 +37,7 @@ impl Store {
         let query = "SELECT shard, matched_through, fits_version FROM shards
              WHERE CASE WHEN $1 THEN reviewed_through ELSE matched_through END < (SELECT version FROM tweet_head)
                  OR EXISTS (SELECT FROM jobs WHERE jobs.shard = shards.shard AND due_at <= now())
-             ORDER BY worked_at LIMIT 1 FOR UPDATE SKIP LOCKED";
+             ORDER BY passed_at LIMIT 1 FOR UPDATE SKIP LOCKED";
         let claimed = sqlx::query_as(query).bind(review).fetch_optional(&mut *transaction).await?;
         Ok(claimed.map(|(number, matched_through, fits_version)| Shard {
             number,
@@ -135,7 +135,7 @@ impl Shard {
     /// `reviewed` says that no matcher of the shard is due a refit at this version.
     pub async fn commit(mut self, version: Version, reviewed: bool) -> Result<()> {
         let query =
-            "UPDATE shards SET matched_through = $2, fits_version = $4, worked_at = clock_timestamp(),
+            "UPDATE shards SET matched_through = $2, fits_version = $4, passed_at = clock_timestamp(),
                  reviewed_through = CASE WHEN $3 THEN $2 ELSE least(reviewed_through, $2 - 1) END
              WHERE shard = $1";
         let query = sqlx::query(query).bind(self.number).bind(version).bind(reviewed).bind(self.fits_version);

@@ -1,9 +1,11 @@
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use reqwest::Method;
 
-use crate::app::story::article;
-use crate::app::{Reply, TestApp};
+use crate::app::story::{URL, article};
+use crate::app::{Reply, TestApp, Wire, printed};
 
 const NEWS: &str = "https://news.example";
 const SCORE: &str = "/score?article=tram&text=tram";
@@ -25,6 +27,7 @@ async fn without_keys_only_the_servers_own_names_and_pages_are_answered() {
         (("host", "localhost.other.example"), "foreign_host"),
         (("host", "127.0.0.1.other.example"), "foreign_host"),
         (("x-forwarded-for", "192.0.2.1"), "foreign_host"),
+        (("x-real-ip", "192.0.2.1"), "foreign_host"),
         (("origin", NEWS), "foreign_origin"),
         (("origin", "null"), "foreign_origin"),
         (("origin", "http://127.0.0.1:1"), "foreign_origin"),
@@ -62,11 +65,42 @@ async fn only_a_listed_origin_is_told_that_it_may_read() {
 }
 
 #[tokio::test]
-async fn allowing_every_origin_without_keys_lets_pages_only_score() {
-    let app = TestApp::with_options(&["--allow-origin", "*"]).await;
-    app.load(&[article()], &[]).await;
-    ask(&app, Method::GET, SCORE, &[("origin", NEWS)]).await.ok();
-    ask(&app, Method::GET, "/articles", &[("origin", NEWS)]).await.problem(403, "insufficient_scope");
+async fn without_keys_an_allowed_page_may_only_score_and_embed() {
+    for origin in ["*", NEWS] {
+        let app = TestApp::with_options(&["--allow-origin", origin]).await;
+        app.load(&[article()], &[]).await;
+        for path in [SCORE, &format!("/embed?url={URL}")] {
+            ask(&app, Method::GET, path, &[("origin", NEWS)]).await.ok();
+        }
+        for (method, path) in [(Method::GET, "/articles"), (Method::POST, "/rebuild")] {
+            ask(&app, method, path, &[("origin", NEWS)]).await.problem(403, "insufficient_scope");
+        }
+    }
+}
+
+#[tokio::test]
+async fn without_keys_a_request_as_nginx_passes_it_on_is_refused() {
+    let app = TestApp::new().await;
+    for (path, answer) in [("/articles", "foreign_user"), ("/health", "200 OK")] {
+        let mut wire = Wire::connect(&app).await;
+        wire.send(&format!("GET {path} HTTP/1.0\r\nhost: {}\r\n\r\n", app.process.address)).await;
+        assert!(wire.reply().await.contains(answer));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs root, to call as another user"]
+async fn without_keys_another_user_of_the_machine_is_refused() {
+    for listen in ["127.0.0.1:0", "[::1]:0"] {
+        let app = TestApp::with_options(&["--listen", listen]).await;
+        let as_nobody = |path: &str| {
+            let url = format!("http://{}{path}", app.process.address);
+            printed(Command::new("curl").args(["-s", "--noproxy", "*", &url]).uid(65534))
+        };
+        assert!(as_nobody("/articles").contains("foreign_user"));
+        assert!(as_nobody("/health").contains("ok"));
+        app.get("/articles").await.ok();
+    }
 }
 
 #[tokio::test]

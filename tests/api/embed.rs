@@ -135,3 +135,32 @@ async fn the_copies_of_a_hidden_post_stay_hidden_when_it_is_deleted() {
     app.settle().await;
     assert_eq!(ids(&app.get(EMBED).await.ok()), "fine");
 }
+
+#[tokio::test]
+async fn a_mark_leaves_a_post_in_its_place_and_only_featuring_moves_it() {
+    let app = TestApp::new().await;
+    let tweets = [
+        post("liked", "Council should answer questions", 9),
+        post("rude", "Drivers are all idiots anyway", 0),
+        post("kind", "Hoping everyone aboard recovers", 1),
+        post("copy", "Drivers are all idiots anyway!!", 0),
+        with(post("private", "Only my followers know", 0), json!({"restricted": true})),
+        chat("chat"),
+    ];
+    app.load(&[article()], &tweets).await;
+    app.put("/articles/tram/labels/rude", json!({"relevant": true})).await.expect(204);
+    app.settle().await;
+    assert!(ids(&app.get(EMBED).await.ok()).starts_with("liked kind "));
+
+    for id in ["rude", "kind"] {
+        app.put(&format!("/articles/tram/featured/{id}"), json!(null)).await.expect(204);
+    }
+    assert_eq!(ids(&app.get(EMBED).await.ok()), "kind rude liked");
+    assert_eq!(app.column("/articles/tram/featured", "tweet").await, ["kind", "rude"]);
+    app.delete("/articles/tram/featured/kind").await.expect(204);
+    app.put("/articles/tram/hidden/rude", json!(null)).await.expect(204);
+    assert_eq!(ids(&app.get(EMBED).await.ok()), "liked kind");
+    for id in ["private", "chat"] {
+        app.put(&format!("/articles/tram/featured/{id}"), json!(null)).await.problem(409, "cannot_feature");
+    }
+}

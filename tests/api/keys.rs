@@ -32,7 +32,7 @@ async fn every_route_needs_the_scope_that_the_document_names() {
         }
     }
     reachable_by_anyone.retain(|operation| operation != "GET /embed");
-    assert_eq!(reachable_by_anyone, ["GET /health", "GET /score", "POST /score"]);
+    assert_eq!(reachable_by_anyone, ["GET /health", "GET /ready", "GET /score", "POST /score"]);
 }
 
 #[tokio::test]

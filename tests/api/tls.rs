@@ -12,13 +12,17 @@ use newsecho::store::postgres::{Cluster, PrivatePostgres};
 use crate::app::story::{article, link};
 use crate::app::{TestApp, newsecho, open_folder, printed, refusal};
 
-/// Writes `NAME.crt` and `NAME.key`, for the owner of `folder`.
+/// Writes `NAME.crt` and `NAME.key`, for the owner of `folder`. Like that of a stock Citus node, the certificate is
+/// X.509 version 1 and signed by its own key.
 fn make_certificate(folder: &Path, name: &str) {
-    let request = format!(
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -keyout {name}.key -out {name}.crt \
-         -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
-    );
-    printed(Command::new("openssl").args(request.split_whitespace()).current_dir(folder));
+    for request in [
+        format!(
+            "req -new -newkey rsa:2048 -nodes -subj /O={name}/CN=db.example -keyout {name}.key -out {name}.csr"
+        ),
+        format!("x509 -req -in {name}.csr -signkey {name}.key -out {name}.crt"),
+    ] {
+        printed(Command::new("openssl").args(request.split_whitespace()).current_dir(folder));
+    }
     chown(folder.join(format!("{name}.key")), Some(folder.metadata().unwrap().uid()), None).unwrap();
 }
 
@@ -39,13 +43,36 @@ async fn an_outside_postgres_is_reached_over_tls_and_its_certificate_is_checked(
         tokio::time::sleep(Duration::from_millis(15)).await;
     }
 
-    let url = |query: &str| format!("postgres://newsecho@127.0.0.1:{port}/postgres?{query}");
-    let trusting = |name| url(&format!("sslmode=verify-full&sslrootcert={}/{name}.crt", files.display()));
-    for (url, cause) in [(url("sslmode=disable"), "no encryption"), (trusting("stranger"), "certificate")] {
-        let complaint = refusal(newsecho().args(["keys", "list"]).env("DATABASE_URL", url));
-        assert!(complaint.contains(cause), "{complaint}");
+    let bundle =
+        ["stranger", "server"].map(|name| fs::read_to_string(files.join(format!("{name}.crt"))).unwrap());
+    fs::write(files.join("bundle.crt"), bundle.concat()).unwrap();
+    let url = |host: &str, query: &str| {
+        let query = query.replace("root=", &format!("sslrootcert={}/", files.display()));
+        format!("postgres://newsecho@{host}:{port}/postgres?hostaddr=127.0.0.1&{query}")
+    };
+    let list_keys = |url: String| {
+        let mut command = newsecho();
+        command.args(["keys", "list"]).env("DATABASE_URL", url);
+        command
+    };
+    for (host, query, cause) in [
+        ("db.example", "sslmode=disable", "no encryption"),
+        ("db.example", "sslmode=verify-full", "`sslrootcert=FILE`"),
+        ("db.example", "sslmode=verify-full&root=stranger.crt", "not trusted"),
+        ("db.example", "sslmode=require&root=stranger.crt", "not trusted"),
+        ("other.example", "sslmode=verify-full&root=server.crt", "mismatch"),
+        ("db.example", "sslmode=verify-ca&root=missing.crt", "cannot read"),
+    ] {
+        let complaint = refusal(&mut list_keys(url(host, query)));
+        assert!(complaint.contains(cause), "{query}: {complaint}");
     }
-    let app = TestApp::start(None, &["--database-url", &trusting("server")]).await;
+    for query in
+        ["", "sslmode=allow", "sslmode=prefer", "sslmode=require", "sslmode=verify-ca&root=server.crt"]
+    {
+        printed(&mut list_keys(url("localhost", query)));
+    }
+    let verified = url("db.example", "sslmode=verify-full&root=bundle.crt");
+    let app = TestApp::start(None, &["--database-url", &verified]).await;
     app.load(&[article()], &[link("a")]).await;
     assert_eq!(app.counted("tram").await, "a |");
 }

@@ -1,20 +1,21 @@
 //! Who may ask what, and how often.
 
 mod origins;
+mod peer;
 mod proxies;
 mod rate;
 mod scopes;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, MatchedPath, Request, State};
-use axum::http::HeaderMap;
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::header::AUTHORIZATION;
+use axum::http::{HeaderMap, Version};
 use axum::middleware::Next;
 use axum::response::Response;
 
 pub use origins::{AllowedOrigin, Origins};
+pub(super) use peer::Peer;
 pub use proxies::Proxies;
 pub use rate::Rates;
 pub(super) use scopes::needed;
@@ -59,7 +60,16 @@ impl Access {
         let is_keyless = !self.is_exposed && self.keyring.never_had_a_key();
         let local = is_keyless.then(|| self.origins.scope_without_key(headers)).transpose()?;
         let Some(needed) = needed(method, route) else { return Ok(Scope::Public) };
+        let peer = extensions.get::<Arc<Peer>>().ok_or_else(|| Error::internal("a request has no peer"))?;
         let caller = match local {
+            // A proxy that sets no header runs as another user or, as nginx does by default, speaks HTTP/1.0.
+            Some(_) if request.version() < Version::HTTP_11 || !peer.is_own_user() => {
+                return Err(Error::new(
+                    codes::FOREIGN_USER,
+                    "a server without keys answers only the user who started it, over HTTP/1.1 and through no \
+                     proxy: `newsecho keys create --scope admin` makes a key",
+                ));
+            }
             Some(scope) => Caller { key: None, scope },
             None => self.key_holder(headers, needed)?,
         };
@@ -72,9 +82,7 @@ impl Access {
                 ),
             ));
         }
-        if let Some(ConnectInfo(peer)) = extensions.get::<ConnectInfo<SocketAddr>>() {
-            self.rates.count(&caller, || self.proxies.client(peer.ip(), headers))?;
-        }
+        self.rates.count(&caller, || self.proxies.client(peer.address.ip(), headers))?;
         Ok(caller.scope)
     }
 

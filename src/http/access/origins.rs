@@ -4,13 +4,12 @@ use std::net::IpAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
-use axum::http::header::{CONTENT_DISPOSITION, ETAG, FORWARDED, HOST, ORIGIN, RETRY_AFTER};
+use axum::http::header::{CONTENT_DISPOSITION, ETAG, HOST, ORIGIN, RETRY_AFTER};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use url::Url;
 
-use super::proxies::X_FORWARDED_FOR;
 use crate::service::keys::Scope;
 use crate::service::{Error, Result, codes};
 
@@ -69,7 +68,7 @@ impl Origins {
     /// pointed its own name at loopback, `Host` does.
     pub(super) fn scope_without_key(&self, headers: &HeaderMap) -> Result<Scope> {
         let host = headers.get(HOST).map_or(&b"localhost"[..], HeaderValue::as_bytes);
-        if !is_loopback(host) || headers.contains_key(X_FORWARDED_FOR) || headers.contains_key(FORWARDED) {
+        if !is_loopback(host) || headers.keys().any(is_set_by_proxies) {
             return Err(Error::new(
                 codes::FOREIGN_HOST,
                 "a server without keys answers only as localhost, and through no proxy: \
@@ -79,8 +78,7 @@ impl Origins {
         match headers.get(ORIGIN) {
             None => Ok(Scope::Admin),
             Some(own) if own.as_bytes().strip_prefix(b"http://") == Some(host) => Ok(Scope::Admin),
-            Some(origin) if self.names(origin) => Ok(Scope::Admin),
-            Some(_) if self.0.contains(&AllowedOrigin::Any) => Ok(Scope::Public),
+            Some(origin) if self.names(origin) || self.0.contains(&AllowedOrigin::Any) => Ok(Scope::Public),
             Some(_) => Err(Error::new(
                 codes::FOREIGN_ORIGIN,
                 "a page of another origin may not call this server: list it with --allow-origin",
@@ -95,4 +93,9 @@ fn is_loopback(host: &[u8]) -> bool {
         name.eq_ignore_ascii_case("localhost")
             || name.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
     })
+}
+
+fn is_set_by_proxies(header: &HeaderName) -> bool {
+    header.as_str().starts_with("x-forwarded-")
+        || ["forwarded", "via", "x-real-ip"].contains(&header.as_str())
 }

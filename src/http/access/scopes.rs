@@ -10,7 +10,7 @@ pub fn needed(method: &Method, route: &str) -> Option<Scope> {
     let resource = route.split('/').nth(1).unwrap_or_default();
     Some(match (resource, route) {
         // These hold no data.
-        ("assets" | "docs", _) | (_, "/" | "/openapi.json" | "/health") if reads => return None,
+        ("assets" | "docs", _) | (_, "/" | "/openapi.json" | "/health" | "/ready") if reads => return None,
         (_, "/score") => Scope::Public,
         (_, "/embed") if reads => Scope::Public,
         // These store nothing.

@@ -1,4 +1,4 @@
-//! `/embed`, and the posts that an editor hides from it.
+//! `/embed`, and the posts that an editor hides from it or features in it.
 
 use axum::extract::State;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG};
@@ -14,7 +14,7 @@ use crate::http::etag;
 use crate::http::extract::{Path, Query};
 use crate::http::list::{List, Listing};
 use crate::records::{ArticleId, TweetId};
-use crate::service::{Embed, Error, HiddenPost, Result, Service};
+use crate::service::{Embed, Error, FeaturedPost, HiddenPost, Result, Service};
 
 const DEFAULT_POSTS: usize = 5;
 
@@ -26,6 +26,8 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(get_embed))
         .routes(routes!(hide_post, unhide_post))
         .routes(routes!(list_hidden_posts))
+        .routes(routes!(feature_post, unfeature_post))
+        .routes(routes!(list_featured_posts))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -101,4 +103,36 @@ async fn list_hidden_posts(
     listing: Listing,
 ) -> Result<Response> {
     listing.respond(move |after, limit| service.clone().hidden_posts(id.clone(), after, limit)).await
+}
+
+/// Put a post first in an article's embed
+///
+/// It must count for the article and be fit to show. The last one featured leads.
+#[utoipa::path(put, path = "/articles/{id}/featured/{tweet}", tag = "embed", params(PostPath),
+    responses((status = 204, description = "Featured")))]
+async fn feature_post(State(service): State<Service>, Path(path): Path<PostPath>) -> Result<StatusCode> {
+    service.feature_post(&path.id, &path.tweet).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// Let a featured post take its own place again
+#[utoipa::path(delete, path = "/articles/{id}/featured/{tweet}", tag = "embed", params(PostPath),
+    responses((status = 204, description = "Not featured")))]
+async fn unfeature_post(State(service): State<Service>, Path(path): Path<PostPath>) -> Result<StatusCode> {
+    service.unfeature_post(&path.id, &path.tweet).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+impl Table for FeaturedPost {
+    const NAME: &str = "featured";
+    const COLUMNS: &[&str] = &["tweet", "text"];
+}
+
+/// List the posts featured in an article's embed
+#[utoipa::path(get, path = "/articles/{id}/featured", tag = "embed", params(("id" = String, Path, example = "ferry"), Listing),
+    responses((status = 200, description = "The last featured first", body = List<FeaturedPost>)))]
+async fn list_featured_posts(
+    State(service): State<Service>,
+    Path(id): Path<ArticleId>,
+    listing: Listing,
+) -> Result<Response> {
+    listing.respond_with(service.featured_posts(&id).await?).await
 }

@@ -1,4 +1,4 @@
-//! `/health`, `/status`, `/metrics` and `/rebuild`.
+//! `/health`, `/ready`, `/status`, `/metrics` and `/rebuild`.
 
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -16,6 +16,7 @@ use crate::service::{Result, Service, Status};
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(get_health))
+        .routes(routes!(get_readiness))
         .routes(routes!(get_status))
         .routes(routes!(get_metrics))
         .routes(routes!(rebuild))
@@ -27,12 +28,21 @@ struct Health {
     status: &'static str,
 }
 
-/// Can requests be served?
+/// Is the server alive?
 ///
 /// 503 while the database is unavailable.
 #[utoipa::path(get, path = "/health", tag = "state", responses((status = 200, description = "Yes", body = Health)))]
 async fn get_health(State(service): State<Service>) -> Result<Json<Health>> {
     service.health().await.map(|()| Json(Health { status: "ok" }))
+}
+
+/// Should it be sent requests?
+///
+/// 503 with the reason while its index loads, the disk is full, the database is unavailable, or a newer release has
+/// taken over.
+#[utoipa::path(get, path = "/ready", tag = "state", responses((status = 200, description = "Yes", body = Health)))]
+async fn get_readiness(State(service): State<Service>) -> Result<Json<Health>> {
+    service.check_ready().await.map(|()| Json(Health { status: "ok" }))
 }
 
 /// What is stored, and how much matching is left
@@ -45,7 +55,7 @@ async fn get_status(State(service): State<Service>) -> Result<Json<Status>> {
 #[utoipa::path(get, path = "/metrics", tag = "state",
     responses((status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain")))]
 async fn get_metrics(State(service): State<Service>) -> impl IntoResponse {
-    let text = metrics::render(service.status().await.ok().as_ref());
+    let text = metrics::render(service.status().await.ok().as_ref(), &service.obstacles());
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }
 

@@ -7,10 +7,11 @@ mod unread;
 use std::io::Write;
 use std::net::SocketAddr;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{ConnectInfo, Request};
+use axum::extract::Request;
 use axum::serve::Listener;
 use futures_util::TryFutureExt;
 use hyper::body::Incoming;
@@ -25,7 +26,7 @@ use tower::ServiceExt;
 
 pub(super) use patience::TooSlow;
 
-use super::access::Proxies;
+use super::access::{Peer, Proxies};
 use super::problem;
 use patience::Patient;
 use seats::Seats;
@@ -72,8 +73,9 @@ impl Server {
 
     async fn converse(&self, mut stream: TcpStream, peer: SocketAddr) {
         let _ = stream.set_nodelay(true);
+        let Ok(peer) = stream.local_addr().map(|server| Arc::new(Peer::new(peer, server))) else { return };
         let answer = hyper::service::service_fn(|mut request: Request<Incoming>| {
-            request.extensions_mut().insert(ConnectInfo(peer));
+            request.extensions_mut().insert(peer.clone());
             let unread = Unread::default();
             let request = request.map(|body| unread.watch(Patient::new(body, self.patience)));
             self.router.clone().oneshot(request).map_ok(move |response| unread.announce(response))

@@ -14,9 +14,9 @@ const LONGEST_REST: Duration = Duration::from_mins(5);
 
 impl Service {
     pub(in crate::service) fn start_alerts(&self) {
-        self.repeat("checking alerts", Duration::ZERO, |service| rested(service.check_articles()));
-        self.repeat("checking trend alerts", Duration::ZERO, |service| rested(service.check_trends()));
-        self.repeat("sending alerts", Duration::ZERO, |service| async move {
+        self.repeat_work("checking alerts", Duration::ZERO, |service| rested(service.check_articles()));
+        self.repeat_work("checking trend alerts", Duration::ZERO, |service| rested(service.check_trends()));
+        self.repeat_work("sending alerts", Duration::ZERO, |service| async move {
             service.send_due().await?;
             tokio::time::sleep(LOOK_EVERY).await;
             Ok(true)

@@ -43,15 +43,14 @@ impl Service {
     ) -> Result<Vec<PublicPost>> {
         let is_fresh = |list: &Shortlist| list.stamp == stamp || Instant::now() < list.kept_until;
         let list = cached(&self.embeds.shortlists, article, is_fresh, self.shortlist(article, stamp)).await?;
-        let mut candidates = self.store.candidates(article, &list.ids).await?;
+        let featured =
+            Vec::from_iter(self.store.featured_posts(article).await?.into_iter().map(|post| post.tweet));
+        let others = list.ids.iter().filter(|id| !featured.contains(id));
+        let ids = Vec::from_iter(featured.iter().chain(others).cloned());
+        let mut candidates = self.store.candidates(article, &ids).await?;
         let hidden = self.store.hidden_terms(article, COMPARED_HIDDEN).await?;
-        if !hidden.is_empty() {
-            let without_copies = move || {
-                let hidden: Vec<_> = hidden.iter().map(|terms| Wording::of(terms)).collect();
-                candidates.retain(|candidate| !is_copy(&terms(&candidate.tweet.text), &hidden));
-                candidates
-            };
-            candidates = self.compute(without_copies).await?;
+        if !(hidden.is_empty() && featured.is_empty()) {
+            candidates = self.compute(move || without_copies(candidates, &featured, hidden)).await?;
         }
         let shown = |Candidate { tweet, linked }| {
             PublicPost::new(tweet, Some(if linked { Kind::Linked } else { Kind::Related }))
@@ -65,6 +64,21 @@ impl Service {
         let ids = self.compute(move || distinct_voices(&ranked)).await?;
         Ok(Shortlist { ids, stamp, kept_until: started + started.elapsed() * REST })
     }
+}
+
+/// Leaves out the near-copies of hidden and of featured posts.
+fn without_copies(
+    mut candidates: Vec<Candidate>,
+    featured: &[String],
+    mut taken: Vec<Vec<Term>>,
+) -> Vec<Candidate> {
+    let is_featured = |candidate: &Candidate| featured.iter().any(|id| id == candidate.tweet.id.as_str());
+    taken.extend(
+        candidates.iter().filter(|candidate| is_featured(candidate)).map(|one| terms(&one.tweet.text)),
+    );
+    let taken = Vec::from_iter(taken.iter().map(|terms| Wording::of(terms)));
+    candidates.retain(|candidate| is_featured(candidate) || !is_copy(&terms(&candidate.tweet.text), &taken));
+    candidates
 }
 
 /// The first posts that say something, of which no two are near-copies or have one author.

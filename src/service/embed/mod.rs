@@ -1,6 +1,7 @@
 //! What a news page may show of its article's echo.
 
 mod choice;
+mod featuring;
 mod hiding;
 mod post;
 

@@ -81,10 +81,10 @@ impl From<crate::store::Error> for Failure {
 impl Service {
     pub(super) fn start_fetching(&self) {
         let turns = Arc::new(Semaphore::new(HOSTS_AT_ONCE));
-        self.repeat("fetching", LOOK_EVERY, move |service| service.visit_next_host(turns.clone()));
+        self.repeat_work("fetching", LOOK_EVERY, move |service| service.visit_next_host(turns.clone()));
         if self.config.fetching.resolve_links {
             let searched = Arc::new(AtomicI64::new(-1));
-            self.repeat("finding short links", LOOK_EVERY, move |service| {
+            self.repeat_work("finding short links", LOOK_EVERY, move |service| {
                 service.find_short_links(searched.clone())
             });
         }

@@ -37,7 +37,7 @@ impl Service {
         // One more than the cores, since each spends some of its time waiting for a commit.
         for _ in 0..(cores() + 1).min(MAX_WORKERS) {
             let memory = memory.clone();
-            self.repeat("matching", IDLE_PAUSE, move |service| service.work(memory.clone()));
+            self.repeat_work("matching", IDLE_PAUSE, move |service| service.work(memory.clone()));
         }
     }
 

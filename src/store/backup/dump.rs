@@ -17,8 +17,8 @@ const COMPRESSION: Compression = Compression::new(3);
 /// Writes everything as of one moment, holding up no server. Writing to `file` may block.
 pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), Error> {
     let mut connection = connect_once(database).await?;
-    connection.execute(SETTINGS).await?;
     let mut snapshot = connection.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
+    snapshot.execute(SETTINGS).await?;
     if !is_set_up(&mut snapshot).await? {
         return Err(Error::NothingToDump);
     }

@@ -22,8 +22,9 @@ const FORMAT: &[u8] = b"1\n";
 const END_OF_TABLE: &[u8] = b"\\.\n";
 
 /// So that values are written alike whatever the server's settings, and a large table is not cut short.
-const SETTINGS: &str = "SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3;
-    SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0";
+const SETTINGS: &str =
+    "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;
+    SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
 use super::{END_OF_TABLE, Error, FORMAT, Manifest, SETTINGS, Table, is_set_up, open, tables};
 use crate::store::ConnectError;
-use crate::store::connect::{MIGRATIONS, connect_once};
+use crate::store::connect::{BEGIN_MIGRATING, MIGRATIONS, connect_once};
 
 const MESSAGE_BYTES: usize = 1 << 17;
 
@@ -18,8 +18,8 @@ pub async fn restore(database: &PgConnectOptions, file: impl Read) -> Result<Vec
     let mut text = open(file)?;
     let manifest = read_manifest(&mut text)?;
     let mut connection = connect_once(database).await?;
-    connection.execute(SETTINGS).await?;
-    let mut transaction = connection.begin().await?;
+    let mut transaction = connection.begin_with(BEGIN_MIGRATING).await?;
+    transaction.execute(SETTINGS).await?;
     if is_set_up(&mut transaction).await? {
         return Err(Error::NotEmpty);
     }

@@ -1,5 +1,6 @@
 //! One Postgres for all the tests, with a database in it for each.
 
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, mpsc};
@@ -37,7 +38,7 @@ static POSTGRES: LazyLock<(PgConnectOptions, Child)> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct TestDatabase {
     pub url: String,
-    name: String,
+    pub name: String,
     _turn: Arc<SemaphorePermit<'static>>,
 }
 
@@ -54,6 +55,16 @@ impl TestDatabase {
         }
         let (socket, user) = (options.get_socket().unwrap().display(), options.get_username());
         Self { url: format!("postgres:///{name}?host={socket}&user={user}"), name, _turn: Arc::new(turn) }
+    }
+
+    /// Holds Postgres's socket, and belongs to the user that it runs as.
+    pub fn socket_dir(&self) -> &'static Path {
+        POSTGRES.0.get_socket().unwrap()
+    }
+
+    /// The same database, reached through a port on loopback.
+    pub fn behind(&self, port: u16) -> Self {
+        Self { url: format!("postgres://newsecho@127.0.0.1:{port}/{}", self.name), ..self.clone() }
     }
 
     pub async fn connect(&self) -> PgConnection {

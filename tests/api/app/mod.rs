@@ -59,7 +59,7 @@ impl TestApp {
     pub async fn start(database: Option<TestDatabase>, options: &[&str]) -> Self {
         let (data_dir, options) = (open_folder(), Vec::from_iter(options.iter().map(ToString::to_string)));
         let process = Process::serve(data_dir.path(), database.as_ref(), &options).await;
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let client = reqwest::Client::builder().no_proxy().build().unwrap();
         Self { process, database, data_dir, key: None, options, client }
     }
 

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::app::TestApp;
 use crate::app::story::{TITLE, article, link, talk};
+use crate::readiness::shows;
 
 #[tokio::test]
 async fn without_its_database_the_server_says_so_and_recovers_by_itself() {
@@ -65,8 +66,12 @@ async fn a_full_disk_refuses_writes_by_name_and_damages_nothing() {
     );
     assert_eq!(app.get("/articles/tram/popularity").await.ok()["linked"], 1);
 
+    shows(&app, "disk_full", "disk is full").await;
+
     app.execute("DROP FUNCTION no_space CASCADE").await;
+    app.settle().await;
     app.load(&[], &[link("c")]).await;
+    app.get("/ready").await.ok();
     assert_eq!(app.counted("tram").await, "a b c |");
 }
 
@@ -76,6 +81,7 @@ async fn uploads_leave_the_private_postgres_room_to_run_and_to_delete() {
     app.load(&[article()], &[link("a"), link("b")]).await;
     app.options = vec![format!("--min-free-mib={}", u32::MAX)];
     app.restart().await;
+    shows(&app, "disk_full", "disk is full").await;
     assert!(app.post("/tweets", link("c")).await.problem(507, "disk_full").contains("--min-free-mib"));
     app.delete("/tweets/a").await.expect(204);
     assert_eq!(app.counted("tram").await, "b |");

@@ -2,6 +2,7 @@
 
 mod clients;
 mod database;
+mod failover;
 mod jobs;
 mod kills;
 mod races;
