@@ -16,9 +16,9 @@ pub use momentum::{Pace, concentration, peak_per_hour};
 pub use spelling::Spellings;
 pub use timeline::Timeline;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::corpus::{Corpus, Doc, TweetKey};
+use crate::corpus::{AuthorKey, Corpus, Doc, TweetKey};
 
 /// Those of `keys` that are in `corpus`.
 pub fn docs<'a>(keys: &[TweetKey], corpus: &'a Corpus) -> Vec<Doc<'a>> {
@@ -31,7 +31,18 @@ pub fn voice(doc: Doc) -> u64 {
 }
 
 pub fn count_voices<'a>(docs: impl IntoIterator<Item = Doc<'a>>) -> usize {
-    docs.into_iter().map(voice).collect::<FxHashSet<_>>().len()
+    let names = docs.into_iter().map(|doc| (AuthorKey(voice(doc)), doc.account_id()));
+    FxHashSet::from_iter(accounts(&Vec::from_iter(names))).len()
+}
+
+/// One key for each post, from its author and its account's id. The id is the same after a change of handle, and a
+/// post that lacks one takes it from another with its handle.
+pub fn accounts(posts: &[(AuthorKey, Option<AuthorKey>)]) -> impl Iterator<Item = AuthorKey> {
+    let mut ids = FxHashMap::default();
+    for (author, id) in posts.iter().filter_map(|&(author, id)| Some((author, id?))) {
+        ids.entry(author).and_modify(|least| *least = id.min(*least)).or_insert(id);
+    }
+    posts.iter().map(move |&(author, id)| id.or_else(|| ids.get(&author).copied()).unwrap_or(author))
 }
 
 /// The `count` entries of highest weight, highest first. Ties go by key, so the order is always the same.

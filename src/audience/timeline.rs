@@ -6,7 +6,6 @@ use chrono_tz::Tz;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::corpus::Doc;
 use crate::records::{Buckets, Interval, Time};
 
 #[derive(Debug, Default, Serialize, ToSchema)]
@@ -26,21 +25,18 @@ pub struct Step {
 
 impl Timeline {
     /// In the steps that suit these tweets, so that a story of two days has a shape in an archive of years.
-    pub fn fitted(docs: &[Doc], zone: Tz) -> Self {
-        let times = || docs.iter().filter_map(|doc| doc.time());
-        let span = times().min().zip(times().max());
+    pub fn fitted(times: impl Iterator<Item = Time> + Clone, zone: Tz) -> Self {
+        let span = times.clone().min().zip(times.clone().max());
         Self::of(
-            docs,
+            times,
             span.and_then(|(first, last)| Buckets::covering(first, last, None, zone).ok()).as_ref(),
         )
     }
 
-    pub fn of(docs: &[Doc], buckets: Option<&Buckets>) -> Self {
+    pub fn of(times: impl Iterator<Item = Time>, buckets: Option<&Buckets>) -> Self {
         let Some(buckets) = buckets else { return Self::default() };
         let mut counts = BTreeMap::new();
-        docs.iter()
-            .filter_map(|doc| buckets.position(doc.time()?))
-            .for_each(|at| *counts.entry(at).or_default() += 1);
+        times.filter_map(|time| buckets.position(time)).for_each(|at| *counts.entry(at).or_default() += 1);
         let steps = counts.into_iter().map(|(at, tweets)| Step { start: buckets.starts()[at], tweets });
         Self { interval: Some(buckets.interval), timeline: steps.collect() }
     }

@@ -70,10 +70,14 @@ enum Kind {
 
 #[derive(Deserialize)]
 struct Report {
+    upload: Option<String>,
     inserted: u64,
     updated: u64,
     duplicates: u64,
     rejected: u64,
+    renamed: Option<u64>,
+    undated: Option<u64>,
+    deleted: Option<u64>,
     unresolved_links: Option<u64>,
     errors: Vec<Rejected>,
 }
@@ -87,7 +91,15 @@ struct Rejected {
 /// A file that fails does not stop the others.
 pub(super) async fn run(options: Options) -> Result<()> {
     let Options { files, kind, columns, date_order, tz, charset, restore, no_fetch, remote } = options;
-    let params = UploadParams { columns, date_order, tz, charset, restore, fetch: no_fetch.then_some(false) };
+    let mut params = UploadParams {
+        columns,
+        date_order,
+        tz,
+        charset,
+        restore,
+        name: None,
+        fetch: no_fetch.then_some(false),
+    };
     let route: &[&str] = match kind {
         Kind::Tweets => &["tweets"],
         Kind::Articles => &["articles", "batch"],
@@ -98,6 +110,7 @@ pub(super) async fn run(options: Options) -> Result<()> {
     let remote = Remote::new(remote)?;
     let mut failed = 0;
     for file in &files {
+        params.name = file.file_name().map(|name| name.to_string_lossy().into_owned());
         let mut pauses = PAUSES.into_iter();
         let outcome = loop {
             let outcome = send(&remote, route, &params, file).await;
@@ -138,14 +151,22 @@ async fn send(remote: &Remote, route: &[&str], params: &UploadParams, path: &Pat
 }
 
 fn print_report(file: &Path, report: &Report) -> io::Result<()> {
-    let Report { inserted, updated, duplicates, rejected, unresolved_links, errors } = report;
-    let unresolved = unresolved_links
-        .filter(|&count| count > 0)
-        .map(|count| format!("; {count} with unresolved short links"));
-    let (file, unresolved) = (file.display(), unresolved.unwrap_or_default());
+    let Report { inserted, updated, duplicates, rejected, errors, .. } = report;
+    let remarks = [
+        (report.renamed, "under another id, as theirs is taken"),
+        (report.undated, "with no date"),
+        (report.deleted, "deleted by notices"),
+        (report.unresolved_links, "with unresolved short links"),
+    ];
+    let remark = |(count, what): (Option<u64>, _)| {
+        count.filter(|&count| count > 0).map(|count| format!("; {count} {what}"))
+    };
+    let id = report.upload.iter().map(|id| format!(" (upload {id})"));
+    let (file, remarks) =
+        (file.display(), String::from_iter(remarks.into_iter().filter_map(remark).chain(id)));
     writeln!(
         io::stdout(),
-        "{file}: {inserted} inserted, {updated} updated, {duplicates} duplicates, {rejected} rejected{unresolved}"
+        "{file}: {inserted} inserted, {updated} updated, {duplicates} duplicates, {rejected} rejected{remarks}"
     )?;
     for Rejected { line, detail } in errors.iter().take(REJECTIONS_SHOWN) {
         eprintln!("{file}:{line}: {}", with_options(detail));
@@ -159,4 +180,6 @@ fn with_options(advice: &str) -> String {
         .replace("`?date_order=", "`--date-order ")
         .replace("`?columns=", "`--columns ")
         .replace("`?charset=", "`--charset ")
+        .replace("send it to /tweets", "import it `--as tweets`")
+        .replace("send it to /articles/batch", "import it `--as articles`")
 }

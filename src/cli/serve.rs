@@ -48,7 +48,7 @@ pub(super) struct Options {
     #[arg(long, env = "NEWSECHO_ROLE", value_enum, default_value = "all")]
     role: Role,
 
-    /// Delete tweets once they are this old, such as 90days
+    /// Remove tweets' text and authors once they are this old, such as 90days. They go on counting
     #[arg(long, env = "NEWSECHO_EXPIRE_AFTER", value_name = "AGE", value_parser = humantime::parse_duration)]
     expire_after: Option<Duration>,
 

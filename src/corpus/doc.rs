@@ -73,6 +73,10 @@ impl<'a> Doc<'a> {
         present(self.row().author).map(AuthorKey)
     }
 
+    pub fn account_id(self) -> Option<AuthorKey> {
+        present(self.row().account_id).map(AuthorKey)
+    }
+
     pub fn handle(self) -> Option<&'a str> {
         Some(self.segment.handles.text(self.at as usize)).filter(|handle| !handle.is_empty())
     }

@@ -48,7 +48,8 @@ impl Draft {
         self.times.push(tweet.created_at.map_or(UNDATED, |time| time.timestamp_micros()));
         self.rows.push(Row {
             key: TweetKey::of(tweet.id.as_str()).0,
-            author: AuthorKey::of_tweet(tweet).map_or(ABSENT, |author| author.0),
+            author: AuthorKey::of_byline(tweet.byline()).map_or(ABSENT, |author| author.0),
+            account_id: AuthorKey::of_account_id(tweet.byline()).map_or(ABSENT, |account| account.0),
             retweet_of: key_of(&tweet.retweet_of),
             reply_to: key_of(&tweet.reply_to),
             quote_of: key_of(&tweet.quote_of),
@@ -134,9 +135,10 @@ fn mentions(tweet: &Tweet) -> Vec<AuthorKey> {
     let in_handle = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let written = tweet.text.match_indices('@').filter(|&(at, _)| !tweet.text[..at].ends_with(in_handle));
     let written = written.filter_map(|(at, _)| tweet.text[at + 1..].split(|c| !in_handle(c)).next());
+    let key = |handle| AuthorKey::of_byline(tweet.byline().naming(handle));
     let mut accounts: Vec<_> = match tweet.mentions.as_slice() {
-        [] => written.filter(|handle| !handle.is_empty()).map(AuthorKey::of).collect(),
-        listed => listed.iter().map(|handle| AuthorKey::of(handle)).collect(),
+        [] => written.filter(|handle| !handle.is_empty()).filter_map(key).collect(),
+        listed => listed.iter().map(String::as_str).filter_map(key).collect(),
     };
     accounts.sort_unstable();
     accounts.dedup();

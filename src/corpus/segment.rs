@@ -25,6 +25,7 @@ pub(super) const ABSENT: u64 = 0;
 pub(super) struct Row {
     pub key: u64,
     pub author: u64,
+    pub account_id: u64,
     pub retweet_of: u64,
     pub reply_to: u64,
     pub quote_of: u64,

@@ -12,7 +12,7 @@ use super::limits::MAX_TREND_TWEETS;
 use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
-use super::{ReadOptions, cell, read_tweets};
+use super::{Entry, ReadOptions, cell, read_tweets};
 use crate::records::Tweet;
 
 const MAX_NAME_BYTES: usize = 300;
@@ -89,8 +89,12 @@ fn tweets(cell: &str) -> Result<Vec<Tweet>, Fault> {
     let records =
         format!("[{}]", list.items().take(MAX_TREND_TWEETS + 1).map(record).collect::<Vec<_>>().join(",\n"));
     let mut read = Vec::new();
-    let whole = read_tweets(records.as_bytes(), &ReadOptions::default(), |tweet| {
-        read.push(tweet);
+    let whole = read_tweets(records.as_bytes(), &ReadOptions::default(), |entry| {
+        match entry {
+            Ok(Entry::Post(tweet, _)) => read.push(Ok(tweet)),
+            Ok(Entry::Notice(_)) => {}
+            Err(rejection) => read.push(Err(rejection)),
+        }
         if read.len() > MAX_TREND_TWEETS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     if read.len() > MAX_TREND_TWEETS {

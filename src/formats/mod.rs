@@ -12,6 +12,7 @@ mod habits;
 mod html;
 mod input;
 mod json;
+mod kind;
 mod labelled_trends;
 pub mod limits;
 mod names;
@@ -36,19 +37,20 @@ pub use follows::FollowRecord;
 pub use input::decode_document;
 pub use labelled_trends::LabelledTrendRecord;
 pub use options::{DateOrder, ReadOptions, UploadParams};
+pub use posts::{Entry, Notice, platform_name};
 pub use short_links::ShortLinkRecord;
 pub use spreadsheet::defused;
 pub use time::{TimeError, parse_time};
 
-use crate::records::{ArticleRecord, Example, Tweet};
+use crate::records::{ArticleRecord, Example};
 
-/// Hands each post of a file to `sink`, until the file ends or `sink` breaks.
+/// Hands each post and notice of a file to `sink`, until the file ends or `sink` breaks.
 pub fn read_tweets(
     input: impl Read,
     options: &ReadOptions,
-    mut sink: impl FnMut(Result<Tweet, Rejection>) -> ControlFlow<()>,
+    mut sink: impl FnMut(Result<Entry, Rejection>) -> ControlFlow<()>,
 ) -> Result<(), FormatError> {
-    reader::read::<Tweet>(Box::new(input), options, &mut |record| sink(record.map(|(_, tweet)| tweet)))
+    reader::read::<Entry>(Box::new(input), options, &mut |record| sink(record.map(|(_, entry)| entry)))
 }
 
 /// Hands each article of a file to `sink`, with its line or, in a feed, its place among the items.

@@ -39,7 +39,7 @@ impl Names {
         }
         let mut mapped = Vec::new();
         for (own, name) in mapping {
-            let fields = || table.iter().map(|(field, _)| *field);
+            let fields = || table.iter().map(|(field, _)| *field).filter(|field| !field.only_shows_kind());
             let field = fields().find(|field| own == <&str>::from(field)).ok_or_else(|| {
                 let known = fields().map(<&str>::from).collect::<Vec<_>>().join(", ");
                 FormatError::Parameter(format!("`columns`: {} is none of the fields {known}", excerpt(own)))

@@ -34,6 +34,8 @@ pub struct UploadParams {
     /// UTF-8 by default.
     #[param(example = "windows-1254")]
     pub charset: Option<String>,
+    /// What `/uploads` calls it. By default the name of a form's first file.
+    pub name: Option<String>,
     /// Tweets only: store again those that were deleted.
     #[serde(default)]
     pub restore: bool,

@@ -55,11 +55,20 @@ pub enum Field {
     Authors,
     Follower,
     Followed,
+    /// Columns that are not read, but show what kind of record this is.
+    OnlyOfPosts,
+    UsualInPosts,
+    OnlyOfArticles,
+    OnlyOfPrograms,
 }
 
 impl Field {
     pub fn bit(self) -> u64 {
         1 << self as u8
+    }
+
+    pub fn only_shows_kind(self) -> bool {
+        self as u8 >= Self::OnlyOfPosts as u8
     }
 }
 
@@ -82,11 +91,12 @@ pub struct Row<'a> {
     cells: Vec<(Column, Cow<'a, str>)>,
     /// A bit for each field that has a cell. Most records have few of them.
     present: u64,
+    pub is_table_row: bool,
 }
 
 impl Default for Row<'_> {
     fn default() -> Self {
-        Self { cells: Vec::with_capacity(8), present: 0 }
+        Self { cells: Vec::with_capacity(8), present: 0, is_table_row: false }
     }
 }
 
@@ -110,6 +120,11 @@ impl<'a> Row<'a> {
             return None;
         }
         self.cells.iter().find(|(column, _)| column.field == field).map(|(_, cell)| cell.trim())
+    }
+
+    /// Of the name by which the field's cell goes.
+    pub fn rank(&self, field: Field) -> Option<u8> {
+        self.cells.iter().find(|(column, _)| column.field == field).map(|(column, _)| column.rank)
     }
 
     pub fn has_plain_name(&self, field: Field) -> bool {
@@ -160,6 +175,6 @@ impl<'a> Row<'a> {
 
     pub fn into_owned(self) -> Row<'static> {
         let cells = self.cells.into_iter().map(|(column, cell)| (column, cell.into_owned().into()));
-        Row { cells: cells.collect(), present: self.present }
+        Row { cells: cells.collect(), present: self.present, is_table_row: self.is_table_row }
     }
 }

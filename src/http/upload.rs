@@ -1,6 +1,7 @@
 //! A request's body, or each file of its form, as something that a reader can stream.
 
 use std::io;
+use std::sync::Arc;
 
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::HeaderMap;
@@ -14,7 +15,7 @@ use utoipa::ToSchema;
 
 use super::extract::body_stream;
 use crate::formats::{ReadOptions, UploadParams};
-use crate::service::{Error, Result, Upload, UploadReport, codes};
+use crate::service::{Error, Receipt, Result, Service, Upload, UploadReport, codes};
 
 /// A bare array of the records will do too, and so will one record.
 // Python's generator mishandles an operation that takes either an array or a file.
@@ -37,20 +38,32 @@ pub(super) struct Form {
 }
 
 /// Hands each file to `save`, and adds up the reports.
-pub(super) async fn receive<Saving>(
+pub(super) async fn receive<Saving: Future<Output = Result<UploadReport>>>(
+    service: &Service,
     request: Request,
     params: &UploadParams,
     save: impl Fn(Upload) -> Saving,
-) -> Result<UploadReport>
-where
-    Saving: Future<Output = Result<UploadReport>>,
-{
+) -> Result<UploadReport> {
+    let receipt = Arc::new(Receipt::default());
+    params.name.iter().for_each(|name| receipt.name(name));
+    service
+        .close_upload(&receipt, save_files(request, params, &receipt, save).await)
+        .await?
+        .unless_all_rejected()
+}
+
+async fn save_files<Saving: Future<Output = Result<UploadReport>>>(
+    request: Request,
+    params: &UploadParams,
+    receipt: &Arc<Receipt>,
+    save: impl Fn(Upload) -> Saving,
+) -> Result<UploadReport> {
     let media_type = media_type(request.headers());
     if !media_type
         .as_ref()
         .is_some_and(|kind| kind.type_() == mime::MULTIPART && kind.get_param(mime::BOUNDARY).is_some())
     {
-        return save(upload(body_stream(request), params, media_type)?).await?.unless_all_rejected();
+        return save(upload(body_stream(request), params, media_type, receipt)?).await;
     }
     let broken =
         |cause: String| Error::new(codes::UNREADABLE_BODY, format!("the form cannot be read: {cause}"));
@@ -60,11 +73,13 @@ where
         if field.file_name().is_none() && field.name() != Some("file") {
             return Err(broken("it may hold only files; options go in the query".into()));
         }
+        field.file_name().into_iter().for_each(|name| receipt.name(name));
         let (sender, mut receiver) = mpsc::channel(1);
         let upload = upload(
             stream::poll_fn(move |context| receiver.poll_recv(context)),
             params,
             self::media_type(field.headers()),
+            receipt,
         )?;
         let pump = async move {
             while let Some(part) = field.next().await
@@ -73,7 +88,7 @@ where
         };
         report.absorb(tokio::join!(save(upload), pump).0?);
     }
-    report.unless_all_rejected()
+    Ok(report)
 }
 
 fn media_type(headers: &HeaderMap) -> Option<Mime> {
@@ -84,8 +99,13 @@ fn upload(
     bytes: impl Stream<Item = io::Result<Bytes>> + Send + Unpin + 'static,
     params: &UploadParams,
     kind: Option<Mime>,
+    receipt: &Arc<Receipt>,
 ) -> Result<Upload> {
     let charset = kind.as_ref().and_then(|kind| kind.get_param(mime::CHARSET));
     let options = ReadOptions::new(params, charset.map(|charset| charset.as_str()))?;
-    Ok(Upload { input: Box::new(SyncIoBridge::new(StreamReader::new(bytes))), options })
+    Ok(Upload {
+        input: Box::new(SyncIoBridge::new(StreamReader::new(bytes))),
+        options,
+        receipt: receipt.clone(),
+    })
 }

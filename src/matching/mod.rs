@@ -18,6 +18,7 @@ mod search;
 mod settings;
 pub mod verdict;
 mod voices;
+mod window;
 
 pub use evaluation::{Evaluation, TooFewMarks, evaluate};
 pub use evidence::{Evidence, TooLittle};
@@ -27,6 +28,7 @@ pub use matcher::{Fit, Matcher};
 pub use metrics::{Metrics, RocPoint};
 pub use settings::{Method, Settings, Training};
 pub use voices::Wording;
+pub use window::Window;
 
 use crate::text::ANALYZER_VERSION;
 

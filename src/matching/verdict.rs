@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Corpus, Doc, TweetKey};
 use crate::links::LinkKey;
-use crate::records::Period;
+use crate::records::{Period, Time};
 
 /// Real chains have one step. The bound is for made-up records that retweet each other.
 const MAX_RETWEET_CHAIN: usize = 8;
@@ -44,6 +44,11 @@ impl Criteria {
         docs.sort_unstable_by_key(|doc| doc.key());
         docs.dedup_by_key(|doc| doc.key());
         docs
+    }
+
+    /// The times of those that have one.
+    pub fn linked_at(&self, corpus: &Corpus) -> Vec<Time> {
+        self.linking(corpus).into_iter().filter_map(Doc::time).collect()
     }
 
     pub fn marked<'a>(&self, corpus: &'a Corpus) -> Vec<(Doc<'a>, bool)> {

@@ -1,14 +1,9 @@
 //! An article as a user sends it, and as it is kept.
 
-use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ArticleId, MatcherId, Period, Time};
-
-/// Talk of a story starts before it is written up, and is mostly over in a week.
-const WINDOW_BEFORE: TimeDelta = TimeDelta::days(1);
-const WINDOW_AFTER: TimeDelta = TimeDelta::days(7);
 
 /// A new article needs its `url`. In an update, a field that is left out keeps its value.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
@@ -32,7 +27,8 @@ pub struct ArticleRecord {
     #[schema(value_type = Option<String>, format = DateTime)]
     pub updated_at: Option<Time>,
     /// When a tweet's text can count. An end that is left out is the default one: a day before
-    /// `published_at`, and seven days after the later of `published_at` and `updated_at`.
+    /// `published_at`, and seven days after the later of `published_at` and `updated_at`. With neither
+    /// this nor `published_at`, the date in the address or else the first linking tweets stand in.
     pub window: Option<Period>,
 }
 
@@ -40,7 +36,8 @@ pub struct ArticleRecord {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ArticleKey(pub i64);
 
-#[derive(Debug, Clone, PartialEq)]
+/// Its JSON is stored, so that an upload can be taken back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Article {
     pub key: ArticleKey,
     pub id: ArticleId,
@@ -61,12 +58,6 @@ pub struct Article {
 }
 
 impl Article {
-    pub fn window(&self) -> Period {
-        let opens = self.published_at.map(|time| time - WINDOW_BEFORE);
-        let closes = self.published_at.max(self.updated_at).map(|time| time + WINDOW_AFTER);
-        Period { from: self.chosen_window.from.or(opens), to: self.chosen_window.to.or(closes) }
-    }
-
     pub fn title(&self) -> &str {
         self.title.as_deref().unwrap_or_default()
     }
@@ -85,7 +76,18 @@ impl Article {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr, strum::EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::IntoStaticStr,
+    strum::EnumString,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum TextState {

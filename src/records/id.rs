@@ -6,6 +6,8 @@ use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Time;
+
 /// Room for a post's or an article's address as its id, and well inside a Postgres index entry.
 pub const MAX_ID_BYTES: usize = 1024;
 
@@ -75,6 +77,21 @@ macro_rules! id_type {
 id_type! {
     /// A tweet's number, or the `uri` of a Bluesky or Mastodon post.
     TweetId
+}
+
+impl TweetId {
+    /// When the tweet was made, if this is one of the ids that Twitter has given since November 2010.
+    pub fn twitter_time(&self) -> Option<Time> {
+        twitter_time(&self.0)
+    }
+}
+
+/// See `TweetId::twitter_time`.
+pub fn twitter_time(id: &str) -> Option<Time> {
+    /// The millisecond from which the ids count.
+    const EPOCH: i64 = 1_288_834_974_657;
+    let number = id.parse::<i64>().ok().filter(|&number| number >= 10_i64.pow(14))?;
+    Time::from_timestamp_millis((number >> 22) + EPOCH)
 }
 
 id_type! {

@@ -85,6 +85,8 @@ impl Tweet {
         let listed =
             |first: &[String], second: &[String]| if first.is_empty() { second } else { first }.to_vec();
         let (whole, other) = if later.is_cut_from(self) { (self, later) } else { (later, self) };
+        // A time that was only read from the id counts as left out.
+        let stated_time = later.created_at.filter(|&time| Some(time) != later.id.twitter_time());
         let (new, old) = (later.engagement, self.engagement);
         Self {
             id: self.id.clone(),
@@ -96,7 +98,7 @@ impl Tweet {
             hashtags: listed(&whole.hashtags, &other.hashtags),
             author: either(&later.author, &self.author),
             author_id: either(&later.author_id, &self.author_id),
-            created_at: later.created_at.or(self.created_at),
+            created_at: stated_time.or(self.created_at).or(later.created_at),
             retweet_of: either(&later.retweet_of, &self.retweet_of),
             reply_to: either(&later.reply_to, &self.reply_to),
             quote_of: either(&later.quote_of, &self.quote_of),
@@ -113,6 +115,11 @@ impl Tweet {
     }
 
     fn is_cut_from(&self, earlier: &Self) -> bool {
+        (self.truncated && !earlier.truncated) || self.continues_as(earlier)
+    }
+
+    /// This text ends in an ellipsis, and the earlier one goes on from there.
+    pub(super) fn continues_as(&self, earlier: &Self) -> bool {
         // Twitter follows the ellipsis with a link to the whole tweet.
         let start = self
             .text
@@ -124,7 +131,7 @@ impl Tweet {
             let rest = earlier.text.strip_prefix(start).map(str::trim_start);
             rest.is_some_and(|rest| !rest.is_empty() && !rest.starts_with('…'))
         };
-        (self.truncated && !earlier.truncated) || start.is_some_and(continues)
+        start.is_some_and(continues)
     }
 
     /// About how many bytes of text it holds, for bounding batches.

@@ -13,7 +13,7 @@ use crate::classify::ArticleClasses;
 use crate::formats::{self, Rejection};
 use crate::links::CanonicalUrl;
 use crate::records::{Article, ArticleId, ArticleKey, ArticleRecord, MatcherId, Period, TextState, Time};
-use crate::store::ArticleFilter;
+use crate::store::{ArticleFilter, UploadKind};
 
 /// An article without its body.
 #[derive(Serialize, ToSchema)]
@@ -49,11 +49,11 @@ pub struct ArticleDetail {
 }
 
 impl ArticleDetail {
-    fn new(article: Article, classes: &FxHashMap<ArticleKey, ArticleClasses>) -> Self {
+    fn new(article: Article, window: Period, classes: &FxHashMap<ArticleKey, ArticleClasses>) -> Self {
         let detected = || article.has_text().then(|| language_of(&article).code().to_owned());
         let summary = ArticleSummary {
             language: article.language.clone().or_else(detected),
-            window: article.window(),
+            window,
             id: article.id,
             url: article.url,
             aliases: article.aliases,
@@ -82,7 +82,7 @@ impl Service {
     /// Also says whether the article is new.
     pub async fn save_article(&self, record: ArticleRecord, fetch: bool) -> Result<(ArticleDetail, bool)> {
         let submission = self.compute(move || Submission::new(record, fetch)).await??;
-        let registered = self.register(vec![submission]).await?.pop();
+        let registered = self.register(vec![submission], None).await?.pop();
         let (article, how) = registered.ok_or_else(|| Error::internal("no outcome for an article"))??;
         Ok((self.detail_of(article).await?, how == Registered::Inserted))
     }
@@ -101,7 +101,13 @@ impl Service {
         })?;
         while let Some(chunk) = chunks.next().await? {
             let (lines, submissions): (Vec<_>, Vec<_>) = chunk.into_iter().unzip();
-            for (line, outcome) in lines.into_iter().zip(self.register(submissions).await?) {
+            let id = self.upload_id(&chunks.receipt, UploadKind::Articles).await?;
+            let given_ids = Vec::from_iter(submissions.iter().map(|submission| submission.id.clone()));
+            let outcomes = self.register(submissions, Some(id)).await?;
+            for ((line, given_id), outcome) in lines.into_iter().zip(given_ids).zip(outcomes) {
+                let is_renamed =
+                    outcome.as_ref().ok().zip(given_id).is_some_and(|((article, _), id)| article.id != id);
+                chunks.report.renamed += u64::from(is_renamed);
                 match outcome {
                     Ok((_, Registered::Inserted)) => chunks.report.inserted += 1,
                     Ok((_, Registered::Updated)) => chunks.report.updated += 1,
@@ -119,7 +125,8 @@ impl Service {
 
     async fn detail_of(&self, article: Article) -> Result<ArticleDetail> {
         let classes = self.store.article_classes(&[article.key]).await?;
-        Ok(ArticleDetail::new(article, &classes))
+        let window = self.windows(&[&article]).await?[0];
+        Ok(ArticleDetail::new(article, window, &classes))
     }
 
     pub async fn articles(
@@ -131,17 +138,18 @@ impl Service {
         let articles = self.store.articles(&filter, after, limit).await?;
         let classes =
             self.store.article_classes(&Vec::from_iter(articles.iter().map(|article| article.key))).await?;
-        Ok(articles
-            .into_iter()
-            .map(|article| (article.key, article))
-            .map(|(key, article)| (ArticleDetail::new(article, &classes).summary, key))
-            .collect())
+        let windows = self.windows(&Vec::from_iter(&articles)).await?;
+        let item = |(article, window): (Article, _)| {
+            let key = article.key;
+            (ArticleDetail::new(article, window, &classes).summary, key)
+        };
+        Ok(articles.into_iter().zip(windows).map(item).collect())
     }
 
     pub async fn delete_article(&self, id: &ArticleId) -> Result<()> {
         let key = self.article(id).await?.key;
         let mut catalog = self.store.catalog().await?;
-        catalog.delete_article(key).await?;
+        catalog.delete_articles(&[key]).await?;
         self.publish(catalog).await
     }
 

@@ -31,6 +31,7 @@ pub const UNKNOWN_ROUTE: Code = code(404, "unknown_route");
 pub const UNKNOWN_ARTICLE: Code = code(404, "unknown_article");
 pub const UNKNOWN_FEED: Code = code(404, "unknown_feed");
 pub const UNKNOWN_TWEET: Code = code(404, "unknown_tweet");
+pub const UNKNOWN_UPLOAD: Code = code(404, "unknown_upload");
 pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");
 pub const UNKNOWN_ALERT: Code = code(404, "unknown_alert");
@@ -40,6 +41,7 @@ pub const METHOD_NOT_ALLOWED: Code = code(405, "method_not_allowed");
 pub const TOO_SLOW: Code = code(408, "too_slow");
 
 pub const ARTICLE_CONFLICT: Code = code(409, "article_conflict");
+pub const AMBIGUOUS_AUTHOR: Code = code(409, "ambiguous_author");
 pub const DELETED_MEANWHILE: Code = code(409, "deleted_meanwhile");
 pub const DUPLICATE_ALERT: Code = code(409, "duplicate_alert");
 pub const TOO_MANY_ALERTS: Code = code(409, "too_many_alerts");

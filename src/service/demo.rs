@@ -1,8 +1,9 @@
 //! A week of invented news and posts, so that a new server has something to show.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
-use super::{Error, Result, Service, Upload};
+use super::{Error, Receipt, Result, Service, Upload};
 use crate::formats::ReadOptions;
 use crate::records::ArticleRecord;
 
@@ -22,12 +23,23 @@ impl Service {
             }
         }
         if !missing.is_empty() {
-            self.upload_articles(upload(missing.join("\n")), false).await?;
+            let (upload, receipt) = upload(missing.join("\n"));
+            self.close_upload(&receipt, self.upload_articles(upload, false).await).await?;
         }
-        self.upload_tweets(upload(TWEETS.into()), false).await.map(drop)
+        let (upload, receipt) = upload(TWEETS.into());
+        self.close_upload(&receipt, self.upload_tweets(upload, false).await).await.map(drop)
     }
 }
 
-fn upload(lines: String) -> Upload {
-    Upload { input: Box::new(Cursor::new(lines)), options: ReadOptions::default() }
+fn upload(lines: String) -> (Upload, Arc<Receipt>) {
+    let receipt = Arc::new(Receipt::default());
+    receipt.name("demo");
+    (
+        Upload {
+            input: Box::new(Cursor::new(lines)),
+            options: ReadOptions::default(),
+            receipt: receipt.clone(),
+        },
+        receipt,
+    )
 }

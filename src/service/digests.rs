@@ -32,7 +32,7 @@ impl<Digest: Clone, Extra: Eq + Hash> Digests<Digest, Extra> {
         extra: Extra,
         digest: impl FnOnce(Vec<TweetKey>) -> Pending,
     ) -> Result<Digest> {
-        let selected = || tallies.tweets.iter().filter(|tally| period.selects(tally.time));
+        let selected = || tallies.tweets.iter().filter(|tally| !tally.expired && period.selects(tally.time));
         let (question, size) = ((tallies.epoch, period, extra), selected().count());
         let stands = |&(then, _): &(usize, _)| (then..=then + then / DIGEST_GROWTH).contains(&size);
         if let Some((_, known)) = self.0.get(&question).filter(stands) {

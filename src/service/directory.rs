@@ -67,8 +67,12 @@ impl Service {
             for (short, long, address) in self.store.short_links_since(known.revision).await? {
                 let short_links = Arc::make_mut(&mut short_links);
                 short_links.revision = revision;
-                short_links.targets.insert(short, long);
-                short_links.addresses.insert(long, address.into());
+                if short == long {
+                    short_links.targets.remove(&short);
+                } else {
+                    short_links.targets.insert(short, long);
+                    short_links.addresses.insert(long, address.into());
+                }
             }
             let (mut articles, since) = if known.deleted == deleted {
                 (known.articles.clone(), known.revision)

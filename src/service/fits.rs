@@ -7,12 +7,12 @@ use super::texts::language_of;
 use super::{Error, Result, codes};
 use crate::corpus::{Corpus, Doc, TweetKey};
 use crate::matching::verdict::{Counted, Criteria};
-use crate::matching::{self, Evidence, MODEL_FORMAT, Matcher};
-use crate::records::MatcherId;
+use crate::matching::{self, Evidence, MODEL_FORMAT, Matcher, Window};
+use crate::records::{Article, MatcherId, Period};
 use crate::store::{Match, Spec, Tally};
 
 /// Raise it when `Models` changes. Models in another format are fitted again from the stored data.
-const LAYOUT: i64 = 1;
+const LAYOUT: i64 = 2;
 pub(super) const STORED_FORMAT: i64 = LAYOUT << 32 | MODEL_FORMAT as i64;
 
 const NO_TEXT: &str = "the article has no text: send its `title` and `body`, or its `html`";
@@ -20,6 +20,8 @@ const NO_TEXT: &str = "the article has no text: send its `title` and `body`, or 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Models {
     pub criteria: Criteria,
+    /// What the window of `criteria` follows from.
+    pub window: Window,
     pub active: MatcherId,
     /// Each matcher, or what it lacks to be trained.
     pub matchers: Vec<(MatcherId, Result<Matcher, String>)>,
@@ -29,16 +31,23 @@ pub(super) struct Models {
     pub total: usize,
 }
 
-fn criteria(spec: &Spec) -> Criteria {
-    Criteria {
-        window: spec.article.window(),
-        links: spec.links.clone(),
-        marks: spec.marks.iter().copied().collect(),
-    }
+fn criteria(spec: &Spec, corpus: &Corpus) -> (Criteria, Window) {
+    let window = match (Window::of(&spec.article), spec.expiring) {
+        // The tweets that dated it may be gone.
+        (Window::ByLinks { .. }, Some(fit)) if fit.window.from.is_some() => Window::Fixed(fit.window),
+        (window, _) => window,
+    };
+    let marks = spec.marks.iter().copied().collect();
+    let mut criteria = Criteria { window: Period::ALWAYS, links: spec.links.clone(), marks };
+    criteria.window = window.period(|| criteria.linked_at(corpus));
+    (criteria, window)
 }
 
 pub(super) fn evidence<'a>(spec: &'a Spec, corpus: &'a Corpus) -> Evidence<'a> {
-    let (article, criteria) = (&spec.article, criteria(spec));
+    evidence_by(&criteria(spec, corpus).0, &spec.article, corpus)
+}
+
+fn evidence_by<'a>(criteria: &Criteria, article: &'a Article, corpus: &'a Corpus) -> Evidence<'a> {
     Evidence {
         title: article.title(),
         body: article.body(),
@@ -52,7 +61,8 @@ pub(super) fn evidence<'a>(spec: &'a Spec, corpus: &'a Corpus) -> Evidence<'a> {
 impl Models {
     /// Also returns every tweet that counts for the article.
     pub fn fit(spec: &Spec, corpus: &Corpus) -> (Self, Vec<Match>) {
-        let (evidence, active) = (evidence(spec, corpus), spec.article.active_matcher);
+        let (criteria, window) = criteria(spec, corpus);
+        let (evidence, active) = (evidence_by(&criteria, &spec.article, corpus), spec.article.active_matcher);
         let mut hits = Vec::new();
         let mut fit = |id, settings| {
             if id == MatcherId::BuiltIn && !spec.article.has_text() {
@@ -66,7 +76,7 @@ impl Models {
         };
         let matchers = spec.matchers.iter().map(|(id, settings)| (*id, fit(*id, settings))).collect();
         let mut models =
-            Self { criteria: criteria(spec), active, matchers, pool_size: evidence.pool.len(), total: 0 };
+            Self { criteria, window, active, matchers, pool_size: evidence.pool.len(), total: 0 };
         let matches = models.matches(corpus, &hits);
         models.total = matches.len();
         (models, matches)
@@ -119,6 +129,8 @@ impl Models {
                     linked,
                     time: doc.time(),
                     author: doc.author(),
+                    account_id: doc.account_id(),
+                    expired: false,
                     post_type: doc.post_type(),
                     platform: doc.platform().map(Box::from),
                     links: links.into(),

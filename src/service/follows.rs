@@ -3,6 +3,7 @@
 use super::{Result, Service, Upload, UploadReport};
 use crate::corpus::AuthorKey;
 use crate::formats::{self, FollowRecord};
+use crate::store::UploadKind;
 
 impl Service {
     pub async fn upload_follows(&self, upload: Upload) -> Result<UploadReport> {
@@ -13,7 +14,8 @@ impl Service {
             formats::read_follows(input, options, |record| chunker.push(record.map(keys), size_of_val))
         })?;
         while let Some(chunk) = chunks.next().await? {
-            let inserted = self.store.save_follows(&chunk).await?;
+            let id = self.upload_id(&chunks.receipt, UploadKind::Follows).await?;
+            let inserted = self.store.save_follows(id, &chunk).await?;
             chunks.report.inserted += inserted;
             chunks.report.duplicates += chunk.len() as u64 - inserted;
         }

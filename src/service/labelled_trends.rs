@@ -9,7 +9,7 @@ use super::{Error, Result, Service, Upload, UploadReport, codes};
 
 use crate::formats;
 use crate::records::Tweet;
-use crate::store::LabelledTrendSummary;
+use crate::store::{LabelledTrendSummary, UploadKind};
 use crate::trends::{Categories, Evaluation, Example, LabelledTrend, MAX_CLASSES, MAX_LABELLED_TRENDS};
 
 /// A trend may hold thousands of tweets, so only this many are in memory at once.
@@ -38,7 +38,8 @@ impl Service {
             })
         })?;
         while let Some(chunk) = chunks.next().await? {
-            let saved = self.store.save_labelled_trends(chunk).await?.ok_or_else(|| {
+            let id = self.upload_id(&chunks.receipt, UploadKind::LabelledTrends).await?;
+            let saved = self.store.save_labelled_trends(id, chunk).await?.ok_or_else(|| {
                 let limits = format!("{MAX_LABELLED_TRENDS} labelled trends in {MAX_CLASSES} classes");
                 Error::new(
                     codes::TOO_MANY_ITEMS,

@@ -1,5 +1,6 @@
 //! The use cases and the background work: where storage meets computation.
 
+mod accounts;
 pub mod alerts;
 mod analysis;
 mod article_readings;
@@ -17,6 +18,7 @@ mod disk;
 mod embed;
 mod encoder;
 mod error;
+mod expiry;
 mod feeds;
 mod fetching;
 mod fits;
@@ -54,9 +56,11 @@ mod trend_item;
 mod trends;
 mod tweets;
 mod upkeep;
+mod upload_history;
 mod uploads;
 mod vectors_pending;
 mod verification;
+mod windows;
 mod worker;
 
 use std::ops::Deref;
@@ -69,6 +73,7 @@ use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use accounts::AccountName;
 pub use analysis::Analysis;
 pub use articles::{ArticleDetail, ArticleSummary};
 pub use classifiers::{ClassifierDetail, ClassifierSummary};
@@ -96,12 +101,13 @@ pub use training_requests::TrainingRequest;
 pub use trend_item::TrendItem;
 pub use trends::TrendsRequest;
 pub use tweets::{CountedTweet, Kind};
+pub use upload_history::Receipt;
 pub use uploads::{Upload, UploadReport};
 pub use verification::{CloseArticle, Verification, VerifyRequest};
 
 pub use crate::store::{
     ArticleFilter, FeaturedPost, Feed, FetchCounts, HiddenPost, Label, LabelledTrendSummary, MatchFilter,
-    MatchOrder, MatchPosition, OutletCount, RankPosition, Ranking,
+    MatchOrder, MatchPosition, OutletCount, RankPosition, Ranking, Undone, UploadSummary,
 };
 
 use crate::store::{Backlog, Store};
@@ -117,7 +123,7 @@ pub struct Config {
     pub fetching: FetchConfig,
     /// False in a process that only answers requests.
     pub works: bool,
-    /// Tweets older than this are deleted.
+    /// Tweets older than this lose their text and author.
     pub expire_after: Option<Duration>,
     pub encoder: EncoderSource,
 }

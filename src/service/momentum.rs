@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::digests::Digests;
 use super::{Result, Service};
 use crate::audience::{self, Influence, Influencer, Pace};
-use crate::corpus::TweetKey;
+use crate::corpus::{AuthorKey, TweetKey};
 use crate::records::{Period, Time};
 use crate::store::{Tallies, Tally};
 
@@ -24,7 +24,13 @@ pub struct Momentum {
 }
 
 impl Momentum {
-    pub(super) fn new(tallies: &[&Tally], top_sharers: Vec<Influencer>, end: Time) -> Self {
+    /// `accounts` has an item for each tweet that names its author.
+    pub(super) fn new(
+        tallies: &[&Tally],
+        accounts: Vec<AuthorKey>,
+        top_sharers: Vec<Influencer>,
+        end: Time,
+    ) -> Self {
         let times: Vec<Time> = tallies.iter().filter_map(|tally| tally.time).collect();
         Self {
             pace: Pace::new(
@@ -32,7 +38,7 @@ impl Momentum {
             ),
             peak_per_hour: audience::peak_per_hour(times),
             top_sharers,
-            author_concentration: audience::concentration(tallies.iter().filter_map(|tally| tally.author)),
+            author_concentration: audience::concentration(accounts.into_iter()),
         }
     }
 }

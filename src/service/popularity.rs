@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use chrono::Utc;
-
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::momentum::Momentum;
 use super::sentiment::Sentiment;
-use super::timeline::{TimelineRequest, TimelineStep, timeline};
+use super::timeline::{TimelineRequest, TimelineStep};
 use super::{Result, Service};
-use crate::audience::end_of;
+use crate::audience::{accounts, end_of};
 use crate::matching::{self, Matcher, PrecisionInterval};
 use crate::records::{ArticleId, Interval, MatcherId, Period, PostType};
 use crate::store::Tally;
@@ -26,14 +26,18 @@ pub struct Popularity {
     /// How many of the related tweets link another registered article.
     pub related_linking_others: usize,
     pub total: usize,
-    /// Distinct, among the tweets that name theirs.
+    /// How many of the total have no time. They count whatever the window, and may be from another year.
+    pub undated: usize,
+    /// How many of the total have lost their text and author to `--expire-after`.
+    pub expired: usize,
+    /// Distinct accounts, among the tweets that name theirs.
     pub authors: usize,
     pub matcher: MatcherId,
     /// From this score a tweet's text counts.
     pub count_threshold: Option<f32>,
     /// When a tweet's text can count. Undated tweets always can.
     pub window: Period,
-    /// Every stored tweet in the window, on any subject, and the undated ones.
+    /// Every stored or expired tweet in the window, on any subject, and the undated ones.
     pub tweets_in_window: usize,
     /// How many of those link only through short links whose long address is not known. Any of them
     /// may be missing from `linked`.
@@ -71,6 +75,10 @@ impl Service {
         let scorer = self.scorer(id.as_str()).await?;
         let (corpus, directory) = (self.corpus().await?, self.directory().await?);
         let (relevant, marked) = self.store.sample_marks(article.key).await?;
+        let window = scorer.models.criteria.window;
+        let expired = self.store.expired_volume(window).await?;
+        let (interval, timeline) =
+            self.timeline(request, tallies.clone(), (window, expired), corpus.clone()).await?;
         let service = self.clone();
         self.compute(move || {
             let tallies: Vec<_> =
@@ -80,18 +88,22 @@ impl Service {
             };
             let of_type = |post_type| count(&|tally| tally.post_type == post_type);
             let is_another = |&link: &_| directory.article(link).is_some_and(|other| other != article.key);
-            let (matcher, window) = (scorer.models.active_matcher(), article.window());
-            let (interval, timeline) = timeline(request, &tallies, window, &corpus)?;
+            let (matcher, related) = (scorer.models.active_matcher(), count(&|tally| !tally.linked));
+            let authors =
+                Vec::from_iter(tallies.iter().filter_map(|tally| Some((tally.author?, tally.account_id))));
+            let accounts = Vec::from_iter(accounts(&authors));
             Ok(Popularity {
                 linked: count(&|tally| tally.linked),
-                related: matcher.map(|_| count(&|tally| !tally.linked)),
+                related: (matcher.is_some() || related > 0).then_some(related),
                 related_linking_others: count(&|tally| tally.links.iter().any(is_another)),
                 total: tallies.len(),
-                authors: distinct_authors(&tallies),
+                undated: count(&|tally| tally.time.is_none()),
+                expired: count(&|tally| tally.expired),
+                authors: FxHashSet::from_iter(&accounts).len(),
                 matcher: scorer.models.active,
                 count_threshold: matcher.map(Matcher::count_threshold),
                 window,
-                tweets_in_window: corpus.pool_size(window),
+                tweets_in_window: corpus.pool_size(window) + expired.tweets as usize,
                 unresolved_links: service.unresolved_in(&corpus, &directory, window, request.period),
                 precision: matching::precision_interval(relevant, marked),
                 by_platform: by_platform(&tallies),
@@ -101,7 +113,12 @@ impl Service {
                     quote: of_type(PostType::Quote),
                     reply: of_type(PostType::Reply),
                 },
-                momentum: Momentum::new(&tallies, sharers, end_of(request.period, &corpus, Utc::now())),
+                momentum: Momentum::new(
+                    &tallies,
+                    accounts,
+                    sharers,
+                    end_of(request.period, &corpus, Utc::now()),
+                ),
                 sentiment,
                 interval,
                 timeline,
@@ -110,12 +127,6 @@ impl Service {
         })
         .await?
     }
-}
-
-fn distinct_authors(tallies: &[&Tally]) -> usize {
-    let mut authors: Vec<_> = tallies.iter().filter_map(|tally| tally.author).collect();
-    authors.sort_unstable();
-    authors.chunk_by(PartialEq::eq).count()
 }
 
 fn by_platform(tallies: &[&Tally]) -> BTreeMap<String, usize> {

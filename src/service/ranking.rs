@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::{Page, Result, Service};
 use crate::audience::{Pace, end_of};
 use crate::classify::ArticleClasses;
-use crate::records::{Article, ArticleId, Period, Time};
+use crate::records::{ArticleId, Period, Time};
 use crate::store::{ArticleFilter, OutletCount, RankPosition, Ranked, Ranking, Sparkline};
 
 #[derive(Serialize, ToSchema)]
@@ -54,10 +54,12 @@ impl Service {
         let ranked = self.store.ranking(&filter, period, end, ranking, after, limit).await?;
         let articles = ranked.iter().map(|ranked| &ranked.article);
         let keys = Vec::from_iter(articles.clone().map(|article| article.key));
-        let span = |article: &Article| {
-            (article.key, if period == Period::ALWAYS { article.window() } else { period })
+        let spans = match (sparklines, period) {
+            (false, _) => Vec::new(),
+            (true, Period::ALWAYS) => self.windows(&Vec::from_iter(articles)).await?,
+            (true, period) => vec![period; keys.len()],
         };
-        let spans = if sparklines { articles.map(span).collect() } else { Vec::new() };
+        let spans = Vec::from_iter(keys.iter().copied().zip(spans));
         let (classes, mut sparklines) =
             tokio::try_join!(self.store.article_classes(&keys), self.store.sparklines(&spans))?;
         let item = |Ranked { article, counts, pace, position }| {

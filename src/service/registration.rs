@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use super::submission::{Address, MAX_ALIASES, Submission};
 use super::{Error, Result, Service, codes};
 use crate::links::LinkKey;
+use crate::records::collision::RowNumbers;
 use crate::records::{Article, ArticleId, ArticleKey, MatcherId, Period, TextState};
+use crate::store::{Effect, UploadId, UploadKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Registered {
@@ -20,7 +23,8 @@ impl Service {
     /// In one transaction, with an outcome for each submission.
     pub(super) async fn register(
         &self,
-        submissions: Vec<Submission>,
+        mut submissions: Vec<Submission>,
+        upload: Option<UploadId>,
     ) -> Result<Vec<Result<(Article, Registered)>>> {
         let made_ids: Vec<_> = submissions.iter().filter_map(id_for).collect();
         let addresses = submissions
@@ -31,15 +35,40 @@ impl Service {
         let stored =
             catalog.articles(&made_ids.iter().map(ArticleId::as_str).collect::<Vec<_>>(), &links).await?;
         let mut register = Register::of(&stored);
-        let outcomes =
-            submissions.iter().map(|submission| register.take(submission, || catalog.next_key())).collect();
+        let ids = submissions.iter().filter_map(|submission| submission.id.as_ref()).map(ArticleId::as_str);
+        let row_numbers = upload.map(|_| RowNumbers::among(ids));
+        let take = |submission: &mut Submission| {
+            if row_numbers
+                .as_ref()
+                .is_some_and(|numbers| register.is_numbered_as_another(submission, numbers))
+            {
+                submission.id = None;
+            }
+            register.take(submission, || catalog.next_key())
+        };
+        let outcomes: Vec<_> = submissions.iter_mut().map(take).collect();
 
         let stored: FxHashMap<_, _> = stored.iter().map(|article| (article.key, article)).collect();
         let changed =
             register.articles.values().filter(|&article| stored.get(&article.key) != Some(&article));
         let (updated, inserted): (Vec<_>, Vec<_>) =
             changed.partition(|article| stored.contains_key(&article.key));
-        if inserted.len() + updated.len() > 0 {
+        let named = outcomes.iter().flatten().map(|(article, _)| &register.articles[&article.key]);
+        if let Some(upload) = upload {
+            let effect = |article: &Article| match stored.get(&article.key) {
+                Some(&before) if before == article => Effect::Repeated,
+                Some(before) => Effect::Replaced(json!(before)),
+                None => Effect::Added,
+            };
+            let effects = named.map(|article| (article.key.0, effect(article))).collect();
+            catalog.note_upload(upload, UploadKind::Articles, effects).await?;
+        } else {
+            // Taking an upload back must not undo what was saved since in another way.
+            catalog.detach_from_uploads(&Vec::from_iter(named.map(|article| article.key))).await?;
+        }
+        if inserted.is_empty() && updated.is_empty() {
+            catalog.commit_unchanged().await?;
+        } else {
             catalog.insert_articles(&inserted).await?;
             catalog.update_articles(&updated).await?;
             catalog.queue_pages(&[inserted, updated].concat()).await?;
@@ -120,6 +149,18 @@ impl Register {
             if before == article { Registered::Unchanged } else { Registered::Updated }
         });
         Ok((article, how))
+    }
+
+    /// Its id only counts the rows of its file, and is that of an article with which it has nothing in common.
+    fn is_numbered_as_another(&self, submission: &Submission, numbers: &RowNumbers) -> bool {
+        let id = submission.id.as_ref().filter(|id| numbers.has(id.as_str()));
+        let (Some(key), Some(url)) = (id.and_then(|id| self.by_id.get(id)), &submission.url) else {
+            return false;
+        };
+        let (held, slug) = (&self.articles[key], |url| str::trim_end_matches(url, '/').rsplit('/').next());
+        self.by_link.get(&url.canonical.key()) != Some(key)
+            && slug(&held.url) != slug(&url.written)
+            && !submission.resembles(held)
     }
 
     fn named_by(&self, submission: &Submission) -> Result<Option<&Article>> {

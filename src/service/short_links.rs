@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::json;
 use utoipa::ToSchema;
 
 use super::directory::Directory;
@@ -12,6 +13,7 @@ use crate::corpus::{Corpus, Resolution};
 use crate::formats::{self, Rejection, ShortLinkRecord};
 use crate::links::CanonicalUrl;
 use crate::records::Period;
+use crate::store::{Effect, UploadId, UploadKind};
 
 /// A longer chain of short links is taken for a loop.
 const MAX_HOPS: usize = 8;
@@ -36,7 +38,8 @@ impl Service {
         })?;
         while let Some(pairs) = chunks.next().await? {
             let received = pairs.len() as u64;
-            let (inserted, updated) = self.save_short_links(pairs).await?;
+            let id = self.upload_id(&chunks.receipt, UploadKind::ShortLinks).await?;
+            let (inserted, updated) = self.save_short_links(pairs, Some(id)).await?;
             chunks.report.inserted += inserted;
             chunks.report.updated += updated;
             chunks.report.duplicates += received - inserted - updated;
@@ -46,7 +49,11 @@ impl Service {
 
     /// Returns how many were new and how many changed. Counting takes one step from a link, so each link
     /// of a chain, such as t.co to bit.ly to the article, is stored with the chain's end.
-    pub(super) async fn save_short_links(&self, pairs: Vec<Pair>) -> Result<(u64, u64)> {
+    pub(super) async fn save_short_links(
+        &self,
+        pairs: Vec<Pair>,
+        upload: Option<UploadId>,
+    ) -> Result<(u64, u64)> {
         let given = BTreeMap::from_iter(pairs);
         let mut catalog = self.store.catalog().await?;
         let (shorts, longs): (Vec<_>, Vec<_>) =
@@ -61,7 +68,19 @@ impl Service {
         for short in changes.keys().filter(|short| given.contains_key(short)) {
             *if stored.contains_key(short) { &mut updated } else { &mut inserted } += 1;
         }
-        if !changes.is_empty() {
+        if let Some(upload) = upload {
+            let effect = |short: &CanonicalUrl| match stored.get(short) {
+                _ if !changes.contains_key(short) => Effect::Repeated,
+                Some(long) => Effect::Replaced(json!([short.as_str(), long.as_str()])),
+                None => Effect::Added,
+            };
+            let touched = given.keys().chain(changes.keys().copied());
+            let effects = touched.map(|short| (short.key().0 as i64, effect(short))).collect();
+            catalog.note_upload(upload, UploadKind::ShortLinks, effects).await?;
+        }
+        if changes.is_empty() {
+            catalog.commit_unchanged().await?;
+        } else {
             catalog.save_short_links(&changes).await?;
             self.publish(catalog).await?;
         }

@@ -1,5 +1,7 @@
 //! The server's state, and starting over.
 
+use std::time::Duration;
+
 use chrono::Utc;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -7,10 +9,12 @@ use utoipa::ToSchema;
 use super::encoder::EncoderState;
 use super::{Obstacle, Result, Service};
 use crate::audience::span;
+use crate::corpus::Version;
 use crate::records::{Period, Time};
 use crate::store::{Backlog, FailedJob};
 
 const FAILURES_SHOWN: usize = 20;
+const WAITING_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Serialize, ToSchema)]
 pub struct Status {
@@ -79,6 +83,15 @@ impl Service {
         let mut catalog = self.store.catalog().await?;
         catalog.recount_all().await?;
         self.publish(catalog).await
+    }
+
+    /// Returns once the counts show the tweets up to `version`, and the articles so far.
+    pub(super) async fn matched_through(&self, version: Version) -> Result<()> {
+        let revision = self.store.catalog_revision().await?;
+        while !self.store.has_matched(version, revision).await? {
+            tokio::time::sleep(WAITING_PAUSE).await;
+        }
+        Ok(())
     }
 
     /// Also drops outdated scorers, so that whoever is told `settled` gets the settled scores.

@@ -1,11 +1,12 @@
 //! An article's record, checked and ready to be merged with what is stored.
 
-use chrono::{Datelike, SubsecRound};
+use chrono::{Datelike, NaiveTime, SubsecRound};
 
 use super::fetching::FETCH_FAILED;
 use super::{Error, Result, codes};
 use crate::formats;
 use crate::links::CanonicalUrl;
+use crate::records::collision::resembles;
 use crate::records::{Article, ArticleId, ArticleRecord, Period, TextState, Time};
 
 const MAX_TITLE_BYTES: usize = 4096;
@@ -105,6 +106,18 @@ impl Submission {
             }
             Err(problem) => self.page_problem = Some(problem.to_string()),
         }
+    }
+
+    /// Its title or its body is that of the article, or an edit of it, or it was published at the same moment.
+    pub fn resembles(&self, article: &Article) -> bool {
+        let texts = [(&self.record.title, &article.title), (&self.record.body, &article.body)];
+        // Midnight stands for a date alone, which many articles share.
+        let time = self.record.published_at.filter(|time| time.time() != NaiveTime::MIN);
+        texts
+            .iter()
+            .filter_map(|(given, kept)| given.as_ref().zip(kept.as_ref()))
+            .any(|(given, kept)| resembles(given, kept))
+            || (time.is_some() && time == article.published_at)
     }
 
     pub fn weight(&self) -> usize {

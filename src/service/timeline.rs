@@ -1,15 +1,17 @@
 //! An article's tweets over time, beside all tweets, so that a gap in collection does not look like silence.
 
+use std::sync::Arc;
+
 use chrono::TimeDelta;
 use chrono_tz::Tz;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Error, Result, codes};
+use super::{Error, Result, Service, codes};
 use crate::audience::span;
 use crate::corpus::Corpus;
 use crate::records::{Buckets, Interval, Period, Time};
-use crate::store::Tally;
+use crate::store::{ExpiredVolume, Tallies};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TimelineRequest {
@@ -37,39 +39,63 @@ pub struct TimelineStep {
     pub linked: usize,
     pub related: usize,
     pub total: usize,
-    /// Every stored tweet of that time, on any subject.
+    /// Every stored or expired tweet of that time, on any subject.
     pub all_tweets: usize,
 }
 
-/// An end that the request leaves open lies at the article's first or last tweet, or at that of its window.
-pub(super) fn timeline(
-    request: TimelineRequest,
-    tallies: &[&Tally],
-    window: Period,
-    corpus: &Corpus,
-) -> Result<(Option<Interval>, Vec<TimelineStep>)> {
-    let TimelineRequest { period, interval, .. } = request;
-    let collected =
-        if window.from.is_some() && window.to.is_some() { corpus.dated(window) } else { Default::default() };
-    let ends = span(&collected).into_iter().flat_map(<[Time; 2]>::from);
-    let times = tallies.iter().filter_map(|tally| tally.time).chain(ends);
-    let first = period.from.or_else(|| times.clone().min());
-    let last = period.to.map(|to| to - TimeDelta::microseconds(1)).or_else(|| times.max());
-    let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) else {
-        return Ok((interval, Vec::new()));
-    };
+impl Service {
+    /// An end that the request leaves open lies at the article's first or last tweet, or at that of its window.
+    /// `expired` is of that window.
+    pub(super) async fn timeline(
+        &self,
+        request: TimelineRequest,
+        tallies: Arc<Tallies>,
+        (window, expired): (Period, ExpiredVolume),
+        corpus: Arc<Corpus>,
+    ) -> Result<(Option<Interval>, Vec<TimelineStep>)> {
+        let period = request.period;
+        let count = move || {
+            let is_bounded = window.from.is_some() && window.to.is_some();
+            let stored = span(&corpus.dated(window)).into_iter().flat_map(<[Time; 2]>::from);
+            let ends = stored.chain(expired.first).chain(expired.last).filter(|_| is_bounded);
+            let times = tallies.tweets.iter().filter_map(|tally| Some((tally.time?, tally.linked)));
+            let times = times.filter(|&(time, _)| period.contains(time));
+            let all = times.clone().map(|(time, _)| time).chain(ends);
+            let first = period.from.or_else(|| all.clone().min());
+            let last = period.to.map(|to| to - TimeDelta::microseconds(1)).or_else(|| all.max());
+            let ends = first.zip(last).filter(|(first, last)| first <= last);
+            let buckets = ends.map(|(first, last)| request.buckets(first, last)).transpose()?;
+            Ok::<_, Error>(buckets.map(|buckets| (steps(&buckets, times, period, &corpus), buckets)))
+        };
+        let Some((mut steps, buckets)) = self.compute(count).await?? else {
+            return Ok((request.interval, Vec::new()));
+        };
+        let covered = Period {
+            from: buckets.starts().first().copied(),
+            to: buckets.periods().last().and_then(|last| last.to),
+        };
+        for (at, tweets) in self.store.expired_by_step(covered.within(period), buckets.starts()).await? {
+            steps[at as usize].all_tweets += tweets as usize;
+        }
+        Ok((Some(buckets.interval), steps))
+    }
+}
 
-    let buckets = request.buckets(first, last)?;
+/// `tweets` gives the time of each, and whether it is linked.
+fn steps(
+    buckets: &Buckets,
+    tweets: impl Iterator<Item = (Time, bool)>,
+    period: Period,
+    corpus: &Corpus,
+) -> Vec<TimelineStep> {
     let empty_step = |(&start, bucket): (&Time, Period)| {
         let all_tweets = corpus.dated(bucket.within(period)).len();
         TimelineStep { start, linked: 0, related: 0, total: 0, all_tweets }
     };
     let mut steps: Vec<_> = buckets.starts().iter().zip(buckets.periods()).map(empty_step).collect();
-    for tally in tallies {
-        if let Some(at) = tally.time.and_then(|time| buckets.position(time)) {
-            *(if tally.linked { &mut steps[at].linked } else { &mut steps[at].related }) += 1;
-            steps[at].total += 1;
-        }
+    for (at, linked) in tweets.filter_map(|(time, linked)| Some((buckets.position(time)?, linked))) {
+        *(if linked { &mut steps[at].linked } else { &mut steps[at].related }) += 1;
+        steps[at].total += 1;
     }
-    Ok((Some(buckets.interval), steps))
+    steps
 }

@@ -62,6 +62,7 @@ impl TopicItem {
         let named_by_terms =
             || Some(terms[..terms.len().min(TERMS_IN_LABEL)].join(", ")).filter(|label| !label.is_empty());
         let label = headlines().find_map(|headline| headline.title.clone()).or_else(named_by_terms);
+        let times = tweets.iter().filter_map(|doc| doc.time()).chain(topic.expired.iter().copied());
         let item = Self {
             label: label
                 .or_else(|| headlines().next().map(|headline| headline.url.clone()))
@@ -71,12 +72,12 @@ impl TopicItem {
             articles: headlines().map(|headline| headline.id.clone()).collect(),
             headlines: headlines().take(HEADLINES_SHOWN).cloned().collect(),
             outlets: outlets(headlines()),
-            tweets: tweets.len(),
+            tweets: tweets.len() + topic.expired.len(),
             authors: topic.authors,
             interactions: topic.interactions,
             timeline: match buckets {
-                Some(_) => Timeline::of(&tweets, buckets),
-                None => Timeline::fitted(&tweets, zone),
+                Some(_) => Timeline::of(times, buckets),
+                None => Timeline::fitted(times, zone),
             },
             examples: Vec::new(),
         };

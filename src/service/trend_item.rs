@@ -94,7 +94,7 @@ impl Service {
                 articles,
                 category: TrendCategories { by_text, by_network: learned.categories.by_network(&evidence) },
                 top_authors: Influencer::among(&leaders),
-                timeline: Timeline::of(&tweets, Some(&buckets)),
+                timeline: Timeline::of(tweets.iter().filter_map(|doc| doc.time()), Some(&buckets)),
                 examples,
             })
         })

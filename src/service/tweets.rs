@@ -7,10 +7,14 @@ use chrono::SubsecRound;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::deletion::MAX_DELETED_IDS;
+use super::directory::Directory;
 use super::uploads::{Upload, UploadReport};
 use super::{Error, Page, Result, Service, codes};
+use crate::formats::{Entry, Notice};
+use crate::records::collision::Origin;
 use crate::records::{ArticleId, PostType, Tweet, TweetId};
-use crate::store::{ListedMatch, MatchFilter, MatchPosition};
+use crate::store::{ListedMatch, MatchFilter, MatchPosition, TweetFile, UploadId, UploadKind};
 use crate::{formats, links};
 
 /// With more tweets than this waiting to be matched, a new upload is refused and a running one is slowed.
@@ -46,37 +50,73 @@ impl Service {
             return Err(Error::new(codes::BUSY, detail));
         }
         let mut chunks = self.read_in_chunks(upload, |input, options, chunker| {
-            // Postgres keeps microseconds, and sending the same again must change nothing.
-            let as_stored = |tweet: Tweet| Tweet {
-                created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)),
-                ..tweet
-            };
-            formats::read_tweets(input, options, |record| chunker.push(record.map(as_stored), Tweet::weight))
+            formats::read_tweets(input, options, |entry| chunker.push(entry, Entry::weight))
         })?;
-        let (directory, mut unresolved) = (self.directory().await?, 0);
-        while let Some(chunk) = chunks.next().await?.map(Arc::new) {
-            let (service, directory, tweets) = (self.clone(), directory.clone(), chunk.clone());
-            let finding_links = tokio::task::spawn_blocking(move || {
-                let links = Vec::from_iter(tweets.iter().map(links::of_tweet));
-                (service.unresolved_among(&links, &directory), links)
-            });
-            let room = self.index.handover.room().await?;
-            let saved = self.store.save_tweets(&chunk, restore).await?;
-            let (unknown, links) = finding_links.await?;
-            unresolved += unknown as u64;
-            if let Some(version) = saved.version.filter(|_| saved.inserted == chunk.len() as u64) {
-                self.index.handover.offer(version, chunk, links, room);
+        let tweets_only = UploadReport {
+            undated: Some(0),
+            deleted: Some(0),
+            unresolved_links: Some(0),
+            ..Default::default()
+        };
+        chunks.report.absorb(tweets_only);
+        let (directory, mut file, mut notices) =
+            (self.directory().await?, TweetFile::new(restore), Vec::new());
+        // Notices wait for the end, as finding an account's posts reads all tweets. They also hold if the file breaks off.
+        let read = loop {
+            let entries = match chunks.next().await {
+                Ok(Some(entries)) => entries,
+                end => break end,
+            };
+            let (tweets, origins) = posts_among(entries, &mut notices);
+            if !tweets.is_empty() {
+                let id = self.upload_id(&chunks.receipt, UploadKind::Tweets).await?;
+                chunks
+                    .report
+                    .absorb(self.save_chunk(id, &mut file, tweets, &origins, directory.clone()).await?);
             }
-            if saved.version.is_some() {
-                self.readiness.note_write();
+            if notices.len() >= MAX_DELETED_IDS {
+                *chunks.report.deleted.get_or_insert_default() +=
+                    self.obey(std::mem::take(&mut notices)).await?;
             }
-            chunks.report.add(saved);
             if self.is_far_behind() {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
             }
-        }
+        };
+        *chunks.report.deleted.get_or_insert_default() += self.obey(notices).await?;
         self.changed.notify_waiters();
-        Ok(UploadReport { unresolved_links: Some(unresolved), ..chunks.finish() })
+        read.map(|_| chunks.finish())
+    }
+
+    async fn save_chunk(
+        &self,
+        upload: UploadId,
+        file: &mut TweetFile,
+        tweets: Vec<Tweet>,
+        origins: &[Origin],
+        directory: Arc<Directory>,
+    ) -> Result<UploadReport> {
+        let chunk = Arc::new(tweets);
+        let (service, tweets) = (self.clone(), chunk.clone());
+        let finding_links = tokio::task::spawn_blocking(move || {
+            let links = Vec::from_iter(tweets.iter().map(links::of_tweet));
+            (service.unresolved_among(&links, &directory) as u64, links)
+        });
+        let room = self.index.handover.room().await?;
+        let saved = self.store.save_tweets(upload, file, &chunk, origins).await?;
+        let (unresolved, links) = finding_links.await?;
+        if let Some(version) = saved.version {
+            self.readiness.note_write();
+            if saved.is_verbatim {
+                self.index.handover.offer(version, chunk, links, room);
+            }
+        }
+        let mut report = UploadReport {
+            undated: Some(saved.undated),
+            unresolved_links: Some(unresolved),
+            ..Default::default()
+        };
+        report.add(saved);
+        Ok(report)
     }
 
     fn is_far_behind(&self) -> bool {
@@ -101,6 +141,21 @@ impl Service {
         };
         Ok(listed.into_iter().map(item).collect())
     }
+}
+
+/// Moves the notices to `notices`.
+fn posts_among(entries: Vec<Entry>, notices: &mut Vec<Notice>) -> (Vec<Tweet>, Vec<Origin>) {
+    let post = |entry| match entry {
+        // Postgres keeps microseconds, and sending the same again must change nothing.
+        Entry::Post(tweet, origin) => {
+            Some((Tweet { created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)), ..tweet }, origin))
+        }
+        Entry::Notice(notice) => {
+            notices.push(notice);
+            None
+        }
+    };
+    entries.into_iter().filter_map(post).unzip()
 }
 
 pub(super) fn unknown_tweet(id: &str) -> Error {

@@ -11,7 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
 use utoipa::ToSchema;
 
-use super::{DiskReserve, Error, Result, Service, codes, locked};
+use super::{DiskReserve, Error, Receipt, Result, Service, codes, locked};
 use crate::formats::{FormatError, ReadOptions, Rejection};
 use crate::store::Saved;
 
@@ -28,17 +28,30 @@ pub(super) const BETWEEN_REQUESTS: Duration = Duration::from_millis(30);
 pub struct Upload {
     pub input: Box<dyn Read + Send>,
     pub options: ReadOptions,
+    pub receipt: Arc<Receipt>,
 }
 
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct UploadReport {
+    /// Its id, by which `DELETE /uploads/{id}` takes it back. Absent if it had nothing to save.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(example = "17")]
+    pub upload: Option<String>,
     /// The sum of the next four.
     pub received: u64,
     pub inserted: u64,
     pub updated: u64,
-    /// Stored already, or deleted before.
+    /// Stored already, deleted before, or retweets of a deleted tweet.
     pub duplicates: u64,
     pub rejected: u64,
+    /// How many are stored under another id, since their own names a different record.
+    pub renamed: u64,
+    /// Of tweets: how many have no time. They lie in every article's window.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undated: Option<u64>,
+    /// Of tweets: how many stored ones the file's notices deleted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deleted: Option<u64>,
     /// Of tweets: how many link only through short links whose long address is not known yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unresolved_links: Option<u64>,
@@ -58,6 +71,7 @@ impl UploadReport {
         self.inserted += saved.inserted;
         self.updated += saved.updated;
         self.duplicates += saved.duplicates;
+        self.renamed += saved.renamed;
     }
 
     fn accepted(&self) -> u64 {
@@ -66,7 +80,7 @@ impl UploadReport {
 
     /// Fails if there were records, and not one good one.
     pub fn unless_all_rejected(self) -> Result<Self> {
-        match self.errors.first().filter(|_| self.accepted() == 0) {
+        match self.errors.first().filter(|_| self.accepted() + self.deleted.unwrap_or_default() == 0) {
             Some(Rejection { line, code, detail }) => Err(Error::new(
                 codes::NO_GOOD_RECORDS,
                 format!(
@@ -85,8 +99,14 @@ impl UploadReport {
         self.updated += other.updated;
         self.duplicates += other.duplicates;
         self.rejected += other.rejected;
-        self.unresolved_links =
-            self.unresolved_links.into_iter().chain(other.unresolved_links).reduce(|a, b| a + b);
+        self.renamed += other.renamed;
+        for (own, more) in [
+            (&mut self.undated, other.undated),
+            (&mut self.deleted, other.deleted),
+            (&mut self.unresolved_links, other.unresolved_links),
+        ] {
+            *own = own.iter().copied().chain(more).reduce(|a, b| a + b);
+        }
         self.errors.extend(other.errors);
         self.errors.truncate(ERRORS_SHOWN);
     }
@@ -150,6 +170,7 @@ impl<T> Chunker<T> {
 
 /// The saving end. The caller counts what it saves in `report`.
 pub(super) struct Chunks<T> {
+    pub receipt: Arc<Receipt>,
     pub report: UploadReport,
     receiver: mpsc::Receiver<Vec<T>>,
     reader: JoinHandle<(UploadReport, Result<(), FormatError>)>,
@@ -208,6 +229,14 @@ impl Service {
             (chunker.rejections, read)
         });
         let (disk_reserve, stirred) = (self.config.disk_reserve.clone(), self.uploads.stirred.clone());
-        Ok(Chunks { report: UploadReport::default(), receiver, reader, disk_reserve, stirred, _turn: turn })
+        Ok(Chunks {
+            receipt: upload.receipt,
+            report: UploadReport::default(),
+            receiver,
+            reader,
+            disk_reserve,
+            stirred,
+            _turn: turn,
+        })
     }
 }

@@ -1,10 +1,12 @@
 //! Changing articles. Everything that decides what counts for one changes in a `Catalog` transaction.
 
+use serde::de::DeserializeOwned;
 use sqlx::PgTransaction;
 
 use super::articles::key_numbers;
 use super::copy::Rows;
-use super::{Result, Store};
+use super::upload_records::{self, Effect, Undo};
+use super::{Result, Store, UploadId, UploadKind};
 use crate::links::LinkKey;
 use crate::records::{Article, ArticleKey};
 use crate::text;
@@ -90,15 +92,54 @@ impl Catalog {
         rows.copy(&mut self.transaction).await
     }
 
-    /// Its matches and models go with the job that this leaves.
-    pub async fn delete_article(&mut self, key: ArticleKey) -> Result<()> {
+    /// Their matches and models go with the jobs that this leaves.
+    pub async fn delete_articles(&mut self, keys: &[ArticleKey]) -> Result<()> {
         self.hold_tweets().await?;
-        let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = $1),
-             unqueued AS (DELETE FROM fetches WHERE kind = 'page' AND key = $1)
-             DELETE FROM articles WHERE key = $1";
-        self.added -=
-            sqlx::query(query).bind(key.0).execute(&mut *self.transaction).await?.rows_affected() as i64;
-        self.recount(&[key]).await
+        let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = ANY($1)),
+             unqueued AS (DELETE FROM fetches WHERE kind = 'page' AND key = ANY($1))
+             DELETE FROM articles WHERE key = ANY($1)";
+        let deleted = sqlx::query(query).bind(key_numbers(keys)).execute(&mut *self.transaction).await?;
+        self.added -= deleted.rows_affected() as i64;
+        self.detach_from_uploads(keys).await?;
+        self.recount(keys).await
+    }
+
+    /// Puts back earlier versions of articles. The addresses that they have gained since are freed.
+    pub async fn restore_articles(&mut self, articles: &[&Article]) -> Result<()> {
+        let addresses = articles.iter().flat_map(|article| article.aliases.iter().chain([&article.url]));
+        let links = Vec::from_iter(addresses.filter_map(|address| Some(LinkKey::of(address)?.0 as i64)));
+        let query = sqlx::query("DELETE FROM article_links WHERE article = ANY($1) AND link <> ALL($2)");
+        let keys = Vec::from_iter(articles.iter().map(|article| article.key.0));
+        let freed = query.bind(keys).bind(links).execute(&mut *self.transaction).await?;
+        // Servers read all addresses again when a key has been used up without an article.
+        self.last_key += i64::from(freed.rows_affected() > 0);
+        self.update_articles(articles).await?;
+        self.queue_pages(articles).await
+    }
+
+    /// Taking an upload back will leave these articles as they are.
+    pub async fn detach_from_uploads(&mut self, keys: &[ArticleKey]) -> Result<()> {
+        let records = Vec::from_iter(keys.iter().map(|key| key.0.to_string()));
+        let records = Vec::from_iter(records.iter().map(String::as_str));
+        upload_records::forget(&mut self.transaction, UploadKind::Articles, &records).await
+    }
+
+    /// An article is named by its key, and a short link by its own.
+    pub async fn note_upload(
+        &mut self,
+        upload: UploadId,
+        kind: UploadKind,
+        effects: Vec<(i64, Effect)>,
+    ) -> Result<()> {
+        let named = effects.into_iter().map(|(key, effect)| (key.to_string(), effect));
+        upload_records::note(&mut self.transaction, upload, kind, named.collect()).await
+    }
+
+    pub async fn withdraw_upload<Record: DeserializeOwned>(
+        &mut self,
+        upload: UploadId,
+    ) -> Result<Undo<Record>> {
+        upload_records::withdraw(&mut self.transaction, upload).await
     }
 
     /// Outdates an article's stored models, and queues it. False if the article is gone.
@@ -135,6 +176,11 @@ impl Catalog {
             .execute(&mut *self.transaction)
             .await
             .map(drop)?)
+    }
+
+    /// For a transaction that changed no article, so that nothing made from the catalog is outdated.
+    pub async fn commit_unchanged(self) -> Result<()> {
+        Ok(self.transaction.commit().await?)
     }
 
     pub async fn commit(mut self) -> Result<()> {

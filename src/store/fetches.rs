@@ -64,7 +64,7 @@ pub(super) async fn queue(
     // Rows go in in one order, so that two servers cannot deadlock.
     let query = "WITH given AS (
              SELECT * FROM unnest($2::bigint[], $3::text[], $4::text[]) AS given (key, url, host)
-             WHERE $1 <> 'link' OR NOT EXISTS (SELECT FROM short_links WHERE short = key)),
+             WHERE $1 <> 'link' OR NOT EXISTS (SELECT FROM short_links WHERE short = key AND short <> long)),
          hosts AS (INSERT INTO fetch_hosts SELECT DISTINCT host FROM given ORDER BY host ON CONFLICT DO NOTHING)
          INSERT INTO fetches (kind, key, url, host) SELECT DISTINCT ON (key) $1, * FROM given ORDER BY key
          ON CONFLICT (kind, key) DO UPDATE SET url = excluded.url, host = excluded.host, attempts = 0, due_at = now() WHERE $5";
@@ -162,7 +162,7 @@ impl Store {
              (SELECT count(due_at) AS pages_waiting, count(*) - count(due_at) AS pages_failed
               FROM fetches JOIN articles USING (key) WHERE kind = 'page' AND text_state <> 'present') AS pages,
              (SELECT count(due_at) AS links_waiting, count(*) - count(due_at) AS links_failed
-              FROM fetches WHERE kind = 'link' AND NOT EXISTS (SELECT FROM short_links WHERE short = key)) AS links";
+              FROM fetches WHERE kind = 'link' AND NOT EXISTS (SELECT FROM short_links WHERE short = key AND short <> long)) AS links";
         Ok(sqlx::query_as(query).fetch_one(&self.pool).await?)
     }
 }

@@ -1,20 +1,47 @@
 //! The uploaded follower graph.
 
-use super::{Result, Store};
+use rustc_hash::FxHashSet;
+
+use super::upload_records::{self, Effect, Undone};
+use super::{Result, Store, UploadId, UploadKind};
 use crate::audience::Follows;
 use crate::corpus::AuthorKey;
 
 impl Store {
     /// Each pair is a follower and whom they follow. Returns how many were new.
-    pub async fn save_follows(&self, pairs: &[(AuthorKey, AuthorKey)]) -> Result<u64> {
-        let (followers, followed): (Vec<_>, Vec<_>) =
-            pairs.iter().map(|(a, b)| (a.0 as i64, b.0 as i64)).unzip();
+    pub async fn save_follows(&self, upload: UploadId, pairs: &[(AuthorKey, AuthorKey)]) -> Result<u64> {
+        let pairs = Vec::from_iter(pairs.iter().map(|(a, b)| (a.0 as i64, b.0 as i64)));
+        let (followers, followed): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
         let mut transaction = self.revise_trends().await?;
-        let query =
-            "INSERT INTO follows SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING";
-        let inserted = sqlx::query(query).bind(followers).bind(followed).execute(&mut *transaction).await?;
+        let query = "INSERT INTO follows SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING RETURNING *";
+        let added = sqlx::query_as(query).bind(followers).bind(followed).fetch_all(&mut *transaction).await?;
+        let added = FxHashSet::<(i64, i64)>::from_iter(added);
+        let effect = |pair: &(i64, i64)| {
+            (
+                format!("{} {}", pair.0, pair.1),
+                if added.contains(pair) { Effect::Added } else { Effect::Repeated },
+            )
+        };
+        upload_records::note(
+            &mut transaction,
+            upload,
+            UploadKind::Follows,
+            pairs.iter().map(effect).collect(),
+        )
+        .await?;
         transaction.commit().await?;
-        Ok(inserted.rows_affected())
+        Ok(added.len() as u64)
+    }
+
+    /// Undoes the next of an upload's records.
+    pub async fn take_back_follows(&self, upload: UploadId) -> Result<Undone> {
+        let mut transaction = self.revise_trends().await?;
+        let undo = upload_records::withdraw::<()>(&mut transaction, upload).await?;
+        let query = "DELETE FROM follows WHERE (follower, followed) IN (
+             SELECT split_part(pair, ' ', 1)::bigint, split_part(pair, ' ', 2)::bigint FROM unnest($1::text[]) AS pair)";
+        sqlx::query(query).bind(&undo.remove).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(undo.counts())
     }
 
     pub async fn delete_follows(&self) -> Result<()> {

@@ -4,8 +4,9 @@ use serde_json::json;
 use sqlx::{PgConnection, PgTransaction};
 
 use super::copy::Rows;
-use super::tweet_writes::deleted_among;
-use super::{Result, Saved, Store, labelled_trends};
+use super::tombstones::Deleted;
+use super::upload_records::{self, Effect, Undone};
+use super::{Result, Saved, Store, UploadId, UploadKind, labelled_trends};
 use crate::corpus::AuthorKey;
 use crate::trends::{LabelledTrend, MAX_CLASSES, MAX_LABELLED_TRENDS};
 
@@ -16,24 +17,36 @@ impl Store {
     }
 
     /// Leaves out tweets that were deleted. Saves nothing, and gives `None`, if a limit would be passed.
-    pub async fn save_labelled_trends(&self, trends: Vec<LabelledTrend>) -> Result<Option<Saved>> {
+    pub async fn save_labelled_trends(
+        &self,
+        upload: UploadId,
+        trends: Vec<LabelledTrend>,
+    ) -> Result<Option<Saved>> {
         let mut transaction = self.revise_trends().await?;
-        let ids: Vec<_> =
-            trends.iter().flat_map(|trend| &trend.tweets).map(|tweet| tweet.id.as_str()).collect();
-        let deleted = deleted_among(&mut transaction, &ids).await?;
-        let mut saved = Saved::default();
+        let (mut saved, mut effects) = (Saved::default(), Vec::new());
         for mut trend in trends {
-            trend.tweets.retain(|tweet| !deleted.contains(tweet.id.as_str()));
-            match labelled_trends::named(&mut *transaction, &trend.topic, &trend.day).await? {
+            leave_out_deleted(&mut transaction, &mut trend).await?;
+            let effect = match labelled_trends::named(&mut *transaction, &trend.topic, &trend.day).await? {
                 Some(stored) if stored == trend => {
                     saved.duplicates += 1;
-                    continue;
+                    Effect::Repeated
                 }
-                Some(_) => saved.updated += 1,
-                None => saved.inserted += 1,
+                Some(stored) => {
+                    saved.updated += 1;
+                    Effect::Replaced(json!(stored))
+                }
+                None => {
+                    saved.inserted += 1;
+                    Effect::Added
+                }
+            };
+            if !matches!(effect, Effect::Repeated) {
+                replace(&mut transaction, &trend).await?;
             }
-            replace(&mut transaction, &trend).await?;
+            // Neither name holds a line break.
+            effects.push((format!("{}\n{}", trend.topic, trend.day), effect));
         }
+        upload_records::note(&mut transaction, upload, UploadKind::LabelledTrends, effects).await?;
         let query = "SELECT count(*) <= $1 AND count(DISTINCT label) <= $2 FROM labelled_trends";
         let fits =
             sqlx::query_scalar::<_, bool>(query).bind(MAX_LABELLED_TRENDS as i64).bind(MAX_CLASSES as i64);
@@ -59,23 +72,47 @@ impl Store {
         Ok(deleted.rows_affected())
     }
 
-    /// Takes out of labelled trends and follows these tweets, and all that has one of an account's names.
-    /// Call it before they leave `tweets`. Returns how many tweets were stored nowhere else.
-    pub async fn unteach(&self, ids: &[String], names: &[String]) -> Result<u64> {
+    /// Undoes the next of an upload's records.
+    pub async fn take_back_labelled_trends(&self, upload: UploadId) -> Result<Undone> {
         let mut transaction = self.revise_trends().await?;
-        let mut changed = !names.is_empty() && remove_account(&mut transaction, names).await?;
-        let query = "WITH gone AS (
-                 DELETE FROM labelled_tweets WHERE id = ANY($1) OR lower(author) = ANY($2) OR author_id = ANY($2) RETURNING id),
-                 noted AS (INSERT INTO deleted_tweets SELECT DISTINCT id FROM gone ON CONFLICT DO NOTHING)
-             SELECT count(*) > 0, count(DISTINCT id) FILTER (WHERE NOT EXISTS (SELECT FROM tweets WHERE id = gone.id)) FROM gone";
+        let undo = upload_records::withdraw::<LabelledTrend>(&mut transaction, upload).await?;
+        let query = sqlx::query("DELETE FROM labelled_trends WHERE topic || chr(10) || day = ANY($1)");
+        query.bind(&undo.remove).execute(&mut *transaction).await?;
+        for (_, before) in &undo.restore {
+            replace(&mut transaction, before).await?;
+        }
+        transaction.commit().await?;
+        Ok(undo.counts())
+    }
+
+    /// Takes these tweets and authors out of labelled trends, their earlier versions, and follows.
+    /// Call it before the tweets leave `tweets`. Returns how many were stored nowhere else.
+    pub async fn unteach(&self, ids: &[&str], authors: &[AuthorKey]) -> Result<u64> {
+        let mut transaction = self.revise_trends().await?;
+        let mut changed = !authors.is_empty() && remove_authors(&mut transaction, authors).await?;
+        let query = "WITH gone AS (DELETE FROM labelled_tweets WHERE id = ANY($1) RETURNING id),
+                 earlier AS (
+                     UPDATE upload_records SET before = jsonb_set(before::jsonb, '{tweets}', jsonb_path_query_array(
+                         before::jsonb, '$.tweets[*] ? (!(@.id == $ids[*]))', jsonb_build_object('ids', $1::text[])))::text
+                     WHERE kind = 'labelled_trends' AND before IS NOT NULL RETURNING 1)
+             SELECT count(*) > 0 OR EXISTS (SELECT FROM earlier),
+                 count(DISTINCT id) FILTER (WHERE NOT EXISTS (SELECT FROM tweets WHERE id = gone.id)) FROM gone";
         let (any, only_here): (bool, i64) =
-            sqlx::query_as(query).bind(ids).bind(names).fetch_one(&mut *transaction).await?;
+            sqlx::query_as(query).bind(ids).fetch_one(&mut *transaction).await?;
         changed |= any;
         if changed {
             transaction.commit().await?;
         }
         Ok(only_here as u64)
     }
+}
+
+async fn leave_out_deleted(connection: &mut PgConnection, trend: &mut LabelledTrend) -> Result<()> {
+    let deleted = Deleted::among(connection, &Vec::from_iter(&trend.tweets)).await?;
+    trend.tweets.retain(|tweet| {
+        deleted.tombstone(&tweet.id).is_none_or(|gone| gone.expired) && !deleted.is_repeated_by(tweet)
+    });
+    Ok(())
 }
 
 async fn replace(connection: &mut PgConnection, trend: &LabelledTrend) -> Result<()> {
@@ -94,9 +131,9 @@ async fn replace(connection: &mut PgConnection, trend: &LabelledTrend) -> Result
     rows.copy(connection).await
 }
 
-/// Says whether anything named it.
-async fn remove_account(connection: &mut PgConnection, names: &[String]) -> Result<bool> {
-    let keys: Vec<i64> = names.iter().map(|name| AuthorKey::of(name).0 as i64).collect();
+/// Says whether anything named them.
+async fn remove_authors(connection: &mut PgConnection, authors: &[AuthorKey]) -> Result<bool> {
+    let keys: &[i64] = bytemuck::cast_slice(authors);
     let query =
         "WITH unfollowed AS (DELETE FROM follows WHERE follower = ANY($1) OR followed = ANY($1) RETURNING 1),
              unlisted AS (

@@ -66,7 +66,7 @@ pub(super) type Batch<'a> = (ArticleKey, &'a [Match], Option<i64>);
 pub(super) fn rows(batches: &[Batch]) -> Rows {
     let mut rows = Rows::new(
         "matches",
-        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added",
+        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id",
     );
     for &(article, matches, added) in batches {
         for found @ Match { tweet, score, marked, tally } in matches {
@@ -75,6 +75,7 @@ pub(super) fn rows(batches: &[Batch]) -> Rows {
             row.value(tally.author.map(|author| author.0 as i64)).value(score).value(tally.post_type as i16);
             row.value(tally.linked).value(marked).value(tweet).value(tally.platform.as_deref());
             row.value(Some(links).filter(|links| !links.is_empty())).value(added);
+            row.value(tally.account_id.map(|account| account.0 as i64));
         }
     }
     rows
@@ -105,7 +106,7 @@ impl Store {
         let (from, to) = range_of(filter.period);
         let mut query = QueryBuilder::new(format!(
             "SELECT {TWEET_COLUMNS}, linked, marked, score, rank
-             FROM (SELECT tweet, linked, marked, score, {rank} AS rank FROM matches WHERE article = "
+             FROM (SELECT tweet, linked, marked, score, {rank} AS rank FROM matches WHERE NOT expired AND article = "
         ));
         query.push_bind(article.0).push(" AND at >= ").push_bind(from).push(" AND at < ").push_bind(to);
         if let Some(linked) = filter.linked {

@@ -13,6 +13,7 @@ mod connect;
 mod copy;
 mod embed;
 mod error;
+mod expired;
 mod feeds;
 mod fetches;
 mod follows;
@@ -34,13 +35,19 @@ mod short_links;
 mod sparklines;
 mod specs;
 mod tallies;
+mod tombstones;
 mod topics;
 mod trends;
 mod tweet_log;
+mod tweet_placement;
+mod tweet_removals;
 mod tweet_rows;
 mod tweet_writes;
 mod tweets;
+mod upload_records;
+mod uploads;
 
+pub use accounts::Authorship;
 pub use alerts::{
     AlertChange, AlertCheck, AlertDefinition, Attempted, Condition, StoredAlert, StoredDelivery,
     TrendCrossing,
@@ -54,6 +61,7 @@ pub use classifiers::{ClassifierState, StoredClassifier, Training};
 pub use connect::ConnectError;
 pub use embed::{Candidate, FeaturedPost, HiddenPost};
 pub use error::{Error, Result};
+pub use expired::ExpiredVolume;
 pub use feeds::{Feed, FeedMemory};
 pub use fetches::{Fetch, FetchCounts, FetchKind, FetchOutcome};
 pub use keys::{KeyHash, Scope, StoredKey};
@@ -67,8 +75,10 @@ pub use shards::{Job, Shard};
 pub use sparklines::Sparkline;
 pub use specs::Spec;
 pub use tallies::{Tallies, Tally};
-pub use tweet_log::TweetChanges;
-pub use tweet_writes::Saved;
+pub use tweet_log::{Removals, TweetChanges};
+pub use tweet_writes::{Saved, TweetFile};
+pub use upload_records::{Effect, Undo, Undone};
+pub use uploads::{UploadId, UploadKind, UploadState, UploadSummary};
 
 /// Cheap to clone.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use sqlx::PgTransaction;
 
 use super::articles::key_numbers;
-use super::{Counts, Result, Spec, Store, specs, tweet_log};
+use super::{Counts, Removals, Result, Spec, Store, specs, tweet_log};
 use crate::corpus::Version;
 use crate::records::ArticleKey;
 
@@ -108,8 +108,8 @@ impl Shard {
         if articles.is_empty() { Ok(Vec::new()) } else { specs::read(&mut *self.transaction, articles).await }
     }
 
-    /// The ids of the tweets deleted or replaced since the shard was last matched, up to a version.
-    pub async fn removed_through(&mut self, version: Version) -> Result<Vec<String>> {
+    /// Since the shard was last matched, up to a version.
+    pub async fn removed_through(&mut self, version: Version) -> Result<Removals> {
         tweet_log::removed_between(&mut *self.transaction, self.matched_through, version).await
     }
 

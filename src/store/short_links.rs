@@ -1,4 +1,6 @@
 //! Which address each short link stands for.
+//!
+//! One that was taken back leads to itself. Its row stays, so that other servers hear of the change.
 
 use std::collections::BTreeMap;
 
@@ -13,8 +15,7 @@ impl Catalog {
         shorts: &[LinkKey],
         longs: &[LinkKey],
     ) -> Result<Vec<(CanonicalUrl, CanonicalUrl)>> {
-        let query =
-            "SELECT short_url, long_url FROM short_links WHERE short = ANY($1 || $2) OR long = ANY($1)";
+        let query = "SELECT short_url, long_url FROM short_links WHERE short <> long AND (short = ANY($1 || $2) OR long = ANY($1))";
         let (shorts, longs): (&[i64], &[i64]) = (bytemuck::cast_slice(shorts), bytemuck::cast_slice(longs));
         let rows: Vec<(String, String)> =
             sqlx::query_as(query).bind(shorts).bind(longs).fetch_all(&mut *self.transaction).await?;
@@ -22,6 +23,12 @@ impl Catalog {
             .iter()
             .filter_map(|(short, long)| CanonicalUrl::parse(short).ok().zip(CanonicalUrl::parse(long).ok()))
             .collect())
+    }
+
+    pub async fn short_links_by_key(&mut self, keys: &[i64]) -> Result<Vec<CanonicalUrl>> {
+        let query = sqlx::query_scalar("SELECT short_url FROM short_links WHERE short = ANY($1)").bind(keys);
+        let addresses: Vec<String> = query.fetch_all(&mut *self.transaction).await?;
+        Ok(addresses.iter().filter_map(|address| CanonicalUrl::parse(address).ok()).collect())
     }
 
     /// Takes each short link with its long one, and queues the articles whose counts they change.
@@ -64,7 +71,7 @@ impl Store {
     /// Each one's key, its spelling and that of its long one.
     pub async fn short_links(&self, after: Option<i64>, limit: usize) -> Result<Vec<(i64, String, String)>> {
         let query = sqlx::query_as(
-            "SELECT short, short_url, long_url FROM short_links WHERE short > $1 ORDER BY short LIMIT $2",
+            "SELECT short, short_url, long_url FROM short_links WHERE short > $1 AND short <> long ORDER BY short LIMIT $2",
         );
         Ok(query.bind(after.unwrap_or(i64::MIN)).bind(limit as i64).fetch_all(&self.pool).await?)
     }

@@ -9,7 +9,7 @@ use super::{Result, Store};
 use crate::corpus::TweetKey;
 use crate::links::LinkKey;
 use crate::matching::Settings;
-use crate::records::{Article, ArticleKey, MatcherId};
+use crate::records::{Article, ArticleKey, MatcherId, Period};
 
 pub struct Spec {
     pub article: Article,
@@ -19,11 +19,22 @@ pub struct Spec {
     pub marks: Vec<(TweetKey, bool)>,
     /// The built-in one first.
     pub matchers: Vec<(MatcherId, Settings)>,
+    /// Its last fit, once some of the tweets that it rested on have expired.
+    pub expiring: Option<ExpiringFit>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ExpiringFit {
+    /// The article has not changed since.
+    pub is_current: bool,
+    pub window: Period,
+    /// How many tweets count now, the expired ones included.
+    pub total: usize,
 }
 
 // Most articles have no marks and no trained matchers, so those are joined, not looked up one by one.
 const QUERY: &str = "
-    SELECT articles.*, links, shorts, marked, marks, numbers, methods, trainings, thresholds FROM articles
+    SELECT articles.*, links, shorts, marked, marks, numbers, methods, trainings, thresholds, expiring.* FROM articles
     JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
         AS own USING (key)
     LEFT JOIN (SELECT article AS key, array_agg(short) AS shorts FROM article_links JOIN short_links ON long = link
@@ -33,6 +44,12 @@ const QUERY: &str = "
     LEFT JOIN (SELECT article AS key, array_agg(number) AS numbers, array_agg(method) AS methods,
             array_agg(training) AS trainings, array_agg(threshold) AS thresholds
         FROM matchers WHERE article = ANY($1) GROUP BY 1) AS trained USING (key)
+    LEFT JOIN (SELECT article AS fitted, fits.revision AS fitted_revision, window_from AS fitted_from,
+            window_to AS fitted_to, coalesce(linked + related, 0) AS total
+        FROM tweet_head, unnest($1) AS wanted JOIN fits ON (shard, article) = (wanted % 16, wanted) LEFT JOIN counts USING (article)
+        WHERE expired_through IS NOT NULL
+            AND (window_from IS NULL OR window_from <= expired_through OR first_at <= date_part('epoch', expired_through) * 1e6)
+    ) AS expiring ON fitted = key
     WHERE key = ANY($1)";
 
 impl Store {
@@ -60,9 +77,19 @@ impl FromRow<'_, PgRow> for Spec {
             matchers.push((MatcherId::Trained(number), Settings { method, training, threshold }));
         }
         matchers.sort_by_key(|&(id, _)| id);
+        let revision = row.try_get("revision")?;
+        let expiring = match row.try_get::<Option<i64>, _>("fitted_revision")? {
+            Some(fitted) => Some(ExpiringFit {
+                is_current: fitted == revision,
+                window: Period { from: row.try_get("fitted_from")?, to: row.try_get("fitted_to")? },
+                total: row.try_get::<i64, _>("total")? as usize,
+            }),
+            None => None,
+        };
         Ok(Self {
             article: Article::from_row(row)?,
-            revision: row.try_get("revision")?,
+            revision,
+            expiring,
             links: links.map(|link| LinkKey(link as u64)).collect(),
             marks: marked.zip(list(row, "marks")?).collect(),
             matchers,

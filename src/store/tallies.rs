@@ -15,6 +15,9 @@ pub struct Tally {
     pub linked: bool,
     pub time: Option<Time>,
     pub author: Option<AuthorKey>,
+    pub account_id: Option<AuthorKey>,
+    /// Its text and author are gone.
+    pub expired: bool,
     pub post_type: PostType,
     pub platform: Option<Box<str>>,
     /// Only of a related tweet.
@@ -36,7 +39,8 @@ impl Store {
         // One row of arrays arrives several times faster than a row for each tweet. No id holds a line break.
         let query = "SELECT (SELECT epoch FROM counts WHERE article = $1) AS epoch, coalesce(max(added), $2, 0) AS added,
                  string_agg(tweet, chr(10)) AS ids, array_agg(linked) AS linked, array_agg(at) AS times,
-                 array_agg(author) AS authors, array_agg(post_type) AS post_types,
+                 array_agg(author) AS authors, array_agg(account_id) AS account_ids, array_agg(expired) AS expired,
+                 array_agg(post_type) AS post_types,
                  array_agg(platform) AS platforms, array_agg(links) AS links
              FROM matches WHERE article = $1 AND ($2::bigint IS NULL OR added > $2)";
         Ok(sqlx::query_as(query).bind(article.0).bind(after).fetch_one(&self.pool).await?)
@@ -53,6 +57,8 @@ impl FromRow<'_, PgRow> for Tallies {
         let linked: Vec<bool> = row.try_get("linked")?;
         let times: Vec<i64> = row.try_get("times")?;
         let authors: Vec<Option<i64>> = row.try_get("authors")?;
+        let account_ids: Vec<Option<i64>> = row.try_get("account_ids")?;
+        let expired: Vec<bool> = row.try_get("expired")?;
         let post_types: Vec<i16> = row.try_get("post_types")?;
         let platforms: Vec<Option<String>> = row.try_get("platforms")?;
         let links: Vec<Option<Vec<u8>>> = row.try_get("links")?;
@@ -61,6 +67,8 @@ impl FromRow<'_, PgRow> for Tallies {
             linked: linked[at],
             time: Time::from_timestamp_micros(times[at]),
             author: authors[at].map(|author| AuthorKey(author as u64)),
+            account_id: account_ids[at].map(|account| AuthorKey(account as u64)),
+            expired: expired[at],
             post_type: PostType::from_repr(post_types[at] as u8).unwrap_or(PostType::Original),
             platform: platforms[at].as_deref().map(Box::from),
             links: link_keys(links[at].as_deref().unwrap_or_default()),

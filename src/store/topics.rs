@@ -8,7 +8,7 @@ use super::articles::{HEADLINE_COLUMNS, headline, key_numbers};
 use super::matches::range_of;
 use super::{ArticleFilter, Result, Store};
 use crate::corpus::TweetKey;
-use crate::records::{ArticleKey, Period};
+use crate::records::{ArticleKey, Period, Time};
 use crate::topics::{Article, LEAD_CHARACTERS};
 
 impl Store {
@@ -42,11 +42,13 @@ impl Store {
     pub async fn topic_articles(&self, keys: &[ArticleKey], period: Period) -> Result<Vec<Article>> {
         let mut tweets = self.counted_keys(keys, period).await?;
         let article = |row: PgRow| {
+            let (tweets, expired) = tweets.remove(&ArticleKey(row.try_get("key")?)).unwrap_or_default();
             Ok(Article {
                 headline: headline(&row)?,
                 lead: row.try_get::<Option<_>, _>("lead")?.unwrap_or_default(),
                 language: row.try_get("language")?,
-                tweets: tweets.remove(&ArticleKey(row.try_get("key")?)).unwrap_or_default(),
+                tweets,
+                expired,
             })
         };
         let mut query = QueryBuilder::new(format!(
@@ -56,18 +58,22 @@ impl Store {
         Ok(query.build().try_map(article).fetch_all(&self.pool).await?)
     }
 
-    /// The tweets of `period` that count for each article.
+    /// The tweets of `period` that count for each article, and the expired ones among them.
     async fn counted_keys(
         &self,
         articles: &[ArticleKey],
         period: Period,
-    ) -> Result<FxHashMap<ArticleKey, Vec<TweetKey>>> {
+    ) -> Result<FxHashMap<ArticleKey, (Vec<TweetKey>, Vec<(TweetKey, Time)>)>> {
         // No id holds a control character.
-        let query = "SELECT article, string_agg(tweet, chr(10)) FROM matches
+        let query = "SELECT article, string_agg(tweet, chr(10)), array_agg(CASE WHEN expired THEN at END) FROM matches
              WHERE article = ANY($1) AND at >= $2 AND at < $3 GROUP BY article";
         let (from, to) = range_of(period);
         let keys = |row: PgRow| {
-            Ok((ArticleKey(row.try_get(0)?), row.try_get::<&str, _>(1)?.lines().map(TweetKey::of).collect()))
+            let keys = Vec::from_iter(row.try_get::<&str, _>(1)?.lines().map(TweetKey::of));
+            let times = keys.iter().zip(row.try_get::<Vec<Option<i64>>, _>(2)?);
+            let expired =
+                times.filter_map(|(&key, at)| Some((key, Time::from_timestamp_micros(at?)?))).collect();
+            Ok((ArticleKey(row.try_get(0)?), (keys, expired)))
         };
         let query = sqlx::query(query).bind(key_numbers(articles)).bind(from).bind(to);
         Ok(query.try_map(keys).fetch_all(&self.pool).await?.into_iter().collect())

@@ -5,9 +5,60 @@ use rustc_hash::FxHashMap;
 use sqlx::{AssertSqlSafe, PgExecutor, PgTransaction};
 
 use super::tweet_rows::{self, TWEET_COLUMNS};
-use super::{Result, Store};
+use super::{Result, Store, UploadId};
 use crate::corpus::Version;
-use crate::records::Tweet;
+use crate::records::{Time, Tweet};
+
+/// Uploads of new tweets run side by side under a shared lock. Whatever changes stored tweets holds it alone.
+pub(super) const SHARED: &str = "BEGIN; SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)";
+pub(super) const ALONE: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweets'::regclass::bigint)";
+
+/// One change to the tweets, and so one entry in the log.
+#[derive(Default)]
+pub(super) struct Change<'a> {
+    /// Each with the upload that added it.
+    pub written: Vec<(&'a Tweet, Option<UploadId>)>,
+    /// Stored ones that leave, or that a written one replaces.
+    pub removed: Vec<&'a str>,
+    /// They leave for their age.
+    pub expired: bool,
+}
+
+impl Change<'_> {
+    /// Returns the new version, unless the change is empty.
+    pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<Version>> {
+        let mut version = None;
+        if self.written.len() + self.removed.len() > 0 {
+            let query =
+                "WITH removed AS (DELETE FROM tweets WHERE id = ANY($1)) SELECT nextval('tweet_chunks')";
+            let chunk = sqlx::query_scalar(query).bind(&self.removed).fetch_one(&mut *transaction).await?;
+            let ids = Vec::from_iter(self.written.iter().map(|(tweet, _)| tweet.id.as_str()));
+            tweet_rows::rows(self.written, chunk).copy(&mut transaction).await?;
+            let query = "WITH head AS (
+                     UPDATE tweet_head
+                     SET version = version + 1, tweets = tweets + $2 - cardinality($3), changed_at = clock_timestamp()
+                     RETURNING version)
+                 INSERT INTO tweet_log (version, chunk, written, removed, ids, expired)
+                 SELECT version, $1, $2, $3, $4, $5 FROM head RETURNING version";
+            let query =
+                sqlx::query_scalar(query).bind((!ids.is_empty()).then_some(chunk)).bind(ids.len() as i64);
+            let query = query.bind(self.removed).bind(ids.join("\n")).bind(self.expired);
+            version = Some(query.fetch_one(&mut *transaction).await?);
+        }
+        transaction.commit().await?;
+        Ok(version)
+    }
+}
+
+/// The ids of the tweets that left between two versions.
+#[derive(Default, sqlx::FromRow)]
+pub struct Removals {
+    /// Or replaced.
+    pub deleted: Vec<String>,
+    pub expired: Vec<String>,
+    /// The time of the newest tweet that has ever expired.
+    pub expired_through: Option<Time>,
+}
 
 /// What happened to the tweets since some version, all as of one moment.
 pub struct TweetChanges {
@@ -37,13 +88,16 @@ impl Store {
         if version < since {
             entries = log(0).fetch_all(&mut *snapshot).await?;
         }
-        let removed =
-            if from_scratch { Vec::new() } else { removed_between(&mut *snapshot, since, version).await? };
+        let Removals { deleted, expired, .. } = if from_scratch {
+            Removals::default()
+        } else {
+            removed_between(&mut *snapshot, since, version).await?
+        };
         let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
         Ok(TweetChanges {
             version,
             from_scratch,
-            removed,
+            removed: [deleted, expired].concat(),
             reads_all: from_scratch || since == 0,
             chunks,
             snapshot,
@@ -92,7 +146,9 @@ pub(super) async fn removed_between(
     executor: impl PgExecutor<'_>,
     after: Version,
     through: Version,
-) -> Result<Vec<String>> {
-    let query = "SELECT unnest(removed) FROM tweet_log WHERE version > $1 AND version <= $2";
-    Ok(sqlx::query_scalar(query).bind(after).bind(through).fetch_all(executor).await?)
+) -> Result<Removals> {
+    let query = "SELECT coalesce(array_agg(id) FILTER (WHERE NOT expired), '{}') AS deleted,
+             coalesce(array_agg(id) FILTER (WHERE expired), '{}') AS expired, (SELECT expired_through FROM tweet_head)
+         FROM tweet_log, unnest(removed) AS id WHERE version > $1 AND version <= $2";
+    Ok(sqlx::query_as(query).bind(after).bind(through).fetch_one(executor).await?)
 }

@@ -3,6 +3,7 @@
 use sqlx::Row;
 use sqlx::postgres::PgRow;
 
+use super::UploadId;
 use super::copy::Rows;
 use super::error::undecodable;
 use crate::records::{Engagement, Tweet, TweetId};
@@ -12,9 +13,10 @@ pub(super) const TWEET_COLUMNS: &str =
     "id, text, author, author_id, created_at, urls, retweet_of, reply_to, quote_of,
     language, platform, permalink, mentions, hashtags, likes, reposts, replies, quotes, truncated, restricted, chunk";
 
-pub(super) fn rows<'a>(tweets: impl IntoIterator<Item = &'a Tweet>, chunk: i64) -> Rows {
-    let mut rows = Rows::new("tweets", TWEET_COLUMNS);
-    for tweet in tweets {
+/// Each tweet comes with the upload that added it.
+pub(super) fn rows<'a>(tweets: impl IntoIterator<Item = (&'a Tweet, Option<UploadId>)>, chunk: i64) -> Rows {
+    let mut rows = Rows::new("tweets", &format!("{TWEET_COLUMNS}, upload"));
+    for (tweet, upload) in tweets {
         let row = rows
             .row()
             .value(tweet.id.as_str())
@@ -31,7 +33,7 @@ pub(super) fn rows<'a>(tweets: impl IntoIterator<Item = &'a Tweet>, chunk: i64) 
         for count in [likes, reposts, replies, quotes] {
             row.value(count.map(i64::from));
         }
-        row.value(tweet.truncated).value(tweet.restricted).value(chunk);
+        row.value(tweet.truncated).value(tweet.restricted).value(chunk).value(upload);
     }
     rows
 }

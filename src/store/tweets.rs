@@ -1,6 +1,7 @@
 //! Reading tweets.
 
-use sqlx::{AssertSqlSafe, PgExecutor};
+use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, PgConnection, PgExecutor};
 
 use super::tweet_rows::{self, TWEET_COLUMNS};
 use super::{Result, Store};
@@ -11,6 +12,19 @@ impl Store {
     pub async fn tweets(&self, ids: &[&str]) -> Result<Vec<Tweet>> {
         by_ids(&self.pool, ids).await
     }
+
+    pub async fn is_stored_anywhere(&self, id: &str) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = $1) OR EXISTS (SELECT FROM labelled_tweets WHERE id = $1)";
+        Ok(sqlx::query_scalar(query).bind(id).fetch_one(&self.pool).await?)
+    }
+}
+
+/// Among the tweets, and then among those of labelled trends.
+pub(super) async fn anywhere(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<Tweet>> {
+    let mut tweets = by_ids(&mut *connection, ids).await?;
+    let query = sqlx::query_scalar("SELECT record::json FROM labelled_tweets WHERE id = ANY($1)").bind(ids);
+    tweets.extend(query.fetch_all(connection).await?.into_iter().map(|Json(tweet)| tweet));
+    Ok(tweets)
 }
 
 pub(super) async fn by_ids(executor: impl PgExecutor<'_>, ids: &[&str]) -> Result<Vec<Tweet>> {

@@ -1,7 +1,7 @@
 //! An article, as far as topics need it.
 
 use crate::corpus::TweetKey;
-use crate::records::Headline;
+use crate::records::{Headline, Time};
 use crate::text::Language;
 
 /// News says what happened first. What follows is background, which unrelated stories share.
@@ -16,6 +16,8 @@ pub struct Article {
     pub language: Option<String>,
     /// Those counted for it, linked or related.
     pub tweets: Vec<TweetKey>,
+    /// Those of them that have expired, which the index no longer has.
+    pub expired: Vec<(TweetKey, Time)>,
 }
 
 impl Article {

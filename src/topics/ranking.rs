@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::{Article, Group};
 use crate::audience::{Spellings, count_voices, docs, interactions_among, is_interaction};
 use crate::corpus::{Corpus, Pool, TweetKey};
+use crate::records::Time;
 use crate::text::Term;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -65,6 +66,8 @@ pub struct Topic {
     pub articles: Vec<usize>,
     /// Each once.
     pub tweets: Vec<TweetKey>,
+    /// The times of those that have expired. Each counts as an author, as any tweet that names none.
+    pub expired: Vec<Time>,
     pub authors: usize,
     pub interactions: usize,
     pub factors: Factors,
@@ -94,9 +97,12 @@ pub(super) fn measure(
     period: &Pool,
     corpus: &Corpus,
 ) -> Vec<Topic> {
+    let expired_among = |articles: &mut dyn Iterator<Item = &Article>| {
+        FxHashMap::from_iter(articles.flat_map(|article| &article.expired).copied())
+    };
     let wholes = [
         articles.len(),
-        count_voices(period.docs()),
+        count_voices(period.docs()) + expired_among(&mut articles.iter()).len(),
         period.docs().filter(|&doc| is_interaction(doc)).count(),
     ];
     let topic = |group: Group| {
@@ -105,9 +111,20 @@ pub(super) fn measure(
         tweets.sort_unstable();
         tweets.dedup();
         let docs = docs(&tweets, corpus);
-        let (authors, interactions) = (count_voices(docs.iter().copied()), interactions_among(&docs, corpus));
+        let expired =
+            Vec::from_iter(expired_among(&mut group.articles.iter().map(|&at| &articles[at])).into_values());
+        let (authors, interactions) =
+            (count_voices(docs.iter().copied()) + expired.len(), interactions_among(&docs, corpus));
         let factors = Factors::new([group.articles.len(), authors, interactions], wholes);
-        Topic { articles: group.articles, terms: group.terms, tweets, authors, interactions, factors }
+        Topic {
+            articles: group.articles,
+            terms: group.terms,
+            tweets,
+            expired,
+            authors,
+            interactions,
+            factors,
+        }
     };
     groups.into_par_iter().map(topic).collect()
 }

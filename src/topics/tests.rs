@@ -23,7 +23,7 @@ fn article(id: usize, lead: &str, day: Option<i64>) -> Article {
         domain: "news.example".into(),
         published_at: day.and_then(|day| Time::from_timestamp(day * 86_400, 0)),
     };
-    Article { headline, lead: lead.into(), language: None, tweets: Vec::new() }
+    Article { headline, lead: lead.into(), language: None, tweets: Vec::new(), expired: Vec::new() }
 }
 
 fn keys(ids: std::ops::Range<usize>) -> Vec<TweetKey> {

@@ -8,7 +8,8 @@ use crate::corpus::{AuthorKey, Corpus};
 use crate::formats::LabelledTrendRecord;
 use crate::records::{Period, Tweet};
 
-#[derive(Debug, Clone, Default, PartialEq)]
+/// Its JSON is stored, so that an upload can be taken back.
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct LabelledTrend {
     pub topic: String,
     pub day: String,
@@ -45,7 +46,10 @@ impl From<LabelledTrendRecord> for LabelledTrend {
 impl LabelledTrend {
     /// Those listed, and those of its tweets.
     pub fn all_authors(&self) -> impl Iterator<Item = AuthorKey> {
-        self.authors.keys().copied().chain(self.tweets.iter().filter_map(AuthorKey::of_tweet))
+        self.authors
+            .keys()
+            .copied()
+            .chain(self.tweets.iter().map(Tweet::byline).filter_map(AuthorKey::of_byline))
     }
 
     pub fn example(self, follows: &Follows) -> Example {

@@ -38,16 +38,20 @@ async fn a_sparkline_spans_the_period_or_else_the_window_or_else_the_tweets() {
     ];
     let times =
         [Some("2024-05-10T01:00:00Z"), Some("2024-05-10T07:00:00Z"), Some("2024-05-11T01:00:00Z"), None];
-    let text = "https://a.example/1 https://a.example/2";
+    let text = "https://a.example/1";
     let tweets = times.iter().zip(1..).map(|(time, id)| json!({"id": id, "text": text, "created_at": time}));
     app.load(&articles, &Vec::from_iter(tweets)).await;
+    // A link would give the undated article a window.
+    let labels = [1, 2, 3].map(|id| json!({"tweet": id.to_string(), "relevant": true}));
+    app.post("/articles/undated/labels", json!({"labels": labels})).await.ok();
+    app.settle().await;
 
     let sparkline = async |query: &str| {
         app.get(&format!("/popularity?sparklines=true&{query}")).await.ok()["items"][0]["sparkline"].take()
     };
     assert_eq!(steps(&sparkline("q=tram").await["linked"]), [(3, 2), (6, 1)]);
     assert_eq!(steps(&sparkline("q=tram&from=2024-05-10&to=2024-05-11").await["linked"]), [(1, 1), (7, 1)]);
-    assert_eq!(steps(&sparkline("q=bus").await["linked"]), [(0, 1), (5, 1), (23, 1)]);
+    assert_eq!(steps(&sparkline("q=bus").await["related"]), [(0, 1), (5, 1), (23, 1)]);
     assert_eq!(sparkline("q=boat").await, Value::Null);
 
     assert_eq!(app.get("/status").await.ok()["newest_tweet_at"], "2024-05-11T01:00:00Z");

@@ -118,3 +118,57 @@ async fn a_deletion_that_comes_before_its_tweet_keeps_it_out() {
     assert_eq!(app.post("/tweets", json!({"id": "early", "text": "regret"})).await.ok()["duplicates"], 1);
     app.get("/tweets/early").await.problem(404, "unknown_tweet");
 }
+
+#[tokio::test]
+async fn no_retweet_keeps_or_brings_back_the_text_of_a_deleted_tweet() {
+    let app = TestApp::new().await;
+    let secret = "My address is 12 Quayside Lane, the one with the green door just past the chandler's and the old lock";
+    let original = json!({"id_str": "1", "text": secret, "user": {"screen_name": "Ada"}});
+    let by_text = |id, text: &str| tweet(id, &format!("RT @ada: {text}"));
+    app.load(
+        &[],
+        &[
+            original.clone(),
+            with(by_text("early", secret), json!({"retweet_of": "1"})),
+            by_text("bare", secret),
+        ],
+    )
+    .await;
+    app.delete("/tweets/1").await.expect(204);
+    let late = json!([
+        {"id_str": "2", "text": "RT @Ada: My address…", "user": {"screen_name": "ben"}, "retweeted_status": original},
+        by_text("cut", &format!("{}…", &secret[..90])),
+        by_text("unrelated", "Soup for lunch"),
+    ]);
+    let report = app.post("/tweets", late).await.ok();
+    assert_eq!([&report["inserted"], &report["duplicates"]], [1, 2]);
+    assert_eq!(app.get("/status").await.ok()["tweets"], 1);
+}
+
+#[tokio::test]
+async fn the_notices_in_a_stream_are_obeyed_in_any_order() {
+    let app = TestApp::new().await;
+    let event = |did: &str, key: &str, operation: &str| {
+        let record = (operation == "create").then(|| json!({"text": "Hello"}));
+        let commit = json!({"operation": operation, "collection": "app.bsky.feed.post", "rkey": key, "record": record});
+        json!({"did": did, "time_us": 1, "kind": "commit", "commit": commit})
+    };
+    app.load(&[], &["1", "2", "3", "4"].map(chat)).await;
+    let stream = json!([
+        {"delete": {"status": {"id": 1, "id_str": "1", "user_id": 9}}},
+        {"data": {"delete": {"tweet": {"id": "2", "author_id": "9"}, "event_at": day(12)}}},
+        {"id": "3", "action": "delete", "reason": "deleted"},
+        {"status_withheld": {"id": 4, "user_id": 9, "withheld_in_countries": ["DE"]}},
+        {"delete": {"status": {"id_str": "5"}}},
+        chat("5"),
+        event("did:plc:a", "kept", "create"),
+        event("did:plc:a", "gone", "create"),
+        event("did:plc:a", "gone", "delete"),
+        event("did:plc:b", "gone", "create"),
+        {"did": "did:plc:b", "time_us": 2, "kind": "account", "account": {"active": false, "status": "deleted"}},
+    ]);
+    let report = app.post("/tweets", stream).await.ok();
+    assert_eq!([&report["received"], &report["deleted"]], [4, 6]);
+    assert_eq!(app.get("/status").await.ok()["tweets"], 2);
+    assert_eq!(app.get("/tweets/4").await.ok()["restricted"], true);
+}

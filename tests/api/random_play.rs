@@ -49,13 +49,15 @@ impl World {
             let link = random.random_bool(0.15).then_some(story);
             // An original's id is lower than its retweet's, so there are chains but no circles.
             let original = (id > 1 && random.random_bool(0.25)).then(|| random.random_range(1..id));
-            let mut post = Post { text, day: random.random_range(5..25), link, original };
+            let mut post = Post { text, day: 5 + id % 20, link, original };
             let written = format!("{} {}", post.text, link.map(url).unwrap_or_default());
             records.push(
                 json!({"id": id, "text": written, "created_at": day(post.day), "retweet_of": original}),
             );
             post.original = original.or(self.tweets.get(&id).and_then(|before| before.original));
-            if !self.deleted.contains(&id) {
+            if !self.deleted.contains(&id)
+                && !original.is_some_and(|original| self.deleted.contains(&original))
+            {
                 self.tweets.insert(id, post);
             }
         }
@@ -80,7 +82,7 @@ impl World {
                 self.marks.retain(|key, _| key.0 != article);
             }
             4..=7 if has_tweet => {
-                app.delete(&format!("/tweets/{tweet}")).await.expect(204);
+                app.delete(&format!("/tweets/{tweet}?keep_retweets=true")).await.expect(204);
                 self.tweets.remove(&tweet);
                 self.deleted.insert(tweet);
                 self.marks.retain(|key, _| key.1 != tweet);

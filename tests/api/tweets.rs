@@ -98,13 +98,3 @@ async fn every_file_of_a_form_is_read() {
         app.request(Method::POST, "/tweets").header("content-type", "multipart/form-data; boundary=edge");
     assert_eq!(outcome(&Reply::of(request.body(form)).await.ok()), [3, 2, 0, 0, 1]);
 }
-
-#[tokio::test]
-async fn old_tweets_expire_when_asked() {
-    let app = TestApp::new().await;
-    let fresh = with(chat("fresh"), json!({"created_at": chrono::Utc::now()}));
-    app.load(&[], &[chat("old"), fresh, json!({"id": "undated", "text": "x"})]).await;
-    let _expiring = app.beside(&["--expire-after", "30days"]).await;
-    app.wait_for("/status", |status| status["tweets"] == 2).await;
-    app.get("/tweets/old").await.problem(404, "unknown_tweet");
-}

@@ -29,6 +29,18 @@ test("an empty server leads from a first article and file to a count", async ({ 
   await expect(page.locator("td.number")).toHaveText(["1", "0", "1"]);
 });
 
+test("an upload says how many tweets have no date, and can be taken back", async ({ page, server }) => {
+  await page.goto("/#/add");
+  await page
+    .getByLabel("Choose files")
+    .setInputFiles({ name: "day.csv", mimeType: "text/csv", buffer: Buffer.from("id,text\n1,Tram\n2,Soup") });
+  await expect(page.locator(".report")).toContainText("With no date: 2 tweets");
+  expect((await server.api("/uploads")).items[0].name).toBe("day.csv");
+  await page.getByRole("button", { name: "Take this upload back" }).click();
+  await expect(page.locator(".report")).toContainText("2 removed");
+  expect((await server.api("/status")).tweets).toBe(0);
+});
+
 test("a file with nothing to save says why", async ({ page }) => {
   await page.goto("/#/add");
   await page

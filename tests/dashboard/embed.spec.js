@@ -23,6 +23,19 @@ test("an editor hides a post from the embed, and shows it again", async ({ page,
   expect(await best()).toBe(first);
 });
 
+test("an editor features a post, and it leads until they stop", async ({ page, server }) => {
+  const order = async () => (await server.api(EMBED)).posts.map((/** @type {any} */ post) => post.id);
+  const before = await order();
+  await page.goto("/#/articles/ferry?tab=embed");
+  await page.getByRole("button", { name: "Feature", exact: true }).nth(2).click();
+  const stop = page.locator(".tweet").first().getByRole("button", { name: "Stop featuring" });
+  await expect(stop).toBeVisible();
+  expect(await order()).toEqual([before[2], before[0], before[1]]);
+  await stop.click();
+  await expect(stop).toBeHidden();
+  expect(await order()).toEqual(before);
+});
+
 test("the example news page shows the embed and scores a comment, from another origin", async ({
   page,
   server,

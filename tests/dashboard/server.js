@@ -7,12 +7,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 
-/** @param {Record<string, string>} settings */
-async function start(settings) {
-  const folder = mkdtempSync(join(tmpdir(), "newsecho-test-"));
-  // As root, Postgres runs as another user, who must pass through.
-  chmodSync(folder, 0o711);
-  const options = ["serve", "--listen", "127.0.0.1:0", "--encoder", "none", "--data-dir", folder];
+/**
+ * @param {string} folder
+ * @param {string} address
+ * @param {Record<string, string>} settings
+ */
+async function launch(folder, address, settings) {
+  const options = ["serve", "--listen", address, "--encoder", "none", "--data-dir", folder];
   const { PATH, HOME, NEWSECHO_POSTGRES_BIN } = process.env;
   const child = spawn("target/debug/newsecho", options, {
     env: { PATH, HOME, NEWSECHO_POSTGRES_BIN, ...settings },
@@ -28,6 +29,20 @@ async function start(settings) {
       if (address) resolve(address);
     });
   });
+  async function end() {
+    child.kill();
+    await exited;
+  }
+  return { url, end };
+}
+
+/** @param {Record<string, string>} settings */
+async function start(settings) {
+  const folder = mkdtempSync(join(tmpdir(), "newsecho-test-"));
+  // As root, Postgres runs as another user, who must pass through.
+  chmodSync(folder, 0o711);
+  let running = await launch(folder, "127.0.0.1:0", settings);
+  const { url } = running;
   const headers = {
     authorization: `Bearer ${settings.NEWSECHO_ADMIN_KEY}`,
     "content-type": "application/json",
@@ -46,12 +61,15 @@ async function start(settings) {
   }
 
   const settle = () => expect.poll(async () => (await api("/status")).settled).toBe(true);
+  async function restartWith(/** @type {Record<string, string>} */ more) {
+    await running.end();
+    running = await launch(folder, new URL(url).host, { ...settings, ...more });
+  }
   async function stop() {
-    child.kill();
-    await exited;
+    await running.end();
     rmSync(folder, { recursive: true, force: true });
   }
-  return { url, api, settle, stop };
+  return { url, api, settle, restartWith, stop };
 }
 
 /** @typedef {{ settings: Record<string, string>, server: Awaited<ReturnType<typeof start>> }} Fixtures */

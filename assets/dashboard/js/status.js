@@ -7,6 +7,9 @@ import { counted } from "./format.js";
 const CALM_MS = 10_000;
 const BUSY_MS = 1000;
 
+/** @type {Record<import("./api.js").Schemas["Obstacle"], string>} */
+const OBSTACLES = { index_loading: "Starting", disk_full: "Disk full", superseded: "Old release" };
+
 /** Sent on `document`. */
 export const COUNTS_CHANGED = "counts-changed";
 
@@ -26,7 +29,7 @@ export async function refreshStatus() {
       !!latest && (!latest.settled || latest.tweets !== status.tweets || latest.articles !== status.articles);
     latest = status;
     line.textContent = `${counted(status.articles, "article")} · ${counted(status.tweets, "tweet")}`;
-    line.dataset.state = status.settled ? "Up to date" : "Counting";
+    line.dataset.state = OBSTACLES[status.obstacles[0]] ?? (status.settled ? "Up to date" : "Counting");
     if (hasNews && (status.settled || Date.now() - announcedAt > CALM_MS)) announce();
     lookAgainIn(status.settled ? CALM_MS : BUSY_MS);
     return status;

@@ -9,7 +9,6 @@ mod page;
 pub use self::feed::read_feed;
 pub use self::obstacle::NoArticle;
 pub use self::page::{Page, read_page};
-use super::cell;
 use super::error::{Fault, FormatError};
 use super::habits::Habits;
 use super::input::Input;
@@ -18,11 +17,11 @@ use super::limits::MAX_LIST_ITEMS;
 use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
+use super::{cell, kind, posts};
 use crate::records::{ArticleId, ArticleRecord, Period};
 
 impl Record for ArticleRecord {
-    const ACCEPTED: &'static str =
-        "JSON, JSON Lines, CSV or TSV with a `url` for each article, RSS, Atom and JSON Feed";
+    const ACCEPTED: &'static str = "JSON, JSON Lines, CSV or TSV with a `url` for each article, RSS, Atom and JSON Feed (posts go to /tweets)";
     const NAMES: NameTable = &[
         (Field::Id, "id articleid | kimlik"),
         (
@@ -51,10 +50,20 @@ impl Record for ArticleRecord {
         (Field::Window, "window"),
         (Field::WindowFrom, "windowfrom"),
         (Field::WindowTo, "windowto"),
+        (
+            Field::OnlyOfPosts,
+            "tweet tweettext tweetcontent rawcontent posttext tweetid statusid idstr screenname userscreenname retweetof",
+        ),
+        (
+            Field::UsualInPosts,
+            "author authorid username user handle kullanici kullaniciadi createdat timestamp platform urls likes \
+             likecount favoritecount retweets retweetcount replyto inreplytostatusid",
+        ),
     ];
     const KEYS: &'static [Field] = &[Field::Url, Field::Id];
 
     fn from_row(row: &Row, habits: &Habits) -> Result<Self, Fault> {
+        kind::check_article(row)?;
         let id = habits.id(row, Field::Id)?.map(ArticleId::new).transpose();
         let article = Self {
             id: id.map_err(|error| Fault::new("bad_id", format!("`id`: {error}")))?,
@@ -82,9 +91,13 @@ impl Record for ArticleRecord {
         let is_feed = object.get("version").text().is_some_and(|version| version.contains("jsonfeed.org"));
         if is_feed {
             let whole = |error: FormatError| vec![Err(Fault::new(error.code(), error.to_string()))];
-            feed::items(source, None).unwrap_or_else(whole).into_iter().for_each(emit);
+            feed::items(source, None).unwrap_or_else(whole).into_iter().for_each(&mut *emit);
         }
-        is_feed
+        let is_post = !is_feed && !object.has("title") && posts::is_export(object);
+        if is_post {
+            emit(Err(kind::post_as_article()));
+        }
+        is_feed || is_post
     }
 
     fn from_feed(input: Input) -> Result<Vec<Result<Self, Fault>>, FormatError> {

@@ -47,11 +47,16 @@ pub fn is_event(object: &Object) -> bool {
 
 /// Nothing for an event that makes no post or repost.
 pub fn read_event(event: &Object) -> Option<Result<Tweet, Fault>> {
+    let (uri, record) = (event_uri(event)?, event.at("commit.record"));
+    record.is_object().then(|| from_record(&uri, &record.object()))
+}
+
+/// Of the post or repost that an event is about.
+pub fn event_uri(event: &Object) -> Option<String> {
     let commit = event.get("commit").object();
     let collection =
         commit.get("collection").text().filter(|name| [POST, REPOST].contains(&name.as_ref()))?;
-    let uri = format!("at://{}/{collection}/{}", event.get("did").text()?, commit.get("rkey").text()?);
-    commit.has("record").then(|| from_record(&uri, &commit.get("record").object()))
+    Some(format!("at://{}/{collection}/{}", event.get("did").text()?, commit.get("rkey").text()?))
 }
 
 fn from_record(uri: &str, record: &Object) -> Result<Tweet, Fault> {

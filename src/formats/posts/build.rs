@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::twitter;
 use crate::formats::cell;
 use crate::formats::error::{Fault, excerpt};
 use crate::formats::json::{Json, Object};
@@ -66,7 +67,7 @@ pub fn is_cut_retweet(text: &str) -> bool {
     text.starts_with("RT @") && (text.ends_with('…') || text.ends_with(" ..."))
 }
 
-/// Holds a post to the limits, and drops the repeats from its lists.
+/// Holds a post to the limits, drops the repeats from its lists, and dates a tweet by its id.
 pub fn finish(mut post: Tweet) -> Result<Tweet, Fault> {
     let too_long = |what: &str, limit: usize, unit: &str| {
         Fault::new("too_long", format!("{what} has more than {limit} {unit}"))
@@ -95,6 +96,9 @@ pub fn finish(mut post: Tweet) -> Result<Tweet, Fault> {
         if list.len() > MAX_LIST_ITEMS {
             return Err(too_long(field, MAX_LIST_ITEMS, "items"));
         }
+    }
+    if post.created_at.is_none() && post.platform.as_deref() == Some(twitter::PLATFORM) {
+        post.created_at = twitter::time_of(post.id.as_str());
     }
     Ok(post)
 }

@@ -4,8 +4,11 @@
 use crate::formats::names::NameTable;
 use crate::formats::row::Field;
 
+/// The first so many names of an id are Twitter's own.
+pub const TWITTER_ID_NAMES: u8 = 5;
+
 pub const NAMES: NameTable = &[
-    (Field::Id, "idstr tweetid statusid postid id tweetidstr twitterid | uri messageid kimlik"),
+    (Field::Id, "idstr tweetid statusid tweetidstr twitterid postid id | uri messageid kimlik"),
     (
         Field::Text,
         "notetweettext extendedtweetfulltext fulltext text tweettext rawcontent tweet tweetcontent posttext content \
@@ -67,4 +70,7 @@ pub const NAMES: NameTable = &[
     (Field::Visibility, "visibility"),
     (Field::Conversation, "conversationid displaytextrange displaytextwidth"),
     (Field::Twarc, "twarcversion twarcurl"),
+    (Field::OnlyOfPosts, "subreddit sharecount numcomments"),
+    (Field::OnlyOfArticles, "title headline articletitle webtitle baslik manset"),
+    (Field::OnlyOfPrograms, "version dependencies devdependencies license scripts"),
 ];

@@ -5,19 +5,43 @@ mod build;
 mod columns;
 mod graphql;
 mod mastodon;
+mod notices;
 mod plain;
 mod snscrape;
 mod twitter;
 mod twitter_v1;
 mod twitter_v2;
 
+pub use self::notices::Notice;
+pub use self::plain::platform_name;
+pub(super) use self::twitter::status_id;
 use super::error::Fault;
 use super::habits::Habits;
 use super::json::Object;
+use super::kind;
 use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
 use crate::records::Tweet;
+use crate::records::collision::Origin;
+
+/// What a file of posts holds.
+#[derive(Debug, Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are posts")]
+pub enum Entry {
+    Post(Tweet, Origin),
+    Notice(Notice),
+}
+
+impl Entry {
+    /// About how many bytes it holds, for bounding batches.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Post(tweet, _) => tweet.weight(),
+            Self::Notice(_) => size_of::<Self>(),
+        }
+    }
+}
 
 /// What Twitter's streams and empty pages of results hold in place of a post.
 const NOTICES: &[&str] = &[
@@ -36,19 +60,32 @@ const NOTICES: &[&str] = &[
     "__twarc",
 ];
 
-impl Record for Tweet {
+impl Record for Entry {
     const ACCEPTED: &'static str = "JSON, JSON Lines, CSV or TSV with a `text` for each post, and the exports of \
-                                    Twitter, Bluesky and Mastodon";
+                                    Twitter, Bluesky and Mastodon (articles go to /articles/batch)";
     const NAMES: NameTable = columns::NAMES;
     const KEYS: &'static [Field] = &[Field::Text];
 
     fn from_row(row: &Row, habits: &Habits) -> Result<Self, Fault> {
-        plain::read(row, habits).and_then(build::finish)
+        kind::check_post(row)?;
+        let (tweet, origin) = plain::read(row, habits)?;
+        Ok(Self::Post(build::finish(tweet)?, origin))
     }
 
     fn from_platform(object: &Object, _: &str, emit: &mut dyn FnMut(Result<Self, Fault>)) -> bool {
-        !is_plain(object) && platform(object, &mut |post| emit(post.and_then(build::finish)))
+        if let Some(notice) = notices::read(object) {
+            emit(Ok(Self::Notice(notice)));
+            return true;
+        }
+        let entry = |post| Self::Post(post, Origin::default());
+        !is_plain(object) && platform(object, &mut |post| emit(post.and_then(build::finish).map(entry)))
     }
+}
+
+/// It holds a post in some platform's own shape.
+pub(super) fn is_export(object: &Object) -> bool {
+    let mut has_post = false;
+    !is_plain(object) && platform(object, &mut |_| has_post = true) && has_post
 }
 
 /// Whatever else it holds, a record with one of our own fields is not a platform's.

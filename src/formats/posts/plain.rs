@@ -1,16 +1,19 @@
 //! A post from a flat record: our own, or a row of any table.
 
-use xxhash_rust::xxh3::xxh3_128;
+use chrono::DateTime;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::columns::TWITTER_ID_NAMES;
 use super::{build, twitter};
 use crate::formats::cell;
 use crate::formats::error::Fault;
 use crate::formats::habits::Habits;
 use crate::formats::json::{Json, Object};
 use crate::formats::row::{Field, Row};
-use crate::records::{Engagement, Time, Tweet, TweetId};
+use crate::records::collision::{MADE_ID_PREFIX, Origin};
+use crate::records::{Engagement, Tweet, TweetId};
 
-pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
+pub fn read(row: &Row, habits: &Habits) -> Result<(Tweet, Origin), Fault> {
     let own_id = habits.id(row, Field::Id)?;
     let mut urls = row.list(Field::Urls)?.map(cell::links).unwrap_or_default();
     let mut permalink = row.value(Field::Permalink);
@@ -33,13 +36,21 @@ pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
     }
     // It may hold a whole account, or a list.
     let author = row.list(Field::Author)?.or(row.text(Field::Author)).and_then(cell::handle);
-    let created_at = habits.time(row, Field::CreatedAt, id.and_then(twitter::time_of))?;
+    let time_in_id = id.and_then(twitter::time_of);
+    let created_at = habits.time(row, Field::CreatedAt, time_in_id)?;
+    let created_at =
+        created_at.or_else(|| time_in_id.filter(|_| platform.is_none() && shows_twitter(row, &text)));
+    let content = |time: &str| {
+        [&text, author.as_deref().unwrap_or_default(), time, permalink.unwrap_or_default()].join("\0")
+    };
+    let written =
+        id.is_none().then(|| open_time(row)).flatten().map(|time| xxh3_64(content(&time).as_bytes()) as i64);
     let id = match id {
         Some(id) => scoped(id, platform.as_deref(), Field::Id)?,
-        None => made_id(&text, author.as_deref(), created_at, permalink)?,
+        None => made_id(&content(&created_at.map(|time| time.timestamp().to_string()).unwrap_or_default()))?,
     };
     let names = |field| row.list(field).map(|list| list.map(cell::names).unwrap_or_default());
-    Ok(Tweet {
+    let tweet = Tweet {
         id,
         truncated: row.value(Field::Truncated).is_some_and(cell::is_true) || build::is_cut_retweet(&text),
         restricted: is_restricted(row),
@@ -58,7 +69,22 @@ pub fn read(row: &Row, habits: &Habits) -> Result<Tweet, Fault> {
         mentions: names(Field::Mentions)?,
         hashtags: names(Field::Hashtags)?,
         engagement: engagement(row),
-    })
+    };
+    Ok((tweet, Origin { is_table_row: row.is_table_row, written }))
+}
+
+/// The record names no platform, but its id goes by one of Twitter's names, or it has one of Twitter's short links.
+fn shows_twitter(row: &Row, text: &str) -> bool {
+    row.rank(Field::Id).is_some_and(|rank| (1..=TWITTER_ID_NAMES).contains(&rank))
+        || row.cell(Field::Conversation).is_some()
+        || text.contains("://t.co/")
+}
+
+/// The record's time as it is written, unless it can be read in only one way.
+fn open_time(row: &Row) -> Option<String> {
+    let cells =
+        Vec::from_iter([Field::CreatedAt, Field::Clock].into_iter().filter_map(|field| row.value(field)));
+    DateTime::parse_from_rfc3339(cells.first()?).is_err().then(|| cells.join(" "))
 }
 
 fn text(row: &Row) -> String {
@@ -88,12 +114,15 @@ fn is_own_page(url: &str, id: Option<&str>) -> bool {
     }
 }
 
+/// As records have it.
+pub fn platform_name(written: &str) -> String {
+    let name = written.to_lowercase();
+    if ["x", "x.com", "twitter.com"].contains(&name.as_str()) { twitter::PLATFORM.into() } else { name }
+}
+
 fn platform(row: &Row, id: Option<&str>, permalink: Option<&str>) -> Option<String> {
-    match row.value(Field::Platform).map(str::to_lowercase) {
-        Some(name) if ["x", "x.com", "twitter.com"].contains(&name.as_str()) => {
-            Some(twitter::PLATFORM.into())
-        }
-        Some(name) => Some(name),
+    match row.value(Field::Platform) {
+        Some(written) => Some(platform_name(written)),
         None if id.is_some_and(|id| id.starts_with("at://")) => Some(super::bluesky::PLATFORM.into()),
         None => (row.cell(Field::Twarc).is_some() || permalink.and_then(twitter::status_id).is_some())
             .then(|| twitter::PLATFORM.into()),
@@ -133,15 +162,8 @@ fn reference(
 }
 
 /// The same for the same post in any file and in any release, so that sending it again adds nothing.
-fn made_id(
-    text: &str,
-    author: Option<&str>,
-    time: Option<Time>,
-    permalink: Option<&str>,
-) -> Result<TweetId, Fault> {
-    let time = time.map(|time| time.timestamp().to_string());
-    let parts = [Some(text), author, time.as_deref(), permalink].map(Option::unwrap_or_default);
-    build::checked_id(format!("made:{:032x}", xxh3_128(parts.join("\0").as_bytes())), Field::Id)
+fn made_id(content: &str) -> Result<TweetId, Fault> {
+    build::checked_id(format!("{MADE_ID_PREFIX}{:032x}", xxh3_128(content.as_bytes())), Field::Id)
 }
 
 fn engagement(row: &Row) -> Engagement {

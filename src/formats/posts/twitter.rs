@@ -1,17 +1,14 @@
 //! What all of Twitter's shapes have in common.
 
-use chrono::DateTime;
+use chrono::{TimeDelta, Utc};
 
 use super::build;
 use crate::formats::cell;
 use crate::formats::error::Fault;
 use crate::formats::json::{Json, Object};
-use crate::records::{Time, Tweet};
+use crate::records::{TWITTER, Time, Tweet, twitter_time};
 
-pub const PLATFORM: &str = "twitter";
-
-/// The millisecond from which the ids of tweets count, in November 2010.
-const SNOWFLAKE_EPOCH: u64 = 1_288_834_974_657;
+pub const PLATFORM: &str = TWITTER;
 
 /// Twitter escapes these three characters and no others, so `&copy;` is what its author typed.
 pub fn decoded(text: &str) -> String {
@@ -79,8 +76,7 @@ pub fn status_id(url: &str) -> Option<&str> {
         .filter(|id| matches!(host, "twitter.com" | "x.com") && cell::is_digits(id))
 }
 
-/// When the tweet with this id was made, if it is a tweet's id.
+/// When the tweet with this id was made. A number that gives a time to come is not a tweet's id.
 pub fn time_of(id: &str) -> Option<Time> {
-    let number: u64 = id.parse().ok().filter(|_| id.len() >= 15)?;
-    DateTime::from_timestamp_millis(((number >> 22) + SNOWFLAKE_EPOCH) as i64)
+    twitter_time(id).filter(|&time| time < Utc::now() + TimeDelta::days(1))
 }

@@ -66,6 +66,7 @@ fn named<'a>(cells: Vec<Cow<'a, str>>, header: &Header) -> Result<Row<'a>, Fault
         return Err(Fault::new("too_many_cells", detail));
     }
     let mut row = Row::default();
+    row.is_table_row = true;
     for (column, cell) in header.columns.iter().zip(cells) {
         if let Some(column) = column {
             row.put(*column, spreadsheet::restored(cell));

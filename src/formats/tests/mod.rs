@@ -13,12 +13,13 @@ mod times;
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::records::Time;
+use crate::records::{Time, Tweet};
 
 /// What a file gave.
 #[derive(Debug, Default)]
 struct Reading {
     tweets: Vec<Tweet>,
+    notices: Vec<Notice>,
     rejections: Vec<Rejection>,
     error: Option<FormatError>,
 }
@@ -29,7 +30,8 @@ impl Reading {
         let outcome = options(query).and_then(|options| {
             read_tweets(input, &options, |record| {
                 match record {
-                    Ok(tweet) => reading.tweets.push(tweet),
+                    Ok(Entry::Post(tweet, _)) => reading.tweets.push(tweet),
+                    Ok(Entry::Notice(notice)) => reading.notices.push(notice),
                     Err(rejection) => reading.rejections.push(rejection),
                 }
                 ControlFlow::Continue(())

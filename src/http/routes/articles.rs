@@ -59,9 +59,11 @@ async fn upload_articles(
     Query(params): Query<UploadParams>,
     request: Request,
 ) -> Result<Json<UploadReport>> {
-    upload::receive(request, &params, |file| service.upload_articles(file, params.fetch.unwrap_or(true)))
-        .await
-        .map(Json)
+    upload::receive(&service, request, &params, |file| {
+        service.upload_articles(file, params.fetch.unwrap_or(true))
+    })
+    .await
+    .map(Json)
 }
 
 impl Table for ArticleSummary {

@@ -83,7 +83,8 @@ async fn train_classifier_from_file(
     let (features, examples) = (features.map_err(unknown)?, Mutex::new(Vec::new()));
     let read = |file| async { service.read_examples(file, &mut *examples.lock().await).await };
     let upload =
-        upload::receive(request, &UploadParams { columns, charset, ..Default::default() }, read).await?;
+        upload::receive(&service, request, &UploadParams { columns, charset, ..Default::default() }, read)
+            .await?;
     let request = TrainingRequest { name, examples: examples.into_inner(), algorithm, features, language };
     Ok((
         StatusCode::ACCEPTED,

@@ -25,7 +25,7 @@ async fn upload_follows(
     Query(params): Query<UploadParams>,
     request: Request,
 ) -> Result<Json<UploadReport>> {
-    upload::receive(request, &params, |file| service.upload_follows(file)).await.map(Json)
+    upload::receive(&service, request, &params, |file| service.upload_follows(file)).await.map(Json)
 }
 
 /// Delete the whole follower graph

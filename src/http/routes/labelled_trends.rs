@@ -32,7 +32,7 @@ async fn upload_labelled_trends(
     Query(params): Query<UploadParams>,
     request: Request,
 ) -> Result<Json<UploadReport>> {
-    upload::receive(request, &params, |file| service.upload_labelled_trends(file)).await.map(Json)
+    upload::receive(&service, request, &params, |file| service.upload_labelled_trends(file)).await.map(Json)
 }
 
 impl Table for LabelledTrendSummary {

@@ -20,6 +20,7 @@ pub(super) mod state;
 mod topics;
 mod trends;
 mod tweets;
+mod uploads;
 mod verification;
 
 use utoipa_axum::router::OpenApiRouter;
@@ -34,6 +35,7 @@ pub(super) fn all() -> Routes {
         .merge(outlets::routes())
         .merge(feeds::routes())
         .merge(tweets::routes())
+        .merge(uploads::routes())
         .merge(short_links::routes())
         .merge(fetches::routes())
         .merge(scores::routes())

@@ -27,7 +27,7 @@ async fn upload_short_links(
     Query(params): Query<UploadParams>,
     request: Request,
 ) -> Result<Json<UploadReport>> {
-    upload::receive(request, &params, |file| service.upload_short_links(file)).await.map(Json)
+    upload::receive(&service, request, &params, |file| service.upload_short_links(file)).await.map(Json)
 }
 
 impl Table for ShortLink {

@@ -3,15 +3,15 @@
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::formats::UploadParams;
+use crate::formats::{UploadParams, platform_name};
 use crate::http::extract::{Json, Path, Query};
 use crate::http::upload::{self, Batch, File, Form};
 use crate::records::{Tweet, TweetId};
-use crate::service::{Result, Service, UploadReport};
+use crate::service::{AccountName, Result, Service, UploadReport};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -32,7 +32,9 @@ async fn upload_tweets(
     Query(params): Query<UploadParams>,
     request: Request,
 ) -> Result<Json<UploadReport>> {
-    upload::receive(request, &params, |file| service.upload_tweets(file, params.restore)).await.map(Json)
+    upload::receive(&service, request, &params, |file| service.upload_tweets(file, params.restore))
+        .await
+        .map(Json)
 }
 
 /// Read a tweet
@@ -42,14 +44,24 @@ async fn get_tweet(State(service): State<Service>, Path(id): Path<TweetId>) -> R
     service.tweet(&id).await.map(Json)
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct RetweetsParam {
+    /// Its retweets repeat its text, and are deleted with it unless this is true.
+    keep_retweets: Option<bool>,
+}
+
 /// Delete a tweet
 ///
-/// It stays deleted when it is uploaded again, unless the upload has `restore=true`. Its retweets stay:
-/// `POST /deletions` takes those too.
-#[utoipa::path(delete, path = "/tweets/{id}", tag = "tweets", params(("id" = String, Path)),
+/// It stays deleted when it is uploaded again, unless the upload has `restore=true`.
+#[utoipa::path(delete, path = "/tweets/{id}", tag = "tweets", params(("id" = String, Path), RetweetsParam),
     responses((status = 204, description = "Deleted")))]
-async fn delete_tweet(State(service): State<Service>, Path(id): Path<TweetId>) -> Result<StatusCode> {
-    service.delete_tweet(id).await.map(|()| StatusCode::NO_CONTENT)
+async fn delete_tweet(
+    State(service): State<Service>,
+    Path(id): Path<TweetId>,
+    Query(RetweetsParam { keep_retweets }): Query<RetweetsParam>,
+) -> Result<StatusCode> {
+    service.delete_tweet(id, keep_retweets.unwrap_or_default()).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -58,8 +70,12 @@ struct Deletion {
     #[serde(default)]
     #[schema(max_items = 100_000)]
     ids: Vec<TweetId>,
-    /// A handle in any case, or an account's id.
+    /// A handle in any case or, without `@` before it, an account's id. 409 with the list if it fits several accounts.
     author: Option<String>,
+    /// Only an account's id.
+    author_id: Option<String>,
+    /// The account's platform. Records that name none count as `twitter`.
+    platform: Option<String>,
     /// Their retweets repeat their text, and are deleted with them unless this is true.
     #[serde(default)]
     keep_retweets: bool,
@@ -80,8 +96,7 @@ async fn delete_tweets(
     State(service): State<Service>,
     Json(deletion): Json<Deletion>,
 ) -> Result<Json<Deleted>> {
-    service
-        .delete_tweets(&deletion.ids, deletion.author.as_deref(), deletion.keep_retweets)
-        .await
-        .map(|deleted| Json(Deleted { deleted }))
+    let Deletion { ids, author, author_id, platform, keep_retweets } = deletion;
+    let account = AccountName { author, author_id, platform: platform.as_deref().map(platform_name) };
+    service.delete_tweets(&ids, account, keep_retweets).await.map(|deleted| Json(Deleted { deleted }))
 }

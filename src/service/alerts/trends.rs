@@ -1,11 +1,9 @@
 //! Watching for trends that no article covers.
 
-use std::time::Duration;
-
 use chrono::{TimeDelta, Utc};
 
 use crate::audience;
-use crate::corpus::{Corpus, Version};
+use crate::corpus::Corpus;
 use crate::records::Period;
 use crate::service::{Result, Service};
 use crate::store::{Condition, TrendCrossing};
@@ -20,8 +18,6 @@ const TERMS_KEPT: usize = 10;
 
 /// Enough tweets to spell those terms from.
 const TWEETS_KEPT: usize = 20;
-
-const WAITING_PAUSE: Duration = Duration::from_millis(100);
 
 impl Service {
     pub(super) async fn check_trends(self) -> Result<()> {
@@ -46,6 +42,7 @@ impl Service {
         let window = Window::new(Period::between(now - TimeDelta::days(1), now), &corpus, now);
         let tweets = corpus.clone();
         let found = self.compute(move || trends::find(&tweets, window)).await?;
+        // Until its tweets are matched with the articles so far, every trend looks uncovered.
         self.matched_through(corpus.version).await?;
         let mut uncovered = Vec::new();
         for trend in found {
@@ -57,15 +54,6 @@ impl Service {
             }
         }
         self.compute(move || uncovered.iter().map(|trend| crossing(trend, &corpus)).collect()).await
-    }
-
-    /// Until its tweets are matched with the articles so far, every trend looks uncovered.
-    async fn matched_through(&self, version: Version) -> Result<()> {
-        let revision = self.store.catalog_revision().await?;
-        while !self.store.has_matched(version, revision).await? {
-            tokio::time::sleep(WAITING_PAUSE).await;
-        }
-        Ok(())
     }
 }
 

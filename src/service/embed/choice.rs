@@ -88,7 +88,7 @@ fn distinct_voices(ranked: &[Tweet]) -> Vec<String> {
     let distinct = analysed.iter().filter_map(|(tweet, terms)| {
         let is_new = !terms.is_empty()
             && !is_copy(terms, &said)
-            && AuthorKey::of_tweet(tweet).is_none_or(|author| authors.insert(author));
+            && AuthorKey::of_byline(tweet.byline()).is_none_or(|author| authors.insert(author));
         is_new.then(|| {
             said.push(Wording::of(terms));
             tweet.id.to_string()

@@ -73,7 +73,7 @@ impl Service {
         if submissions.is_empty() {
             return Ok(0);
         }
-        let outcomes = self.register(submissions).await?;
+        let outcomes = self.register(submissions, None).await?;
         Ok(outcomes.iter().filter(|outcome| matches!(outcome, Ok((_, Registered::Inserted)))).count())
     }
 }

@@ -58,7 +58,7 @@ impl Service {
         if self.config.fetching.shorteners.has(long.as_str()) {
             self.store.queue_short_links(&[(long.key().0 as i64, long.as_str())]).await?;
         }
-        self.save_short_links(vec![(short, long)]).await?;
+        self.save_short_links(vec![(short, long)], None).await?;
         Ok(FetchOutcome::Done)
     }
 }

@@ -4,12 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use chrono::TimeDelta;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::corpus::{Changes, Corpus, TweetKey, Version};
-use crate::records::ArticleKey;
+use crate::records::{ArticleKey, Period};
 use crate::service::fits::{Models, STORED_FORMAT};
-use crate::store::{Outcome, Spec, StoredFit};
+use crate::store::{Outcome, Removals, Spec, StoredFit};
 
 /// Refits give way after this long, so that new tweets keep showing while many articles are due.
 const REFIT_SLICE: Duration = Duration::from_millis(150);
@@ -21,20 +22,38 @@ const LARGE_STEP: usize = 8;
 pub(super) struct Delta {
     pub since: Version,
     pub corpus: Arc<Corpus>,
-    pub removed_ids: Vec<String>,
+    pub removals: Removals,
+    /// Those that were deleted or replaced. An expired tweet changes no verdict.
     pub removed: FxHashSet<TweetKey>,
     changes: OnceLock<Changes>,
 }
 
 impl Delta {
-    pub fn new(since: Version, corpus: Arc<Corpus>, removed_ids: Vec<String>) -> Self {
-        let removed = removed_ids.iter().map(|id| TweetKey::of(id)).collect();
-        Self { since, corpus, removed_ids, removed, changes: OnceLock::new() }
+    pub fn new(since: Version, corpus: Arc<Corpus>, removals: Removals) -> Self {
+        let removed = removals.deleted.iter().map(|id| TweetKey::of(id)).collect();
+        Self { since, corpus, removals, removed, changes: OnceLock::new() }
     }
 
     fn changes(&self) -> &Changes {
         self.changes
             .get_or_init(|| self.corpus.changes(self.since, &Vec::from_iter(self.removed.iter().copied())))
+    }
+
+    /// Every article judges this tweet in this step.
+    fn brings(&self, tweet: TweetKey) -> bool {
+        self.since < self.corpus.version
+            && self.changes().scope.find(tweet).is_some()
+            && !self.changes().context.contains(&tweet)
+    }
+
+    /// New tweets that are as old as expired ones. They may be among those, and must not count twice.
+    fn returned(&self) -> Vec<String> {
+        let Some(through) = self.removals.expired_through.filter(|_| self.since < self.corpus.version) else {
+            return Vec::new();
+        };
+        let old =
+            self.changes().scope.dated(Period { from: None, to: Some(through + TimeDelta::microseconds(1)) });
+        old.docs().filter(|doc| doc.version() > self.since).map(|doc| doc.id().to_owned()).collect()
     }
 }
 
@@ -47,9 +66,11 @@ pub(super) struct Findings {
 }
 
 /// Refits `due`, in order and as far as time allows, and keeps `live` in step with the outcomes.
+/// `queued` are the articles whose refit was asked for. The others have outgrown their fit.
 pub(super) fn judge(
     delta: &Delta,
     due: &[ArticleKey],
+    queued: &FxHashSet<ArticleKey>,
     specs: Vec<Spec>,
     live: &mut FxHashMap<ArticleKey, Models>,
 ) -> Findings {
@@ -64,15 +85,15 @@ pub(super) fn judge(
                 live.remove(&article);
                 return Ok(Some(Outcome::Deleted));
             };
-            let (models, matches) = Models::fit(spec, &delta.corpus);
-            let fit =
-                StoredFit { revision: spec.revision, format: STORED_FORMAT, models: models.to_bytes()? };
+            let (models, outcome) = refit(spec, delta, queued.contains(&article))?;
             live.insert(article, models);
-            Ok(Some(Outcome::Refitted(fit, matches)))
+            Ok(Some(outcome))
         });
     }
+    let keeps_matches =
+        findings.outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Supplemented(..)));
     let mut others = live.iter().filter(|(article, _)| !refitted.contains(article)).peekable();
-    if delta.since < delta.corpus.version && others.peek().is_some() {
+    if delta.since < delta.corpus.version && (keeps_matches || others.peek().is_some()) {
         let Changes { scope, revisited, context } = delta.changes();
         findings.stale.extend_from_slice(revisited);
         for (&article, models) in others {
@@ -83,8 +104,31 @@ pub(super) fn judge(
             });
         }
     }
-    findings.stale.extend_from_slice(&delta.removed_ids);
+    findings.stale.extend_from_slice(&delta.removals.deleted);
+    findings.stale.extend(delta.returned());
     findings
+}
+
+/// Once tweets have expired, a new fit knows less than the last one did. So unless the article itself has changed,
+/// what counts goes on counting. A fit that was only asked for adds links and new tweets, and leaves the rest.
+fn refit(spec: &Spec, delta: &Delta, was_asked_for: bool) -> postcard::Result<(Models, Outcome)> {
+    let (mut models, mut matches) = Models::fit(spec, &delta.corpus);
+    let window = models.criteria.window;
+    let standing = spec.expiring.filter(|last| last.is_current && last.window == window);
+    if let Some(last) = standing {
+        matches.retain(|found| !was_asked_for || found.tally.linked || delta.brings(found.tally.key));
+        models.total = last.total.max(matches.len());
+    }
+    let fit =
+        StoredFit { revision: spec.revision, format: STORED_FORMAT, models: models.to_bytes()?, window };
+    Ok((
+        models,
+        if standing.is_some() {
+            Outcome::Supplemented(fit, matches)
+        } else {
+            Outcome::Refitted(fit, matches)
+        },
+    ))
 }
 
 impl Findings {

@@ -9,7 +9,6 @@ use tokio::task::spawn_blocking;
 use super::Memory;
 use super::judge::{Delta, Findings, judge};
 use super::policy::Pace;
-use crate::corpus::Corpus;
 use crate::records::ArticleKey;
 use crate::service::fits::{Models, STORED_FORMAT};
 use crate::service::{Result, Service, locked};
@@ -34,6 +33,7 @@ impl Service {
         };
         let mut jobs = shard.jobs().await?;
         let delta = self.delta(&mut shard, jobs.iter().any(|job| job.due), memory).await?;
+        shard.keep_expired(&delta.removals.expired).await?;
         if !delta.removed.is_empty() {
             let tainted = models
                 .iter()
@@ -46,19 +46,19 @@ impl Service {
         let asked = jobs.iter().filter(|job| job.due).map(|job| job.article);
         let counts = shard.counts().await?;
         let mut due: Vec<_> =
-            asked.chain(outgrown(pace, &models, &queued, &delta.corpus, &counts)).take(MAX_REFITS).collect();
+            asked.chain(outgrown(pace, &models, &queued, &delta, &counts)).take(MAX_REFITS).collect();
         let (specs, unreadable) = specs(&mut shard, &due).await?;
         due.retain(|article| unreadable.iter().all(|(failed, _)| failed != article));
-        let step = delta.clone();
+        let (step, asked) = (delta.clone(), queued.clone());
         let (mut findings, models) =
-            spawn_blocking(move || (judge(&step, &due, specs, &mut models), models)).await?;
+            spawn_blocking(move || (judge(&step, &due, &asked, specs, &mut models), models)).await?;
         findings.failures.extend(unreadable);
 
         let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
         let failed = record(&mut shard, findings, &jobs).await?;
         queued.extend(&failed);
         let counts = if unchanged { counts } else { shard.counts().await? };
-        let reviewed = outgrown(Pace::Calm, &models, &queued, &delta.corpus, &counts).next().is_none();
+        let reviewed = outgrown(Pace::Calm, &models, &queued, &delta, &counts).next().is_none();
         let (number, fits_version) = (shard.number, shard.fits_version);
         shard.commit(delta.corpus.version, reviewed).await?;
         if failed.is_empty() {
@@ -117,12 +117,12 @@ fn outgrown(
     pace: Pace,
     models: &FxHashMap<ArticleKey, Models>,
     queued: &FxHashSet<ArticleKey>,
-    corpus: &Corpus,
+    delta: &Delta,
     counts: &FxHashMap<ArticleKey, Counts>,
 ) -> impl Iterator<Item = ArticleKey> {
     let unqueued = models.iter().filter(|(article, _)| !queued.contains(article));
     let due = unqueued.filter(move |(article, models)| {
-        pace.refits(models, corpus, counts.get(article).copied().unwrap_or_default())
+        pace.refits(models, delta, counts.get(article).copied().unwrap_or_default())
     });
     due.map(|(&article, _)| article)
 }

@@ -3,7 +3,7 @@
 //! A matcher is refitted when its evidence has changed by a fixed ratio, so the work over an article's life is
 //! linear in its tweets, and one more tweet refits nothing.
 
-use crate::corpus::Corpus;
+use super::judge::Delta;
 use crate::service::fits::Models;
 use crate::service::uploads::BETWEEN_REQUESTS;
 use crate::store::{Backlog, Counts};
@@ -39,13 +39,19 @@ impl Pace {
             && backlog.lag_seconds < if is_bulk { BULK_WAIT_SECONDS } else { TRICKLE_WAIT_SECONDS }
     }
 
-    pub fn refits(self, models: &Models, corpus: &Corpus, counts: Counts) -> bool {
+    pub fn refits(self, models: &Models, delta: &Delta, counts: Counts) -> bool {
         let (pool_ratio, total_ratio) = match self {
             Self::Busy => (1.0, 1.0),
             Self::Calm => (0.03, 0.1),
         };
         let moved = |then: usize, now: usize, ratio: f64| now.abs_diff(then) as f64 > ratio * then as f64;
+        let (corpus, window) = (&delta.corpus, models.criteria.window);
+        // A window that loses tweets to expiry holds no new evidence.
+        let is_expiring = delta.removals.expired_through.is_some_and(|through| window.from <= Some(through));
+        let has_other_window = || models.window.period(|| models.criteria.linked_at(corpus)) != window;
+        let pool_size = corpus.pool_size(window).max(if is_expiring { models.pool_size } else { 0 });
         moved(models.total, (counts.linked + counts.related) as usize, total_ratio)
-            || moved(models.pool_size, corpus.pool_size(models.criteria.window), pool_ratio)
+            || moved(models.pool_size, pool_size, pool_ratio)
+            || (self == Self::Calm && !(is_expiring && window.from.is_some()) && has_other_window())
     }
 }

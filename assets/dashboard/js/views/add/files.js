@@ -1,6 +1,6 @@
 // Uploading files, with their progress and reports.
 
-import { address, upload } from "../../api.js";
+import { address, call, upload } from "../../api.js";
 import { h } from "../../dom.js";
 import { counted, number } from "../../format.js";
 import { figure } from "../../parts/figures.js";
@@ -19,8 +19,9 @@ export function uploader() {
 
   function send(/** @type {FileList | null | undefined} */ files) {
     const { kind, ...query } = valuesOf(options);
-    const target = address(kind === "articles" ? "/articles/batch" : "/tweets", { query });
+    const route = kind === "articles" ? "/articles/batch" : "/tweets";
     for (const file of files ?? []) {
+      const target = address(route, { query: { ...query, name: file.name } });
       const progress = h("progress", { max: file.size, value: 0, "aria-label": `Upload of ${file.name}` });
       const result = outcome();
       reports.prepend(h("div", "report stack", h("h3", "", file.name), progress, result));
@@ -69,8 +70,9 @@ function readingOptions() {
   );
 }
 
-/** @param {import("../../api.js").Schemas["UploadReport"]} report */
-function report({ received, inserted, updated, duplicates, rejected, errors }) {
+/** @param {import("../../api.js").Schemas["UploadReport"]} result */
+function report(result) {
+  const { received, inserted, updated, duplicates, rejected, errors } = result;
   const counts = Object.entries({
     Added: inserted,
     Updated: updated,
@@ -94,5 +96,28 @@ function report({ received, inserted, updated, duplicates, rejected, errors }) {
     rejected > 0 &&
       h("div", { class: "scrolled", tabindex: 0, role: "group", "aria-label": "Rejected lines" }, rejections),
     rejected > errors.length && note(`These are the first ${errors.length}.`),
+    ...remarks(result),
+    !!result.upload && inserted + updated > 0 && takeBack(result.upload),
   ];
+}
+
+/** @param {import("../../api.js").Schemas["UploadReport"]} report */
+const remarks = ({ undated, renamed, deleted }) => [
+  !!undated && note(`With no date: ${counted(undated, "tweet")}. These can count for an article of any day.`),
+  !!renamed && note(`Given a new id, since theirs was taken: ${counted(renamed, "record")}.`),
+  !!deleted && note(`Deleted by the file’s notices: ${counted(deleted, "tweet")}.`),
+];
+
+/** @param {string} id */
+function takeBack(id) {
+  const result = outcome();
+  async function undo() {
+    const { removed, restored, kept } = await call("delete", "/uploads/{id}", { path: { id } });
+    button.remove();
+    expectChange();
+    const stay = kept > 0 && ` Another upload also has ${counted(kept, "record")}, which we kept.`;
+    return note(`Taken back: ${number(removed)} removed, ${number(restored)} restored.`, stay);
+  }
+  const button = h("p", "", h("button", { onclick: () => attempt(result, undo) }, "Take this upload back"));
+  return h("div", "stack", button, result);
 }

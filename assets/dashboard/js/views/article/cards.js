@@ -4,7 +4,7 @@ import { call, Problem } from "../../api.js";
 import { h } from "../../dom.js";
 import { counted, score } from "../../format.js";
 import { attempt, outcome } from "../../parts/forms.js";
-import { byline } from "../../parts/page.js";
+import { byline, note } from "../../parts/page.js";
 import { markedText, tweetByline } from "../../parts/tweet.js";
 import { expectChange } from "../../status.js";
 
@@ -24,6 +24,7 @@ export async function tweetCards(article, tweets) {
     const [tweet, ...retweets] = group;
     // A mark on an original reaches its retweets. Without the original, each needs its own.
     const targets = tweet.retweet_of ? group : [tweet];
+    if (!tweet.text) return h("li", "tweet", note("This tweet has expired."), markButtons(article, targets));
     const value = tweet.score ?? scores[at]?.score;
     const facts = byline(
       value !== undefined && `Score ${score(value)}`,
@@ -73,7 +74,7 @@ async function explained(article, texts) {
 /**
  * @param {string} id
  * @param {Listed[]} tweets
- * @param {HTMLElement} facts
+ * @param {HTMLElement} [facts]
  */
 function markButtons(id, tweets, facts) {
   let mark = tweets[0].relevant;

@@ -14,13 +14,20 @@ export function counts({
   precision,
   peak_per_hour,
   tweets_per_hour,
+  undated,
+  expired,
 }) {
   const checked =
     precision && `${percent(precision.low)} to ${percent(precision.high)} right, by your spot check`;
+  const ofTotal = [
+    `${number(tweets_in_window)} searched`,
+    undated && `${number(undated)} counted with no date`,
+    expired && `${number(expired)} expired`,
+  ];
   return h(
     "dl",
     "figures",
-    figure("Tweets", number(total), `${number(tweets_in_window)} searched`),
+    figure("Tweets", number(total), ofTotal.filter(Boolean).join(", ")),
     figure(key("linked"), number(linked), "link the article"),
     figure(key("related"), number(related), checked || "talk about it, with no link"),
     figure("Authors", number(authors), "different accounts"),

@@ -1,4 +1,4 @@
-// What the embed shows of an article in public, and hiding a post from it.
+// What the embed shows of an article in public, and featuring or hiding a post there.
 
 import { call } from "../../api.js";
 import { h } from "../../dom.js";
@@ -9,30 +9,44 @@ import { paged } from "../../parts/paged.js";
 import { region } from "../../parts/region.js";
 import { markedText, tweetByline } from "../../parts/tweet.js";
 
+const ACTIONS = /** @type {const} */ ({
+  Feature: ["put", "/articles/{id}/featured/{tweet}"],
+  "Stop featuring": ["delete", "/articles/{id}/featured/{tweet}"],
+  Hide: ["put", "/articles/{id}/hidden/{tweet}"],
+  "Show again": ["delete", "/articles/{id}/hidden/{tweet}"],
+});
+
 /** @param {string} id */
 export async function embed(id) {
   const { url } = await call("get", "/articles/{id}", { path: { id } });
 
   /**
-   * @param {"put" | "delete"} method
+   * @param {(keyof typeof ACTIONS)[]} actions
    * @param {string} tweet
    * @param {HTMLElement[]} content
    */
-  function card(method, tweet, ...content) {
+  function card(actions, tweet, ...content) {
     const result = outcome();
-    const change = () =>
-      call(method, "/articles/{id}/hidden/{tweet}", { path: { id, tweet } }).then(() => lists.reload());
-    const verb = method === "put" ? "Hide" : "Show again";
-    const button = h("button", { class: "notable", onclick: () => attempt(result, change) }, verb);
-    return h("li", "tweet", content, h("div", "marking", h("div", "marks", button), result));
+    const buttons = actions.map((action) => {
+      const [method, route] = ACTIONS[action];
+      const change = () => call(method, route, { path: { id, tweet } }).then(() => lists.reload());
+      return h("button", { class: "notable", onclick: () => attempt(result, change) }, action);
+    });
+    return h("li", "tweet", content, h("div", "marking", h("div", "marks", buttons), result));
   }
 
   const lists = region(async () => {
     const { posts } = await call("get", "/embed", { query: { url } });
-    const shown = posts.map((post) => card("put", post.id, tweetByline(post), markedText(post.text)));
+    const featured = await call("get", "/articles/{id}/featured", { path: { id } });
+    const shown = posts.map((post) => {
+      const isFeatured = featured.items.some(({ tweet }) => tweet === post.id);
+      const feature = isFeatured ? "Stop featuring" : "Feature";
+      return card([feature, "Hide"], post.id, tweetByline(post), markedText(post.text));
+    });
     const hidden = await paged({
       page: (cursor) => call("get", "/articles/{id}/hidden", { path: { id }, query: { cursor } }),
-      rows: (items) => items.map(({ tweet, text }) => card("delete", tweet, markedText(text ?? "(Deleted)"))),
+      rows: (items) =>
+        items.map(({ tweet, text }) => card(["Show again"], tweet, markedText(text ?? "(Deleted)"))),
       into: h("ol", "tweets"),
       ifEmpty: "No post is hidden.",
     });
@@ -43,6 +57,8 @@ export async function embed(id) {
       section("Hidden", hidden),
     );
   });
-  const hint = note("The posts that your news page shows. A hidden one still counts.");
+  const hint = note(
+    "The posts that your news page shows. A featured one leads, and a hidden one still counts.",
+  );
   return [h("div", "toolbar", hint, csvLink("/articles/{id}/hidden", { path: { id } })), lists];
 }

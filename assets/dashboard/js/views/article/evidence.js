@@ -1,6 +1,6 @@
 // The tabs under an article's counts: the tweets behind them, those to mark, the matchers and the embed.
 
-import { call } from "../../api.js";
+import { call, Problem } from "../../api.js";
 import { h } from "../../dom.js";
 import { csvLink } from "../../parts/csv.js";
 import { choice, filterBar, periodQuery } from "../../parts/filters.js";
@@ -94,7 +94,7 @@ async function toReview(id, strategy) {
 /** @param {string} id */
 async function marked(id) {
   const withTweet = async (/** @type {import("../../api.js").Schemas["Label"]} */ { tweet, relevant }) => ({
-    ...(await call("get", "/tweets/{id}", { path: { id: tweet } })),
+    ...(await storedTweet(tweet)),
     relevant,
   });
   const list = await paged({
@@ -105,4 +105,18 @@ async function marked(id) {
   });
   const hint = note("Press a mark again to take it back.");
   return [h("div", "toolbar", hint, csvLink("/articles/{id}/labels", { path: { id } })), list];
+}
+
+/**
+ * A mark outlives the text of a tweet that expires.
+ * @param {string} id
+ * @returns {Promise<import("../../api.js").Schemas["Tweet"]>}
+ */
+async function storedTweet(id) {
+  try {
+    return await call("get", "/tweets/{id}", { path: { id } });
+  } catch (error) {
+    if (error instanceof Problem && error.code === "unknown_tweet") return { id, text: "" };
+    throw error;
+  }
 }

@@ -1,0 +1,12 @@
+-- An expired tweet leaves `tweets`, and stays in the counts.
+
+ALTER TABLE tweet_head ADD expired_through timestamptz; -- the time of the newest one
+ALTER TABLE tweet_log ADD expired boolean NOT NULL DEFAULT false; -- why the tweets in `removed` left
+ALTER TABLE matches ADD expired boolean NOT NULL DEFAULT false;
+ALTER TABLE deleted_tweets ADD expired boolean NOT NULL DEFAULT false; -- it counts, so no upload may add it again
+
+-- A timeline shows all tweets beside those of its article.
+CREATE TABLE expired_minutes (
+    minute timestamptz PRIMARY KEY,
+    tweets bigint NOT NULL
+);

@@ -1,0 +1,87 @@
+//! Taking tweets out: for good, for their age, or with the upload that brought them.
+
+use rustc_hash::FxHashMap;
+use sqlx::PgConnection;
+
+use super::tweet_log::{ALONE, Change};
+use super::tweet_placement::Holders;
+use super::upload_records::{self, Undone};
+use super::{Result, Store, UploadId, UploadKind, tombstones, tweets};
+use crate::records::{OPENING_CHARACTERS, Time, Tombstone, Tweet};
+
+impl Store {
+    /// From now on no upload brings in these ids, or their retweets. Returns those that are stored.
+    pub async fn bar_tweets(&self, ids: &[&str]) -> Result<Vec<Tweet>> {
+        let mut transaction = self.pool.begin_with(ALONE).await?;
+        let stored = tweets::anywhere(&mut transaction, ids).await?;
+        let mut barred = FxHashMap::from_iter(ids.iter().map(|&id| (id, Tombstone::default())));
+        barred.extend(stored.iter().rev().map(|tweet| (tweet.id.as_str(), Tombstone::of(tweet))));
+        tombstones::add(&mut transaction, &Vec::from_iter(barred)).await?;
+        transaction.commit().await?;
+        Ok(stored)
+    }
+
+    /// Returns how many were stored.
+    pub async fn delete_tweets(&self, ids: &[&str]) -> Result<u64> {
+        let mut transaction = self.pool.begin_with(ALONE).await?;
+        let query = sqlx::query_scalar("SELECT id FROM tweets WHERE id = ANY($1)").bind(ids);
+        let stored: Vec<String> = query.fetch_all(&mut *transaction).await?;
+        let removed = Vec::from_iter(stored.iter().map(String::as_str));
+        forget(&mut transaction, &removed).await?;
+        Change { removed, ..Change::default() }.commit(transaction).await?;
+        Ok(stored.len() as u64)
+    }
+
+    /// Removes those of `ids` whose time is before `cutoff`, and leaves their matches and labels. Returns how many.
+    pub async fn expire_tweets(&self, ids: &[&str], cutoff: Time) -> Result<usize> {
+        let mut transaction = self.pool.begin_with(ALONE).await?;
+        let query = "WITH old AS (SELECT id, text, created_at FROM tweets WHERE id = ANY($1) AND created_at < $2),
+                 unsampled AS (DELETE FROM labels WHERE relevant IS NULL AND tweet IN (SELECT id FROM old)),
+                 noted AS (UPDATE tweet_head SET expired_through = greatest(expired_through, (SELECT max(created_at) FROM old))),
+                 counted AS (
+                     INSERT INTO expired_minutes SELECT date_trunc('minute', created_at), count(*) FROM old GROUP BY 1
+                     ON CONFLICT (minute) DO UPDATE SET tweets = expired_minutes.tweets + excluded.tweets)
+             SELECT id, CASE WHEN EXISTS (SELECT FROM matches WHERE tweet = id) OR EXISTS (SELECT FROM labels WHERE tweet = id)
+                 THEN left(text, $3) END FROM old";
+        let query = sqlx::query_as(query).bind(ids).bind(cutoff).bind(OPENING_CHARACTERS as i32);
+        let old: Vec<(String, Option<String>)> = query.fetch_all(&mut *transaction).await?;
+        let counted = old
+            .iter()
+            .filter_map(|(id, opening)| Some((id.as_str(), Tombstone::of_expired(opening.as_ref()?))));
+        tombstones::add(&mut transaction, &Vec::from_iter(counted)).await?;
+        let removed = Vec::from_iter(old.iter().map(|(id, _)| id.as_str()));
+        upload_records::forget(&mut transaction, UploadKind::Tweets, &removed).await?;
+        Change { removed, expired: true, ..Change::default() }.commit(transaction).await?;
+        Ok(old.len())
+    }
+
+    /// Call it before `take_back_tweets`, which then finds the tweets that the upload added among its records.
+    pub async fn list_added_tweets(&self, upload: UploadId) -> Result<()> {
+        let query = "INSERT INTO upload_records (kind, record, upload, number, is_new)
+             SELECT 'tweets', id, $1, 0, true FROM tweets WHERE upload = $1 ON CONFLICT DO NOTHING";
+        Ok(sqlx::query(query).bind(upload).execute(&self.pool).await.map(drop)?)
+    }
+
+    /// Undoes the next of an upload's records.
+    pub async fn take_back_tweets(&self, upload: UploadId) -> Result<Undone> {
+        let (mut transaction, mut holders) = (self.pool.begin_with(ALONE).await?, Holders::default());
+        let undo = upload_records::withdraw::<Tweet>(&mut transaction, upload).await?;
+        let ids = undo.remove.iter().chain(undo.restore.iter().map(|(id, _)| id));
+        holders.look_up(&mut transaction, ids.map(String::as_str).collect()).await?;
+        forget(&mut transaction, &Vec::from_iter(undo.remove.iter().map(String::as_str))).await?;
+        let written = undo
+            .restore
+            .iter()
+            .filter_map(|(id, before)| Some((before, holders.stored.get(id)?.1)))
+            .collect();
+        let removed = holders.stored.keys().map(String::as_str).collect();
+        Change { written, removed, expired: false }.commit(transaction).await?;
+        Ok(undo.counts())
+    }
+}
+
+/// Drops the labels and the earlier versions of tweets that are leaving.
+async fn forget(connection: &mut PgConnection, ids: &[&str]) -> Result<()> {
+    sqlx::query("DELETE FROM labels WHERE tweet = ANY($1)").bind(ids).execute(&mut *connection).await?;
+    upload_records::forget(connection, UploadKind::Tweets, ids).await
+}
