@@ -23,3 +23,7 @@ ALTER TABLE matches ADD account_id bigint;
 
 -- That of an undated article follows from its linking tweets.
 ALTER TABLE fits ADD window_from timestamptz, ADD window_to timestamptz;
+
+-- Streams' notices, kept for the posts that arrive after them.
+CREATE TABLE withheld_tweets (id text COLLATE "C" PRIMARY KEY);
+CREATE TABLE closed_accounts (author_id text COLLATE "C" PRIMARY KEY);

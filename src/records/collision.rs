@@ -115,7 +115,7 @@ fn compare(held: &Tweet, new: &Tweet, origin: Origin) -> Likeness {
         author == Some(false) && !is_edit()
     } else if author == Some(false) {
         !(is_same_text && time == Some(true))
-    } else if is_same_text || (author, time) == (Some(true), Some(true)) {
+    } else if is_same_text {
         false
     } else {
         let is_elsewhere =

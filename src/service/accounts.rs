@@ -77,7 +77,9 @@ fn grouped(posts: &[Authorship]) -> Vec<Account> {
             };
             let id = byline.account_id().or_else(only_owner);
             let handle = byline.handle().filter(|_| id.is_none());
-            accounts.entry((byline.platform(), id, handle)).or_default().add(byline, is_credit);
+            let account = accounts.entry((byline.platform(), id, handle)).or_default();
+            account.add(byline, is_credit);
+            account.posts.extend(post.unseen_original.clone().filter(|_| is_credit));
         }
     }
     accounts.into_values().collect()

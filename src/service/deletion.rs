@@ -55,6 +55,7 @@ impl Service {
         }
         let mut authors = Vec::new();
         if !closed.is_empty() {
+            self.store.close_accounts(&closed).await?;
             let posts = self.store.authorships(&[], &closed).await?;
             authors.extend(posts.iter().filter_map(|post| AuthorKey::of_byline(post.byline())));
             deleted.extend(posts.into_iter().map(|post| post.id));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::submission::{Address, MAX_ALIASES, Submission};
 use super::{Error, Result, Service, codes};
-use crate::links::LinkKey;
+use crate::links::{CanonicalUrl, LinkKey};
 use crate::records::collision::RowNumbers;
 use crate::records::{Article, ArticleId, ArticleKey, MatcherId, Period, TextState};
 use crate::store::{Effect, UploadId, UploadKind};
@@ -157,9 +157,10 @@ impl Register {
         let (Some(key), Some(url)) = (id.and_then(|id| self.by_id.get(id)), &submission.url) else {
             return false;
         };
-        let (held, slug) = (&self.articles[key], |url| str::trim_end_matches(url, '/').rsplit('/').next());
+        let (held, slug) =
+            (&self.articles[key], |url: &CanonicalUrl| url.as_str().rsplit('/').next().map(str::to_owned));
         self.by_link.get(&url.canonical.key()) != Some(key)
-            && slug(&held.url) != slug(&url.written)
+            && CanonicalUrl::parse(&held.url).is_ok_and(|held| slug(&held) != slug(&url.canonical))
             && !submission.resembles(held)
     }
 

@@ -1,5 +1,7 @@
 //! Finding the posts that name an account, and the retweets of posts. Labelled trends hold posts too.
 
+use std::sync::LazyLock;
+
 use super::{Result, Store, tweets};
 use crate::records::{Byline, Tweet};
 
@@ -7,9 +9,16 @@ use crate::records::{Byline, Tweet};
 const CREDITED: &str = "lower(left(split_part(split_part(substr(text, 5), ':', 1), '@', 1), 64))";
 const HANDLES: &str = "ARRAY (SELECT lower(left(handle, 64)) FROM unnest($1::text[]) AS handle)";
 
-const ALL_POSTS: &str = "(SELECT id, platform, author, author_id, retweet_of, text FROM tweets UNION ALL
-    SELECT id, record::json ->> 'platform', author, author_id, record::json ->> 'retweet_of', record::json ->> 'text'
-    FROM labelled_tweets) AS posts";
+/// Each post of a labelled trend as JSON, also of the earlier versions that taking an upload back would restore.
+pub(super) const LABELLED_POSTS: &str = "(SELECT id, record::jsonb FROM labelled_tweets UNION ALL
+    SELECT post ->> 'id', post FROM upload_records, jsonb_array_elements(before::jsonb -> 'tweets') AS post
+    WHERE kind = 'labelled_trends' AND before IS NOT NULL) AS labelled";
+
+static ALL_POSTS: LazyLock<String> = LazyLock::new(|| {
+    format!("(SELECT id, platform, author, author_id, retweet_of, text FROM tweets UNION ALL
+        SELECT id, record ->> 'platform', record ->> 'author', record ->> 'author_id', record ->> 'retweet_of', record ->> 'text'
+        FROM {LABELLED_POSTS}) AS posts")
+});
 
 #[derive(sqlx::FromRow)]
 pub struct Authorship {
@@ -19,6 +28,8 @@ pub struct Authorship {
     author_id: Option<String>,
     /// The handle whose post it retweets.
     pub credited: Option<String>,
+    /// The id of that post, if it is not stored.
+    pub unseen_original: Option<String>,
 }
 
 impl Authorship {
@@ -34,9 +45,10 @@ impl Store {
     pub async fn authorships(&self, handles: &[&str], author_ids: &[&str]) -> Result<Vec<Authorship>> {
         let query = format!(
             "SELECT id, platform, author, author_id,
-                 CASE WHEN starts_with(text, 'RT @') THEN left(split_part(substr(text, 5), ':', 1), 1024) END AS credited
-             FROM {ALL_POSTS} WHERE lower(left(split_part(author, '@', 1), 64)) = ANY({HANDLES}) OR author_id = ANY($2)
-                 OR starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})"
+                 CASE WHEN starts_with(text, 'RT @') THEN left(split_part(substr(text, 5), ':', 1), 1024) END AS credited,
+                 CASE WHEN NOT EXISTS (SELECT FROM tweets WHERE id = posts.retweet_of) THEN retweet_of END AS unseen_original
+             FROM {} WHERE lower(left(split_part(author, '@', 1), 64)) = ANY({HANDLES}) OR author_id = ANY($2)
+                 OR starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})", *ALL_POSTS
         );
         Ok(sqlx::query_as(sqlx::AssertSqlSafe(query))
             .bind(handles)
@@ -46,15 +58,16 @@ impl Store {
     }
 
     pub async fn retweet_ids(&self, originals: &[&str]) -> Result<Vec<String>> {
-        let query = sqlx::AssertSqlSafe(format!("SELECT id FROM {ALL_POSTS} WHERE retweet_of = ANY($1)"));
+        let query = sqlx::AssertSqlSafe(format!("SELECT id FROM {} WHERE retweet_of = ANY($1)", *ALL_POSTS));
         Ok(sqlx::query_scalar(query).bind(originals).fetch_all(&self.pool).await?)
     }
 
     /// The retweets that credit one of these handles, and do not have their original's id.
     pub async fn crediting(&self, handles: &[&str]) -> Result<Vec<Tweet>> {
         let query = format!(
-            "SELECT id FROM {ALL_POSTS}
-             WHERE retweet_of IS NULL AND starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})"
+            "SELECT id FROM {}
+             WHERE retweet_of IS NULL AND starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})",
+            *ALL_POSTS
         );
         let mut snapshot = self.pool.begin().await?;
         let ids: Vec<String> =

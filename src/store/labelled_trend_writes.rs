@@ -66,10 +66,14 @@ impl Store {
     ) -> Result<u64> {
         let mut transaction = self.revise_trends().await?;
         let query = "DELETE FROM labelled_trends
-             WHERE topic = coalesce($1, topic) AND day = coalesce($2, day) AND label = coalesce($3, label)";
-        let deleted = sqlx::query(query).bind(topic).bind(day).bind(label).execute(&mut *transaction).await?;
+             WHERE topic = coalesce($1, topic) AND day = coalesce($2, day) AND label = coalesce($3, label)
+            RETURNING topic || chr(10) || day";
+        let deleted: Vec<String> =
+            sqlx::query_scalar(query).bind(topic).bind(day).bind(label).fetch_all(&mut *transaction).await?;
+        let records = Vec::from_iter(deleted.iter().map(String::as_str));
+        upload_records::forget(&mut transaction, UploadKind::LabelledTrends, &records).await?;
         transaction.commit().await?;
-        Ok(deleted.rows_affected())
+        Ok(deleted.len() as u64)
     }
 
     /// Undoes the next of an upload's records.
@@ -94,7 +98,9 @@ impl Store {
                  earlier AS (
                      UPDATE upload_records SET before = jsonb_set(before::jsonb, '{tweets}', jsonb_path_query_array(
                          before::jsonb, '$.tweets[*] ? (!(@.id == $ids[*]))', jsonb_build_object('ids', $1::text[])))::text
-                     WHERE kind = 'labelled_trends' AND before IS NOT NULL RETURNING 1)
+                     WHERE kind = 'labelled_trends' AND before IS NOT NULL
+                         AND jsonb_path_exists(before::jsonb, '$.tweets[*] ? (@.id == $ids[*])', jsonb_build_object('ids', $1::text[]))
+                     RETURNING 1)
              SELECT count(*) > 0 OR EXISTS (SELECT FROM earlier),
                  count(DISTINCT id) FILTER (WHERE NOT EXISTS (SELECT FROM tweets WHERE id = gone.id)) FROM gone";
         let (any, only_here): (bool, i64) =
@@ -140,7 +146,11 @@ async fn remove_authors(connection: &mut PgConnection, authors: &[AuthorKey]) ->
                  UPDATE labelled_trends SET (authors, author_tweets) = (
                      SELECT coalesce(array_agg(author), '{}'), coalesce(array_agg(tweets), '{}')
                      FROM unnest(authors, author_tweets) AS listed (author, tweets) WHERE author <> ALL($1))
-                 WHERE authors && $1 RETURNING 1)
-         SELECT EXISTS (SELECT FROM unfollowed) OR EXISTS (SELECT FROM unlisted)";
-    Ok(sqlx::query_scalar(query).bind(keys).fetch_one(connection).await?)
+                 WHERE authors && $1 RETURNING 1),
+             earlier AS (
+                 UPDATE upload_records SET before = jsonb_set(before::jsonb, '{authors}', (before::jsonb -> 'authors') - $2::text[])::text
+                 WHERE kind = 'labelled_trends' AND before::jsonb -> 'authors' ?| $2 RETURNING 1)
+        SELECT EXISTS (SELECT FROM unfollowed) OR EXISTS (SELECT FROM unlisted) OR EXISTS (SELECT FROM earlier)";
+    let names = Vec::from_iter(authors.iter().map(|author| author.0.to_string()));
+    Ok(sqlx::query_scalar(query).bind(keys).bind(names).fetch_one(connection).await?)
 }

@@ -31,20 +31,32 @@ pub(super) async fn add(connection: &mut PgConnection, tombstones: &[(&str, Tomb
 
 /// Returns the ids that had one.
 pub(super) async fn remove(connection: &mut PgConnection, ids: &[&str]) -> Result<FxHashSet<String>> {
-    let query = sqlx::query_scalar("DELETE FROM deleted_tweets WHERE id = ANY($1) RETURNING id").bind(ids);
-    Ok(query.fetch_all(connection).await?.into_iter().collect())
+    let query = "WITH gone AS (DELETE FROM deleted_tweets WHERE id = ANY($1) RETURNING id, minute),
+            uncounted AS (
+                UPDATE expired_minutes SET tweets = tweets - less.count
+                FROM (SELECT minute, count(*) FROM gone GROUP BY 1) AS less WHERE less.minute = expired_minutes.minute)
+        SELECT id FROM gone";
+    Ok(sqlx::query_scalar(query).bind(ids).fetch_all(connection).await?.into_iter().collect())
 }
 
-/// The deleted ones among some tweets and their originals.
+/// The deleted and the withheld ones among some tweets and their originals.
 pub(super) struct Deleted {
     ids: FxHashMap<String, Tombstone>,
     credited: FxHashSet<Tombstone>,
+    closed_accounts: Vec<String>,
+    withheld: FxHashSet<String>,
 }
 
 impl Deleted {
     pub async fn among(connection: &mut PgConnection, tweets: &[&Tweet]) -> Result<Self> {
         let ids = tweets.iter().flat_map(|tweet| [&tweet.id].into_iter().chain(&tweet.retweet_of));
         let ids = of_ids(connection, &Vec::from_iter(ids.map(TweetId::as_str))).await?;
+        let query = "SELECT ARRAY (SELECT author_id FROM closed_accounts WHERE author_id = ANY($1)),
+            ARRAY (SELECT id FROM withheld_tweets WHERE id = ANY($2))";
+        let query = sqlx::query_as(query)
+            .bind(Vec::from_iter(tweets.iter().filter_map(|tweet| tweet.author_id.as_deref())))
+            .bind(Vec::from_iter(tweets.iter().map(|tweet| tweet.id.as_str())));
+        let (closed_accounts, withheld): (_, Vec<String>) = query.fetch_one(&mut *connection).await?;
         let openings =
             Vec::from_iter(tweets.iter().filter_map(|tweet| Tombstone::of_credited(tweet)?.opening));
         let query = sqlx::query_as(
@@ -52,11 +64,22 @@ impl Deleted {
         );
         let rows = query.bind(openings).fetch_all(connection).await?.into_iter();
         let credited = rows.map(|(opening, author)| Tombstone { opening, author, expired: false }).collect();
-        Ok(Self { ids, credited })
+        Ok(Self { ids, credited, closed_accounts, withheld: withheld.into_iter().collect() })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.ids.is_empty() && self.credited.is_empty()
+        self.ids.is_empty()
+            && self.credited.is_empty()
+            && self.closed_accounts.is_empty()
+            && self.withheld.is_empty()
+    }
+
+    pub fn is_withheld(&self, tweet: &Tweet) -> bool {
+        self.withheld.contains(tweet.id.as_str())
+    }
+
+    pub fn has_closed_account(&self, tweet: &Tweet) -> bool {
+        tweet.author_id.as_ref().is_some_and(|id| self.closed_accounts.contains(id))
     }
 
     pub fn tombstone(&self, id: &TweetId) -> Option<Tombstone> {

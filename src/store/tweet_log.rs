@@ -18,7 +18,7 @@ pub(super) const ALONE: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweets'::re
 pub(super) struct Change<'a> {
     /// Each with the upload that added it.
     pub written: Vec<(&'a Tweet, Option<UploadId>)>,
-    /// Stored ones that leave, or that a written one replaces.
+    /// Stored or expired ones that leave, or that a written one replaces.
     pub removed: Vec<&'a str>,
     /// They leave for their age.
     pub expired: bool,
@@ -29,20 +29,21 @@ impl Change<'_> {
     pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<Version>> {
         let mut version = None;
         if self.written.len() + self.removed.len() > 0 {
-            let query =
-                "WITH removed AS (DELETE FROM tweets WHERE id = ANY($1)) SELECT nextval('tweet_chunks')";
-            let chunk = sqlx::query_scalar(query).bind(&self.removed).fetch_one(&mut *transaction).await?;
+            let query = "WITH removed AS (DELETE FROM tweets WHERE id = ANY($1) RETURNING 1)
+                SELECT nextval('tweet_chunks'), count(*) FROM removed";
+            let (chunk, deleted): (i64, i64) =
+                sqlx::query_as(query).bind(&self.removed).fetch_one(&mut *transaction).await?;
             let ids = Vec::from_iter(self.written.iter().map(|(tweet, _)| tweet.id.as_str()));
             tweet_rows::rows(self.written, chunk).copy(&mut transaction).await?;
             let query = "WITH head AS (
                      UPDATE tweet_head
-                     SET version = version + 1, tweets = tweets + $2 - cardinality($3), changed_at = clock_timestamp()
+                     SET version = version + 1, tweets = tweets + $2 - $6, changed_at = clock_timestamp()
                      RETURNING version)
                  INSERT INTO tweet_log (version, chunk, written, removed, ids, expired)
                  SELECT version, $1, $2, $3, $4, $5 FROM head RETURNING version";
             let query =
                 sqlx::query_scalar(query).bind((!ids.is_empty()).then_some(chunk)).bind(ids.len() as i64);
-            let query = query.bind(self.removed).bind(ids.join("\n")).bind(self.expired);
+            let query = query.bind(self.removed).bind(ids.join("\n")).bind(self.expired).bind(deleted);
             version = Some(query.fetch_one(&mut *transaction).await?);
         }
         transaction.commit().await?;

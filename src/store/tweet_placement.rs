@@ -38,6 +38,10 @@ impl Holders {
         Ok(())
     }
 
+    pub fn expired(&self) -> Vec<&str> {
+        self.gone.iter().filter(|(_, tombstone)| tombstone.expired).map(|(id, _)| id.as_str()).collect()
+    }
+
     fn of(&self, id: &str) -> Option<Holder<'_>> {
         let stored = self.stored.get(id).map(|(tweet, _)| Holder::Stored(tweet));
         stored.or_else(|| self.gone.get(id).copied().map(Holder::Gone))

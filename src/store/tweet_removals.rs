@@ -21,11 +21,13 @@ impl Store {
         Ok(stored)
     }
 
-    /// Returns how many were stored.
+    /// Returns how many were stored, or had expired and still counted.
     pub async fn delete_tweets(&self, ids: &[&str]) -> Result<u64> {
         let mut transaction = self.pool.begin_with(ALONE).await?;
-        let query = sqlx::query_scalar("SELECT id FROM tweets WHERE id = ANY($1)").bind(ids);
-        let stored: Vec<String> = query.fetch_all(&mut *transaction).await?;
+        let query = "SELECT id FROM tweets WHERE id = ANY($1)
+            UNION SELECT id FROM deleted_tweets WHERE id = ANY($1) AND minute IS NOT NULL
+                AND (EXISTS (SELECT FROM matches WHERE tweet = id) OR EXISTS (SELECT FROM labels WHERE tweet = id))";
+        let stored: Vec<String> = sqlx::query_scalar(query).bind(ids).fetch_all(&mut *transaction).await?;
         let removed = Vec::from_iter(stored.iter().map(String::as_str));
         forget(&mut transaction, &removed).await?;
         Change { removed, ..Change::default() }.commit(transaction).await?;
@@ -35,20 +37,22 @@ impl Store {
     /// Removes those of `ids` whose time is before `cutoff`, and leaves their matches and labels. Returns how many.
     pub async fn expire_tweets(&self, ids: &[&str], cutoff: Time) -> Result<usize> {
         let mut transaction = self.pool.begin_with(ALONE).await?;
-        let query = "WITH old AS (SELECT id, text, created_at FROM tweets WHERE id = ANY($1) AND created_at < $2),
+        let query = "WITH old AS (SELECT id, text, created_at, upload FROM tweets WHERE id = ANY($1) AND created_at < $2),
                  unsampled AS (DELETE FROM labels WHERE relevant IS NULL AND tweet IN (SELECT id FROM old)),
                  noted AS (UPDATE tweet_head SET expired_through = greatest(expired_through, (SELECT max(created_at) FROM old))),
                  counted AS (
                      INSERT INTO expired_minutes SELECT date_trunc('minute', created_at), count(*) FROM old GROUP BY 1
-                     ON CONFLICT (minute) DO UPDATE SET tweets = expired_minutes.tweets + excluded.tweets)
-             SELECT id, CASE WHEN EXISTS (SELECT FROM matches WHERE tweet = id) OR EXISTS (SELECT FROM labels WHERE tweet = id)
-                 THEN left(text, $3) END FROM old";
+                     ON CONFLICT (minute) DO UPDATE SET tweets = expired_minutes.tweets + excluded.tweets),
+                 kept AS (
+                     INSERT INTO deleted_tweets (id, expired, minute, upload)
+                     SELECT id, true, date_trunc('minute', created_at),
+                         CASE WHEN NOT EXISTS (SELECT FROM upload_records WHERE (kind, record) = ('tweets', id)) THEN upload END
+                     FROM old ON CONFLICT DO NOTHING)
+            SELECT id, left(text, $3) FROM old";
         let query = sqlx::query_as(query).bind(ids).bind(cutoff).bind(OPENING_CHARACTERS as i32);
-        let old: Vec<(String, Option<String>)> = query.fetch_all(&mut *transaction).await?;
-        let counted = old
-            .iter()
-            .filter_map(|(id, opening)| Some((id.as_str(), Tombstone::of_expired(opening.as_ref()?))));
-        tombstones::add(&mut transaction, &Vec::from_iter(counted)).await?;
+        let old: Vec<(String, String)> = query.fetch_all(&mut *transaction).await?;
+        let left = old.iter().map(|(id, opening)| (id.as_str(), Tombstone::of_expired(opening)));
+        tombstones::add(&mut transaction, &Vec::from_iter(left)).await?;
         let removed = Vec::from_iter(old.iter().map(|(id, _)| id.as_str()));
         upload_records::forget(&mut transaction, UploadKind::Tweets, &removed).await?;
         Change { removed, expired: true, ..Change::default() }.commit(transaction).await?;
@@ -58,23 +62,30 @@ impl Store {
     /// Call it before `take_back_tweets`, which then finds the tweets that the upload added among its records.
     pub async fn list_added_tweets(&self, upload: UploadId) -> Result<()> {
         let query = "INSERT INTO upload_records (kind, record, upload, number, is_new)
-             SELECT 'tweets', id, $1, 0, true FROM tweets WHERE upload = $1 ON CONFLICT DO NOTHING";
+             SELECT 'tweets', id, $1, 0, true
+            FROM (SELECT id, upload FROM tweets UNION ALL SELECT id, upload FROM deleted_tweets WHERE expired) AS added
+            WHERE upload = $1 ON CONFLICT DO NOTHING";
         Ok(sqlx::query(query).bind(upload).execute(&self.pool).await.map(drop)?)
     }
 
     /// Undoes the next of an upload's records.
     pub async fn take_back_tweets(&self, upload: UploadId) -> Result<Undone> {
         let (mut transaction, mut holders) = (self.pool.begin_with(ALONE).await?, Holders::default());
-        let undo = upload_records::withdraw::<Tweet>(&mut transaction, upload).await?;
+        let mut undo = upload_records::withdraw::<Tweet>(&mut transaction, upload).await?;
         let ids = undo.remove.iter().chain(undo.restore.iter().map(|(id, _)| id));
         holders.look_up(&mut transaction, ids.map(String::as_str).collect()).await?;
         forget(&mut transaction, &Vec::from_iter(undo.remove.iter().map(String::as_str))).await?;
+        let expired = holders.expired();
+        tombstones::remove(&mut transaction, &expired).await?;
+        for (id, before) in &mut undo.restore {
+            before.restricted |= holders.stored.get(id).is_some_and(|(stored, _)| stored.restricted);
+        }
         let written = undo
             .restore
             .iter()
             .filter_map(|(id, before)| Some((before, holders.stored.get(id)?.1)))
             .collect();
-        let removed = holders.stored.keys().map(String::as_str).collect();
+        let removed = holders.stored.keys().map(String::as_str).chain(expired).collect();
         Change { written, removed, expired: false }.commit(transaction).await?;
         Ok(undo.counts())
     }

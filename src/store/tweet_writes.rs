@@ -67,8 +67,13 @@ impl Store {
             Deleted::among(&mut transaction, &Vec::from_iter(placed.tweets.iter().map(Cow::as_ref))).await?;
         placed.tweets.retain(|tweet| {
             restored.contains(tweet.id.as_str())
-                || (deleted.tombstone(&tweet.id).is_none() && !deleted.is_repeated_by(tweet))
+                || (deleted.tombstone(&tweet.id).is_none()
+                    && !deleted.is_repeated_by(tweet)
+                    && !deleted.has_closed_account(tweet))
         });
+        for tweet in placed.tweets.iter_mut().filter(|tweet| deleted.is_withheld(tweet)) {
+            tweet.to_mut().restricted = true;
+        }
         let barred = (tweets.len() - placed.tweets.len()) as u64;
         let saved = merge(transaction, upload, placed).await?;
         Ok(Saved { duplicates: saved.duplicates + barred, ..saved })
@@ -87,7 +92,7 @@ impl Store {
             Vec::from_iter(probed.flat_map(|tweet| [tweet.id.to_string(), spare_id(tweet).to_string()]));
         let mut transaction = self.pool.begin_with(SHARED).await?;
         let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = ANY($1)) OR EXISTS (SELECT FROM deleted_tweets WHERE id = ANY($1)),
-             EXISTS (SELECT FROM deleted_tweets)";
+             EXISTS (SELECT FROM deleted_tweets) OR EXISTS (SELECT FROM withheld_tweets) OR EXISTS (SELECT FROM closed_accounts)";
         let (known, any_deleted): (bool, bool) =
             sqlx::query_as(query).bind(probes).fetch_one(&mut *transaction).await?;
         if known || (any_deleted && !Deleted::among(&mut transaction, &sorted).await?.is_empty()) {
@@ -103,10 +108,22 @@ impl Store {
         })
     }
 
-    /// Keeps stored tweets out of public view.
+    /// From now on no upload brings in these accounts' posts.
+    pub async fn close_accounts(&self, author_ids: &[&str]) -> Result<()> {
+        let mut transaction = self.pool.begin_with(ALONE).await?;
+        let query =
+            sqlx::query("INSERT INTO closed_accounts SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
+        query.bind(author_ids).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Keeps tweets out of public view, also those that arrive later.
     pub async fn restrict_tweets(&self, ids: &[&str]) -> Result<()> {
         let (mut transaction, mut holders) =
             (self.pool.begin_with(ALONE).await?, tweet_placement::Holders::default());
+        let query =
+            sqlx::query("INSERT INTO withheld_tweets SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
+        query.bind(ids).execute(&mut *transaction).await?;
         holders.look_up(&mut transaction, ids.to_vec()).await?;
         holders.stored.retain(|_, (tweet, _)| !std::mem::replace(&mut tweet.restricted, true));
         let written = holders.stored.values().map(|(tweet, upload)| (tweet, *upload)).collect();

@@ -3,6 +3,7 @@
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, PgConnection, PgExecutor};
 
+use super::accounts::LABELLED_POSTS;
 use super::tweet_rows::{self, TWEET_COLUMNS};
 use super::{Result, Store};
 use crate::records::Tweet;
@@ -22,7 +23,9 @@ impl Store {
 /// Among the tweets, and then among those of labelled trends.
 pub(super) async fn anywhere(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<Tweet>> {
     let mut tweets = by_ids(&mut *connection, ids).await?;
-    let query = sqlx::query_scalar("SELECT record::json FROM labelled_tweets WHERE id = ANY($1)").bind(ids);
+    let query =
+        sqlx::query_scalar(AssertSqlSafe(format!("SELECT record FROM {LABELLED_POSTS} WHERE id = ANY($1)")))
+            .bind(ids);
     tweets.extend(query.fetch_all(connection).await?.into_iter().map(|Json(tweet)| tweet));
     Ok(tweets)
 }

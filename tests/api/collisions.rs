@@ -72,3 +72,14 @@ async fn a_file_sent_again_with_another_zone_or_order_corrects_its_times() {
     assert_eq!(send(&app, "/tweets?date_order=dmy", file).await, [0, 1, 1, 0]);
     assert_eq!(stored(&app, "created_at").await, ["2025-03-04T13:00:00Z", "2025-04-03T13:00:00Z"]);
 }
+
+#[tokio::test]
+async fn numbered_rows_stay_apart_when_author_day_or_the_end_of_an_address_agree() {
+    let app = TestApp::new().await;
+    for (story, title) in [("ferry", "Ferry aground"), ("budget", "Budget passes")] {
+        let posts = format!("id,author,date,text\n1,desk,2024-05-10,{title}");
+        assert_eq!(app.post_bytes("/tweets", posts).await.ok()["inserted"], 1);
+        let articles = format!("id,url,title\n1,https://news.example/{story}/index.html,{title}");
+        assert_eq!(app.post_bytes("/articles/batch", articles).await.ok()["inserted"], 1);
+    }
+}

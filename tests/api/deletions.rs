@@ -172,3 +172,39 @@ async fn the_notices_in_a_stream_are_obeyed_in_any_order() {
     assert_eq!(app.get("/status").await.ok()["tweets"], 2);
     assert_eq!(app.get("/tweets/4").await.ok()["restricted"], true);
 }
+
+#[tokio::test]
+async fn a_notice_holds_for_a_later_upload_and_when_an_update_is_taken_back() {
+    let app = TestApp::new().await;
+    let post = |id: &str, likes: u32| json!([{"id": id, "text": "Tram", "likes": likes}]);
+    app.post("/tweets", post("1", 1)).await.ok();
+    let update = app.post("/tweets", post("1", 2)).await.ok()["upload"].take();
+    let notices = json!([{"status_withheld": {"id": 1}}, {"status_withheld": {"id": 2}},
+        {"did": "did:plc:gone", "time_us": 1, "kind": "account", "account": {"status": "deleted"}}]);
+    app.post("/tweets", notices).await.ok();
+    app.delete(&format!("/uploads/{}", update.as_str().unwrap())).await.ok();
+    app.post("/tweets", post("2", 1)).await.ok();
+    for id in 1..=2 {
+        assert_eq!(app.get(&format!("/tweets/{id}")).await.ok()["restricted"], true);
+    }
+    let late = json!([{"id": "3", "text": "Tram", "author_id": "did:plc:gone"}]);
+    assert_eq!(app.post("/tweets", late).await.ok()["inserted"], 0);
+}
+
+#[tokio::test]
+async fn an_author_leaves_earlier_versions_of_trends_and_originals_that_were_only_retweeted() {
+    let app = TestApp::new().await;
+    let own = json!({"id": "7", "text": "My aunt from Zanzibar", "author": "robin"});
+    let trend = json!({"topic": "tram", "label": "news", "tweets": [own], "authors": {"robin": 2, "kim": 1}});
+    app.post("/trends/labelled", trend).await.ok();
+    let later = json!({"topic": "tram", "label": "news", "tweets": ["Late again"]});
+    let upload = app.post("/trends/labelled", later).await.ok()["upload"].take();
+    let retweet = |id: &str| json!([{"id": id, "text": "RT @robin: On board", "retweet_of": "8"}]);
+    app.post("/tweets", retweet("9")).await.ok();
+
+    app.post("/deletions", json!({"author": "@robin"})).await.ok();
+    assert_eq!(app.post("/tweets", retweet("10")).await.ok()["inserted"], 0);
+    app.delete(&format!("/uploads/{}", upload.as_str().unwrap())).await.ok();
+    let restored = &app.items("/trends/labelled").await[0];
+    assert_eq!([&restored["tweets"], &restored["authors"]], [0, 1]);
+}

@@ -105,3 +105,21 @@ async fn an_article_that_loses_the_start_of_its_window_keeps_its_count_and_goes_
         .await;
     assert_eq!(left.unwrap(), 0);
 }
+
+#[tokio::test]
+async fn an_expired_tweet_is_not_added_twice_and_can_be_deleted_or_taken_back() {
+    let mut app = TestApp::new().await;
+    app.load(&[article()], &[link("a"), link("b"), chat("c")]).await;
+    let mistake = app.post("/tweets", json!([link("d"), chat("e")])).await.ok()["upload"].take();
+    app.options = vec!["--expire-after=30days".into()];
+    app.restart().await;
+    app.wait_for("/status", |status| status["tweets"] == 0).await;
+    assert_eq!(app.post("/tweets", json!([chat("c")])).await.ok()["duplicates"], 1);
+
+    assert_eq!(app.delete(&format!("/uploads/{}", mistake.as_str().unwrap())).await.ok()["removed"], 2);
+    assert_eq!(app.post("/deletions", json!({"ids": ["a"]})).await.ok()["deleted"], 1);
+    app.settle().await;
+    let popularity = app.get("/articles/tram/popularity").await.ok();
+    assert_eq!([&popularity["total"], &popularity["tweets_in_window"]], [1, 3]);
+    assert_eq!(app.get("/status").await.ok()["tweets"], 0);
+}
