@@ -5,7 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::routing::get;
-use newsecho::http::{Access, Proxies, Server, with_middleware};
+use newsecho::http::access::Access;
+use newsecho::http::access::proxies::Proxies;
+use newsecho::http::middleware::with_middleware;
+use newsecho::http::server::Server;
 use tokio::net::TcpListener;
 
 #[global_allocator]
@@ -16,7 +19,7 @@ async fn main() -> Result<()> {
     let address = std::env::args().nth(1).context("give the address to listen on")?;
     tracing_subscriber::fmt().with_env_filter("warn").init();
     let router = with_middleware(Router::new().route("/score", get(async || ())), Access::default());
-    let server = Server { router, patience: Duration::from_secs(60), stop: Default::default() };
+    let server = Server { router, client_timeout: Duration::from_secs(60), stop: Default::default() };
     server.run(TcpListener::bind(address).await?, 1024, Proxies::default()).await;
     Ok(())
 }

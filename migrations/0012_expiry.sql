@@ -11,3 +11,7 @@ CREATE TABLE expired_minutes (
     minute timestamptz PRIMARY KEY,
     tweets bigint NOT NULL
 );
+
+-- What the ranking of topics needs of an expired tweet, without its author.
+ALTER TABLE matches ADD repeats_author boolean; -- its author has a later tweet that counts; null if it had no author
+CREATE TABLE interactions (tweet text COLLATE "C" PRIMARY KEY); -- it addressed an author of an article that it counts for

@@ -21,7 +21,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 MARGIN = 0.03
-# The first settings of src/classify/algorithm.rs, or the nearest to them.
+# The first settings of crates/core/src/classify/algorithm.rs, or the nearest to them.
 PEERS = {
     "logistic_regression": LogisticRegression(C=4, max_iter=200),
     "linear_svm": LinearSVC(C=1, class_weight="balanced"),

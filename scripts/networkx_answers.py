@@ -1,6 +1,6 @@
-"""Prints what networkx makes of some small random graphs, for the tests of src/graph.
+"""Prints what networkx makes of some small random graphs, for the tests of crates/core/src/graph.
 
-python scripts/networkx_answers.py > src/graph/networkx.jsonl
+python scripts/networkx_answers.py > crates/core/src/graph/networkx.jsonl
 """
 
 import json

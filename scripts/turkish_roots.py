@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes assets/text/roots-tr.txt from Debian's hunspell-tr and the `wordfreq` package.
+"""Writes crates/core/assets/text/roots-tr.txt from Debian's hunspell-tr and the `wordfreq` package.
 
 The dictionary lists spellings, not roots: most of its entries are inflected already, and none has a part of
 speech. So a root is recognised by the forms that it takes. Each line of the output is a root, its kind, its

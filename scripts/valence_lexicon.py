@@ -1,4 +1,4 @@
-"""Writes assets/classify/en/valence.tsv: the single words of VADER's lexicon with their mean ratings.
+"""Writes crates/core/assets/classify/en/valence.tsv: the single words of VADER's lexicon with their mean ratings.
 
 pip install vaderSentiment==3.3.2 && python scripts/valence_lexicon.py
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the word frequencies in assets/text from the `wordfreq` package (pip install wordfreq==3.1.1).
+"""Writes the word frequencies in crates/core/assets/text from the `wordfreq` package (pip install wordfreq==3.1.1).
 
 Each line of a list is a rarity in centibels (300 is one word in 10^3), then the words of that rarity.
 """

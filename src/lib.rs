@@ -1,20 +1,23 @@
-//! newsecho measures how a news article echoes on social media. `docs/architecture.md` is the map.
+//! The newsecho server, with a folder for each feature. `docs/architecture.md` is the map.
 
-pub mod audience;
-pub mod classify;
+mod alerts;
+mod articles;
+mod classifiers;
 pub mod cli;
-pub mod corpus;
-pub mod fetch;
-pub mod formats;
-pub mod graph;
+mod counting;
+mod embed;
+pub mod encoder;
+mod expiry;
+mod follows;
 pub mod http;
-pub mod learn;
-pub mod links;
-pub mod matching;
-pub mod records;
-pub mod service;
-pub mod store;
-pub mod text;
-pub mod topics;
-pub mod trends;
-pub mod verify;
+mod ingest;
+mod keys;
+mod links;
+mod popularity;
+pub mod runtime;
+mod status;
+mod topics;
+mod trends;
+mod tweets;
+mod uploads;
+mod verify;

@@ -7,8 +7,12 @@ use anyhow::{Result, ensure};
 use ipnet::IpNet;
 
 use super::database::DatabaseOptions;
-use crate::http::{Access, AllowedOrigin, Origins, Proxies, Rates};
-use crate::service::Service;
+use crate::http::access::Access;
+use crate::http::access::origins::{AllowedOrigin, Origins};
+use crate::http::access::proxies::Proxies;
+use crate::http::access::rate::Rates;
+use crate::keys::Keyring;
+use crate::runtime::Runtime;
 
 const MIN_KEY_CHARACTERS: usize = 24;
 
@@ -46,7 +50,7 @@ pub(super) struct AccessOptions {
 
     /// How long a client may keep the server waiting
     #[arg(long, env = "NEWSECHO_CLIENT_TIMEOUT", value_name = "TIME", default_value = "60s")]
-    #[arg(value_parser = patience)]
+    #[arg(value_parser = client_timeout)]
     pub client_timeout: Duration,
 }
 
@@ -55,16 +59,16 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     network.map_err(|_| "give an address or a network, such as 10.0.0.0/8")
 }
 
-fn patience(text: &str) -> Result<Duration> {
-    let patience = humantime::parse_duration(text)?;
-    ensure!((1..=86_400).contains(&patience.as_secs()), "give a time between 1s and 24h");
-    Ok(patience)
+fn client_timeout(text: &str) -> Result<Duration> {
+    let timeout = humantime::parse_duration(text)?;
+    ensure!((1..=86_400).contains(&timeout.as_secs()), "give a time between 1s and 24h");
+    Ok(timeout)
 }
 
 impl AccessOptions {
     pub async fn start(
         &self,
-        service: &Service,
+        runtime: &Runtime,
         address: IpAddr,
         database: &DatabaseOptions,
     ) -> Result<Access> {
@@ -76,7 +80,7 @@ impl AccessOptions {
             "NEWSECHO_ADMIN_KEY must be {MIN_KEY_CHARACTERS} or more ASCII characters without spaces: \
              `openssl rand -hex 24` makes one"
         );
-        let keyring = service.follow_keys(admin_key).await?;
+        let keyring = Keyring::follow(runtime, admin_key).await?;
         let is_exposed = !address.to_canonical().is_loopback();
         ensure!(
             !(is_exposed && keyring.never_had_a_key()),

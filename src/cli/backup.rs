@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use sqlx::postgres::PgConnectOptions;
 
 use super::database::DatabaseOptions;
-use crate::store::backup;
+use crate::runtime::database::backup;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -4,18 +4,19 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use newsecho_core::calibration::{Calibrator, Case, Figures, Folder, Scenario, calibrate};
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
+use super::data_files::calibration_folder;
 use super::table::Table;
-use crate::matching::calibration::{Calibrator, Case, Figures, Folder, Scenario, calibrate};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Labelled sets, laid out as docs/matching.md describes
     dir: PathBuf,
     /// Where to write the weights. The next build takes them from the default place
-    #[arg(long, default_value = "assets/matching/calibrator.json")]
+    #[arg(long, default_value = "crates/core/assets/matching/calibrator.json")]
     output: PathBuf,
 }
 
@@ -29,13 +30,13 @@ pub fn run(options: &Options) -> Result<()> {
         "there is no folder for {}: run this in the source tree, or give --output",
         options.output.display()
     );
-    let folder = Folder::read(&options.dir)?;
+    let folder = calibration_folder(&options.dir)?;
     let (cases, [silent_to_fit, silent_to_measure]) = (folder.cases(), folder.silent_cases());
     let without = |is_left_out: &dyn Fn(&Case) -> bool| {
         calibrate(&cases.iter().filter(|case| !is_left_out(case)).chain(&silent_to_fit).collect::<Vec<_>>())
     };
     let calibrator = without(&|_| false).context("no relevant tweet shares a word with its article")?;
-    fs::write(&output, serde_json::to_string(&calibrator)?.replace("],[", "],\n[") + "\n")
+    fs::write(&output, calibrator.to_json()?)
         .with_context(|| format!("cannot write {}", output.display()))?;
     eprintln!("Wrote {}. Now fitting again, without each set and without each half.\n", output.display());
 
@@ -102,10 +103,10 @@ fn counts(how: &str, folder: &Folder, measured: &Measured) -> Table {
     let mut table = Table::new(format!("Counts, with {how}"), headings);
     let (share, rate) = (|share: f64| format!("{share:.2}"), |share: f64| format!("{:.1}", 1e5 * share));
     let names = folder.sets.iter().map(|set| set.name.as_str()).chain(["Mean"]);
-    for (name, mean) in names.zip(by_set(folder, measured, Scenario::Crowded)) {
+    for (name, mean) in names.zip(by_set(folder, measured, Scenario::InStream)) {
         let Some(mean) = mean else { continue };
         table.push([
-            &format!("{name}, crowded"),
+            &format!("{name}, in the stream"),
             &share(mean.count_recall),
             "",
             &rate(mean.falsely_counted),

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use sqlx::postgres::PgConnectOptions;
 
 use super::data_dir;
-use crate::store::outside::OutsidePostgres;
-use crate::store::postgres::{Cluster, PrivatePostgres};
+use crate::runtime::database::outside::OutsidePostgres;
+use crate::runtime::database::private::{Cluster, PrivatePostgres};
 
 #[derive(clap::Args)]
 pub(super) struct DatabaseOptions {
@@ -22,7 +22,7 @@ pub(super) struct DatabaseOptions {
 }
 
 /// A Postgres that can be connected to until it is closed.
-pub(super) struct Database {
+pub(super) struct OpenPostgres {
     pub options: PgConnectOptions,
     private: Option<(PrivatePostgres, File)>,
     _outside: Option<OutsidePostgres>,
@@ -30,7 +30,7 @@ pub(super) struct Database {
 
 impl DatabaseOptions {
     /// For a server, which has the private Postgres to itself.
-    pub async fn open(&self) -> Result<Database> {
+    pub async fn open(&self) -> Result<OpenPostgres> {
         data_dir::create(&self.data_dir)?;
         self.open_if_free().await?.with_context(|| {
             format!(
@@ -41,13 +41,13 @@ impl DatabaseOptions {
     }
 
     /// For a command, which uses the Postgres of a running server, or else starts it for the moment.
-    pub async fn visit(&self) -> Result<Database> {
+    pub async fn visit(&self) -> Result<OpenPostgres> {
         if let Some(database) = self.open_if_free().await? {
             return Ok(database);
         }
         let options = Cluster::locate(&self.data_dir).await?.connect_options();
         let options = options.context("the server's Postgres is starting or stopping: try again shortly")?;
-        Ok(Database { options, private: None, _outside: None })
+        Ok(OpenPostgres { options, private: None, _outside: None })
     }
 
     /// Keeps a misspelt folder from passing for an empty database.
@@ -73,10 +73,10 @@ impl DatabaseOptions {
         self.database_url.as_deref().filter(|url| !url.is_empty())
     }
 
-    async fn open_if_free(&self) -> Result<Option<Database>> {
+    async fn open_if_free(&self) -> Result<Option<OpenPostgres>> {
         if let Some(url) = self.url() {
             let outside = OutsidePostgres::open(url)?;
-            return Ok(Some(Database {
+            return Ok(Some(OpenPostgres {
                 options: outside.connect_options(),
                 private: None,
                 _outside: Some(outside),
@@ -85,7 +85,7 @@ impl DatabaseOptions {
         data_dir::create(&self.data_dir)?;
         let Some(lock) = data_dir::lock(&self.data_dir)? else { return Ok(None) };
         let postgres = PrivatePostgres::start(&self.data_dir).await?;
-        Ok(Some(Database {
+        Ok(Some(OpenPostgres {
             options: postgres.connect_options(),
             private: Some((postgres, lock)),
             _outside: None,
@@ -93,7 +93,7 @@ impl DatabaseOptions {
     }
 }
 
-impl Database {
+impl OpenPostgres {
     pub fn is_private(&self) -> bool {
         self.private.is_some()
     }

@@ -1,9 +1,10 @@
 //! The option that names the sentence encoder.
 
 use anyhow::{Context, Result};
+use newsecho_core::learn::encoder::Encoder;
 
-use crate::learn::encoder::{DEFAULT_ENCODER, Encoder};
-use crate::service::EncoderSource;
+use crate::encoder::hub::DEFAULT_ENCODER;
+use crate::encoder::source::EncoderSource;
 
 #[derive(clap::Args)]
 pub struct EncoderOption {

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressIterator};
+use newsecho_core::formats::defused;
+use newsecho_core::records::Period;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::remote::{Remote, RemoteOptions};
-use crate::formats::defused;
-use crate::records::Period;
 
 /// Of the folder's layout.
 const FORMAT: u32 = 1;

@@ -1,16 +1,16 @@
 //! The options that say what a server may fetch.
 
 use anyhow::{Context, Result};
+use newsecho_core::links::Shorteners;
 
-use crate::fetch::{AllowedHosts, Fetcher};
-use crate::links::Shorteners;
-use crate::service::FetchConfig;
+use crate::runtime::Fetcher;
+use crate::runtime::outbound::guard::AllowedHosts;
 
 #[derive(clap::Args)]
 pub(super) struct FetchOptions {
     /// Follow the short links in tweets, so that they count for the articles that they lead to
     #[arg(long, env = "NEWSECHO_RESOLVE_LINKS", value_parser = clap::builder::BoolishValueParser::new())]
-    resolve_links: bool,
+    pub resolve_links: bool,
 
     /// More hosts that only shorten links, with commas between them
     #[arg(long, env = "NEWSECHO_SHORTENERS", value_name = "HOSTS", value_delimiter = ',')]
@@ -22,15 +22,13 @@ pub(super) struct FetchOptions {
 }
 
 impl FetchOptions {
-    pub fn config(&self) -> Result<FetchConfig> {
+    pub fn fetcher(&self) -> Result<Fetcher> {
         let allowed =
             AllowedHosts(self.allow_private_hosts.iter().map(|host| host.trim().to_owned()).collect());
-        Ok(FetchConfig {
-            fetcher: Fetcher::new(allowed)
-                .context("cannot set up outbound HTTPS: install the system's CA certificates")?,
-            shorteners: Shorteners::with(&self.shorteners)
-                .context("--shorteners takes hosts, such as go.example")?,
-            resolve_links: self.resolve_links,
-        })
+        Fetcher::new(allowed).context("cannot set up outbound HTTPS: install the system's CA certificates")
+    }
+
+    pub fn shorteners(&self) -> Result<Shorteners> {
+        Shorteners::with(&self.shorteners).context("--shorteners takes hosts, such as go.example")
     }
 }

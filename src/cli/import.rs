@@ -7,12 +7,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use futures_util::TryStreamExt;
 use indicatif::{ProgressBar, ProgressStyle};
+use newsecho_core::formats::{DateOrder, UploadParams};
 use reqwest::{Body, Method};
 use serde::Deserialize;
 use tokio_util::io::ReaderStream;
 
 use super::remote::{Refusal, Remote, RemoteOptions};
-use crate::formats::{DateOrder, UploadParams};
 
 const BLOCK_BYTES: usize = 256 << 10;
 const REJECTIONS_SHOWN: usize = 5;

@@ -6,8 +6,10 @@ use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, SecondsFormat, Utc};
 
 use super::database::DatabaseOptions;
-use crate::service::keys::{self, Scope};
-use crate::store::Store;
+use crate::keys;
+use crate::keys::sql::Scope;
+use crate::runtime::Database;
+use crate::runtime::changes::notify_servers;
 
 const MAX_NAME_CHARACTERS: usize = 64;
 
@@ -52,11 +54,11 @@ pub(super) async fn run(Options { action, database }: Options) -> Result<()> {
     }
     let database = database.visit().await?;
     let outcome = async {
-        let store = Store::connect(database.options.clone()).await?;
+        let db = Database::connect(database.options.clone()).await?;
         match action {
-            Action::Create { scope, name } => create(&store, scope, name).await,
-            Action::List => list(&store).await,
-            Action::Revoke { key } => revoke(&store, &key).await,
+            Action::Create { scope, name } => create(&db, scope, name).await,
+            Action::List => list(&db).await,
+            Action::Revoke { key } => revoke(&db, &key).await,
         }
     };
     let outcome = outcome.await;
@@ -64,27 +66,27 @@ pub(super) async fn run(Options { action, database }: Options) -> Result<()> {
     outcome
 }
 
-async fn create(store: &Store, scope: Scope, name: Option<String>) -> Result<()> {
+async fn create(db: &Database, scope: Scope, name: Option<String>) -> Result<()> {
     let key = keys::generate(scope);
     let hash = keys::hash(&key);
     let name = name.unwrap_or_else(|| format!("{scope}-{:02x}{:02x}{:02x}", hash[0], hash[1], hash[2]));
     ensure!(
-        store.add_key(hash, &name, scope).await?,
+        keys::sql::add_key(db, hash, &name, scope).await?,
         "there is a key named `{name}`: revoke it, or choose another --name"
     );
     // A script may use the key in its next line.
-    tokio::time::sleep(keys::SPREAD).await;
+    spread(db).await?;
     eprintln!("Made the key `{name}`. It is shown only now; send it as `Authorization: Bearer KEY`.");
     Ok(writeln!(stdout(), "{key}")?)
 }
 
-async fn list(store: &Store) -> Result<()> {
+async fn list(db: &Database) -> Result<()> {
     let time = |time: DateTime<Utc>| time.to_rfc3339_opts(SecondsFormat::Secs, true);
     let row = |scope: &str, created: &str, revoked: &str, name: &str| {
         writeln!(stdout(), "{scope:7} {created:21} {revoked:21} {name}")
     };
     row("SCOPE", "CREATED", "REVOKED", "NAME")?;
-    for key in store.keys().await? {
+    for key in keys::sql::keys(db).await? {
         row(
             &key.scope.to_string(),
             &time(key.created_at),
@@ -95,10 +97,17 @@ async fn list(store: &Store) -> Result<()> {
     Ok(())
 }
 
-async fn revoke(store: &Store, key: &str) -> Result<()> {
-    let name = store.revoke_key(keys::hash(key), key).await?;
+async fn revoke(db: &Database, key: &str) -> Result<()> {
+    let name = keys::sql::revoke_key(db, keys::hash(key), key).await?;
     let name = name.context("no such key is in use: `newsecho keys list` shows their names")?;
-    tokio::time::sleep(keys::SPREAD).await;
+    spread(db).await?;
     eprintln!("Revoked the key `{name}`.");
+    Ok(())
+}
+
+/// Returns once every server knows the change.
+async fn spread(db: &Database) -> Result<()> {
+    notify_servers(db).await?;
+    tokio::time::sleep(keys::SPREAD).await;
     Ok(())
 }

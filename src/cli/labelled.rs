@@ -4,16 +4,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use newsecho_core::classify::Reading;
+use newsecho_core::corpus::TweetKey;
+use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::records::{ArticleId, Example, Tweet};
+use newsecho_core::text::Language;
+use newsecho_core::verify::{Claim, Document, Index, embedded_text};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::classify::Reading;
-use crate::corpus::TweetKey;
-use crate::learn::encoder::Encoder;
-use crate::matching::calibration::files::{entries, json_lines, judgments, optional};
-use crate::records::{ArticleId, Example, Tweet};
-use crate::text::Language;
-use crate::verify::{Claim, Document, Index, embedded_text};
+use super::data_files::{entries, json_lines, judgments, optional};
 
 /// The lines of a noise file that are measured on. Weights are fitted on those after them.
 pub const MEASURED_NOISE: Range<usize> = 0..2000;

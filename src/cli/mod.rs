@@ -1,10 +1,13 @@
 //! The command line: options, and wiring the parts together.
 
 mod access;
+mod app;
 mod backup;
 mod calibrate;
 mod data_dir;
+mod data_files;
 mod database;
+mod demo;
 mod encoder;
 mod evaluate;
 mod export;
@@ -85,5 +88,5 @@ fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
 
 fn print_openapi() -> Result<()> {
     use std::io::Write;
-    Ok(writeln!(std::io::stdout(), "{}", crate::http::document().to_pretty_json()?)?)
+    Ok(writeln!(std::io::stdout(), "{}", app::openapi_document().to_pretty_json()?)?)
 }

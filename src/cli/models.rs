@@ -6,18 +6,19 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use newsecho_core::classify::{Builtin, Comparison, FeatureGroup, Reading, TrainingSet};
+use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::records::Example;
+use newsecho_core::text::Language;
+use newsecho_core::verify::{self, Fusions};
 use strum::VariantArray;
 
+use super::data_files::{json_lines, written_examples};
 use super::encoder::EncoderOption;
 use super::labelled::{self, ClaimSet, MEASURED_NOISE};
 use super::table::Table;
-use crate::classify::{Builtin, Comparison, FeatureGroup, Reading, TrainingSet, WrittenExamples};
-use crate::learn::encoder::{DEFAULT_ENCODER, Encoder};
-use crate::matching::calibration::files::json_lines;
-use crate::records::Example;
-use crate::service::EncoderSource;
-use crate::text::Language;
-use crate::verify::{self, Fusions};
+use crate::encoder::hub::DEFAULT_ENCODER;
+use crate::encoder::source::EncoderSource;
 
 /// Enough for the bar that one in a hundred reaches.
 const FITTED_NOISE: Range<usize> = MEASURED_NOISE.end..MEASURED_NOISE.end + 4000;
@@ -27,14 +28,14 @@ pub enum Command {
     /// Train the built-in classifiers on their examples
     Builtins {
         /// Has the examples in `en` and `tr`, and gets the models in `models`
-        #[arg(default_value = "assets/classify")]
+        #[arg(default_value = "crates/core/assets/classify")]
         dir: PathBuf,
     },
     /// Fit the weights of hybrid verification, on every second claim of a set
     Verification {
         /// A set of claims, laid out as docs/verification.md describes
         set: PathBuf,
-        #[arg(long, default_value = "assets/verify/fusion.json")]
+        #[arg(long, default_value = "crates/core/assets/verify/fusion.json")]
         output: PathBuf,
     },
     /// Print a set's features and each algorithm's F1 as JSON, for scripts/compare_learners.py
@@ -68,7 +69,7 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 fn builtins(dir: &Path) -> Result<()> {
     let read = |language| {
-        WrittenExamples::read(dir, language).with_context(|| {
+        written_examples(dir, language).with_context(|| {
             format!("cannot read the examples in {}: run this in the source tree", dir.display())
         })
     };

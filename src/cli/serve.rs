@@ -4,19 +4,20 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use newsecho_core::text;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use super::access::AccessOptions;
-use super::database::{Database, DatabaseOptions};
+use super::app::App;
+use super::database::{DatabaseOptions, OpenPostgres};
 use super::encoder::EncoderOption;
 use super::fetching::FetchOptions;
 use super::logging::{self, LogFormat};
-use crate::http;
-use crate::service::{Config, DiskReserve, Service};
-use crate::store::Store;
-use crate::text;
+use crate::http::server::Server;
+use crate::runtime::admission::disk::DiskReserve;
+use crate::runtime::{Database, Runtime};
 
 /// How long the requests in flight may take after a signal to stop.
 const GRACE: Duration = Duration::from_secs(25);
@@ -92,31 +93,28 @@ pub(super) async fn run(options: Options) -> Result<()> {
 async fn serve(
     options: &Options,
     listener: TcpListener,
-    database: &Database,
+    database: &OpenPostgres,
     stop: CancellationToken,
 ) -> Result<()> {
-    let store = Store::connect(database.options.clone()).await?;
-    let reserve = DiskReserve { folder: options.database.data_dir.clone(), mebibytes: options.min_free_mib };
-    let config = Config {
-        scratch_dir: options.database.data_dir.clone(),
-        disk_reserve: database.is_private().then_some(reserve),
-        fetching: options.fetching.config()?,
-        works: options.role != Role::Api,
-        expire_after: options.expire_after,
-        encoder: options.encoder.source.clone(),
-    };
-    let service = Service::start(store, config);
-    let access = options.access.start(&service, listener.local_addr()?.ip(), &options.database).await?;
+    let db = Database::connect(database.options.clone()).await?;
+    let data_dir = options.database.data_dir.clone();
+    let reserve = DiskReserve { folder: data_dir.clone(), mebibytes: options.min_free_mib };
+    let runtime =
+        Runtime::start(db, options.fetching.fetcher()?, database.is_private().then_some(reserve)).await?;
+    let app = App::new(runtime, data_dir, options.fetching.shorteners()?, options.encoder.source.clone());
+    let access = options.access.start(&app.runtime, listener.local_addr()?.ip(), &options.database).await?;
     let max_connections = options.access.max_connections()?;
-    service.follow_releases().await?;
-    service.log_readiness();
-    if options.demo {
-        service.load_demo().await?;
+    app.follow_releases(options.role != Role::Api).await?;
+    if options.role != Role::Api {
+        app.start_work(options.fetching.resolve_links, options.expire_after);
     }
-    let surface = if options.role == Role::Worker { http::Surface::StateOnly } else { http::Surface::Whole };
-    let router = http::router(service.clone(), surface, access);
+    app.monitor.log_readiness();
+    if options.demo {
+        super::demo::load(&app).await?;
+    }
+    let router = app.router(options.role == Role::Worker, access);
     tracing::info!(data_dir = %options.database.data_dir.display(), "listening on http://{}", listener.local_addr()?);
-    let server = http::Server { router, patience: options.access.client_timeout, stop: stop.clone() };
+    let server = Server { router, client_timeout: options.access.client_timeout, stop: stop.clone() };
     let serving = server.run(listener, max_connections, options.access.proxies());
     let grace_ends = async {
         stop.cancelled().await;
@@ -126,7 +124,7 @@ async fn serve(
         () = serving => {}
         () = grace_ends => tracing::warn!("stopping with requests still in flight"),
     }
-    service.stop().await;
+    app.runtime.tasks.stop().await;
     Ok(())
 }
 

@@ -1,10 +1,11 @@
 //! A budget for the bodies that are read whole, so that many at once cannot exhaust the memory.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::service::keys::Scope;
-use crate::service::{Error, Result, codes};
+use crate::keys::sql::Scope;
+use crate::runtime::{Error, Result, codes};
 
 /// What a parsed value takes beyond its text, with room for its list to double.
 const VALUE_BYTES: usize = 64;
@@ -21,10 +22,11 @@ struct Budget {
 
 /// Anyone can have a public key, so those share a small budget of their own.
 static PUBLIC: Budget = Budget { max_body_bytes: 1 << 20, bytes: 32 << 20, taken: AtomicUsize::new(0) };
+
 static TRUSTED: Budget = Budget { max_body_bytes: usize::MAX, bytes: 256 << 20, taken: AtomicUsize::new(0) };
 
 /// One request's share, given back when it is dropped.
-pub(super) struct BodyMemory {
+pub struct BodyMemory {
     budget: &'static Budget,
     used: AtomicUsize,
 }

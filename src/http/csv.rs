@@ -1,27 +1,27 @@
 //! List items as CSV that is safe to open in a spreadsheet.
 
+use newsecho_core::formats::defused;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::formats::defused;
-use crate::service::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// Without it, Excel reads the file in the system's code page and garbles Turkish.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// An item of a list.
-pub(super) trait Table: Serialize {
+pub trait Table: Serialize {
     /// Of the downloaded file.
     const NAME: &str;
     /// Fields of the item's JSON. A dot reaches into an object.
     const COLUMNS: &[&str];
 }
 
-pub(super) fn header<Item: Table>() -> Result<Vec<u8>> {
+pub fn header<Item: Table>() -> Result<Vec<u8>> {
     Ok(format!("{BYTE_ORDER_MARK}{}\r\n", Item::COLUMNS.join(",")).into_bytes())
 }
 
-pub(super) fn rows<Item: Table>(items: &[Item]) -> Result<Vec<u8>> {
+pub fn rows<Item: Table>(items: &[Item]) -> Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     for item in items {
         let item = serde_json::to_value(item).map_err(Error::internal)?;

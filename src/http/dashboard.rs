@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 use super::etag;
 use super::extract::Path;
-use crate::service::Service;
+use super::problem::unknown_route;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/dashboard");
 
@@ -18,14 +18,14 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; f
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
 
-pub(super) fn routes() -> Router<Service> {
+pub fn routes() -> Router {
     Router::new()
         .route("/", get(|headers| file(Path("index.html".into()), headers)))
         .route("/assets/{*path}", get(file))
 }
 
 async fn file(Path(path): Path<String>, headers: HeaderMap) -> Response {
-    let Some(file) = FILES.get_file(&path) else { return super::unknown_route().await.into_response() };
+    let Some(file) = FILES.get_file(&path) else { return unknown_route().into_response() };
     let tag = etag::of(file.contents());
     // The browser asks each time, so that after an upgrade it never mixes old modules with new.
     let about = [(ETAG, tag.as_str()), (CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, POLICY)];

@@ -14,14 +14,14 @@ use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 
 use super::body_memory::BodyMemory;
-use super::server::TooSlow;
-use crate::service::{Error, Result, codes};
+use super::server::slow_clients::TooSlow;
+use crate::runtime::{Error, Result, codes};
 
 /// Of a JSON body. Uploads stream, and have limits of their own.
 const MAX_JSON_BYTES: usize = 16 << 20;
 
 /// Reads JSON whatever the content type, since `curl -d` names another.
-pub(super) struct Json<T>(pub T);
+pub struct Json<T>(pub T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
     type Rejection = Error;
@@ -52,7 +52,7 @@ fn explain<T: DeserializeOwned>(json: &[u8], error: serde_json::Error) -> Error 
     }
 }
 
-pub(super) async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>> {
+pub async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>> {
     let memory = request.extensions().get::<Arc<BodyMemory>>().cloned();
     let memory = memory.ok_or_else(|| Error::internal("a request did not pass the guard"))?;
     let limit = limit.min(memory.max_body_bytes());
@@ -77,7 +77,7 @@ pub(super) async fn whole_body(request: Request, limit: usize) -> Result<Vec<u8>
     Ok(whole)
 }
 
-pub(super) fn body_stream(request: Request) -> impl Stream<Item = io::Result<Bytes>> + Send + Unpin {
+pub fn body_stream(request: Request) -> impl Stream<Item = io::Result<Bytes>> + Send + Unpin {
     request.into_body().into_data_stream().map_err(|error| {
         let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
         if let Some(slow) = causes.find(|cause| cause.is::<TooSlow>()) {
@@ -95,7 +95,7 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 /// A handler may take several. Unknown parameters are refused before it runs, by the OpenAPI document.
-pub(super) struct Query<T>(pub T);
+pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Error;
@@ -109,7 +109,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     }
 }
 
-pub(super) struct Path<T>(pub T);
+pub struct Path<T>(pub T);
 
 impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
     type Rejection = Error;

@@ -13,10 +13,15 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::csv::{self, Table};
 use super::extract::{Json, Query};
-use crate::service::{Error, Page, Result, codes};
+use crate::runtime::{Error, Result, codes};
+
+/// One page of a list: each item with its position, from which the next page can start.
+pub type Page<Item, Position> = Vec<(Item, Position)>;
 
 const DEFAULT_LIMIT: usize = 100;
+
 const MAX_LIMIT: usize = 1000;
+
 const JSON_LINES: &str = "application/x-ndjson";
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
@@ -30,7 +35,7 @@ enum Format {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub(super) struct Listing {
+pub struct Listing {
     /// How many items: 100 by default in JSON, and all of them in the other formats.
     #[param(minimum = 1, maximum = 1000)]
     limit: Option<usize>,
@@ -42,7 +47,7 @@ pub(super) struct Listing {
 }
 
 #[derive(Serialize, ToSchema)]
-pub(super) struct List<T> {
+pub struct List<T> {
     items: Vec<T>,
     /// Null on the last page.
     #[schema(required)]

@@ -18,7 +18,7 @@ use tracing::Instrument;
 
 use super::access::{self, Access};
 use super::metrics;
-use crate::service::Error;
+use crate::runtime::Error;
 
 /// Called so often that their successes would drown the log.
 const QUIET_PATHS: [&str; 6] = ["/score", "/embed", "/health", "/ready", "/status", "/metrics"];

@@ -15,11 +15,12 @@ use utoipa::openapi::{
     Array, Content, ObjectBuilder, OpenApi, PathItem, Ref, RefOr, ResponseBuilder, Schema, Type,
 };
 
+use super::access::scopes::needed;
 use super::problem::{PROBLEM_JSON, Problem};
-use super::{access, routes};
-use crate::service::{Error, Result, codes};
+use crate::runtime::{Error, Result, codes};
 
 const KEY: &str = "key";
+
 const KEY_DESCRIPTION: &str = "From `newsecho keys create`. Each operation names the least scope that it needs, of \
     public, read, write and admin. A server on loopback needs no key until the first one is made.";
 
@@ -33,16 +34,15 @@ const KEY_DESCRIPTION: &str = "From `newsecho keys create`. Each operation names
 )]
 struct Base;
 
-pub fn document() -> OpenApi {
-    let mut document = Base::openapi().merge_from(routes::all().into_openapi());
+pub fn document(routes: OpenApi) -> OpenApi {
+    let mut document = Base::openapi().merge_from(routes);
     let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(KEY_DESCRIPTION));
     let components = document.components.get_or_insert_default();
     components.add_security_scheme(KEY, SecurityScheme::Http(bearer.build()));
     components.schemas.iter_mut().for_each(|(name, schema)| refer_to_items(name, schema));
     let paths = document.paths.paths.iter_mut();
     for (route, (method, operation)) in paths.flat_map(|(route, path)| repeat(route).zip(operations(path))) {
-        let needed =
-            access::needed(&method, route).map(|scope| SecurityRequirement::new(KEY, [scope.to_string()]));
+        let needed = needed(&method, route).map(|scope| SecurityRequirement::new(KEY, [scope.to_string()]));
         operation.security = Some(Vec::from_iter(needed));
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
         let failure = ResponseBuilder::new()
@@ -92,7 +92,7 @@ fn query_parameters(operation: &Operation) -> Vec<String> {
 
 /// By route, then by method.
 #[derive(Clone)]
-pub(super) struct Parameters(Arc<HashMap<String, HashMap<Method, Vec<String>>>>);
+pub struct Parameters(Arc<HashMap<String, HashMap<Method, Vec<String>>>>);
 
 impl Parameters {
     pub fn of(document: &OpenApi) -> Self {
@@ -111,7 +111,7 @@ impl Parameters {
 }
 
 /// A misspelt filter that is ignored gives a wrong answer that looks right.
-pub(super) async fn refuse_unknown_parameters(
+pub async fn refuse_unknown_parameters(
     State(parameters): State<Parameters>,
     route: MatchedPath,
     request: Request,

@@ -6,12 +6,12 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::service::Error;
+use crate::runtime::{Error, codes};
 
-pub(super) const PROBLEM_JSON: &str = "application/problem+json";
+pub const PROBLEM_JSON: &str = "application/problem+json";
 
 #[derive(Serialize, ToSchema)]
-pub(super) struct Problem {
+pub struct Problem {
     #[schema(example = "Not Found")]
     title: &'static str,
     #[schema(example = 404)]
@@ -33,7 +33,7 @@ impl Problem {
 }
 
 /// A whole reply, for a connection that is turned away unread.
-pub(super) fn raw(error: Error) -> Vec<u8> {
+pub fn raw(error: Error) -> Vec<u8> {
     let (status, problem) = Problem::of(error);
     let body = serde_json::to_string(&problem).unwrap_or_default();
     let headers = format!("content-type: {PROBLEM_JSON}\r\ncontent-length: {}", body.len());
@@ -52,4 +52,11 @@ impl IntoResponse for Error {
         }
         response
     }
+}
+
+pub fn unknown_route() -> Error {
+    Error::new(
+        codes::UNKNOWN_ROUTE,
+        "there is no such route: /docs lists them, and an id in a path is percent-encoded",
+    )
 }

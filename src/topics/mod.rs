@@ -1,58 +1,118 @@
-//! The stories that the media and the public care about, ranked after SociRank. `docs/topics.md` explains.
+//! The topics of a period, ranked.
 
-mod article;
-mod cooccurrence;
-mod linkage;
-mod neighbours;
-mod profile;
-mod ranking;
-mod stories;
-mod term_graph;
-mod text_rank;
+pub mod item;
+pub mod routes;
+pub mod sql;
 
-pub use article::{Article, LEAD_CHARACTERS};
-pub use ranking::{Factor, Factors, Topic, ranked};
+use std::sync::Arc;
 
-use serde::Deserialize;
-use utoipa::ToSchema;
+use newsecho_core::corpus::{Corpus, Version};
+use newsecho_core::records::Period;
+use newsecho_core::topics::{self, Article, Factor, Method, Topic};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::corpus::{Corpus, TweetKey};
-use crate::records::Period;
-use crate::text::Term;
+use self::item::TopicItem;
+use crate::articles::sql::ArticleFilter;
+use crate::classifiers;
+use crate::http::Page;
+use crate::popularity::steps::TimelineRequest;
+use crate::runtime::{Admission, Cache, Database, Error, Result, Runtime, codes};
+use crate::tweets::{self, Tweets};
 
-/// How many terms describe a topic.
-const TERMS_SHOWN: usize = 8;
+/// Grouping holds about 10 kB for each.
+const MAX_ARTICLES: usize = 100_000;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = TopicMethod)]
-pub enum Method {
-    /// Articles grouped by their text, their time and the tweets that they share.
-    #[default]
-    Stories,
-    /// Clusters of the articles' key terms that tweets use together.
-    TermGraph,
+#[derive(Clone)]
+pub struct TopicsRequest {
+    pub method: Method,
+    pub order: Factor,
+    pub articles: ArticleFilter,
+    pub timeline: TimelineRequest,
 }
 
-/// What a method finds. Articles are given by their positions.
-struct Group {
-    /// The most typical first.
-    articles: Vec<usize>,
-    /// The most telling first, each with an article that has it.
-    terms: Vec<(Term, usize)>,
-    /// Besides those counted for the articles.
-    tweets: Vec<TweetKey>,
+/// The versions of the tweets, of the articles with their classes, and of the matches.
+type Versions = (Version, (i64, i64), (i64, i64));
+
+struct Answer {
+    articles: Vec<Article>,
+    topics: Vec<Topic>,
 }
 
-/// The topics of `period`, in no order. The articles' tweets are those of the period.
-pub fn find(method: Method, articles: &[Article], corpus: &Corpus, period: Period) -> Vec<Topic> {
-    let tweets = corpus.during(period);
-    let groups = match method {
-        Method::Stories => stories::group(articles, corpus),
-        Method::TermGraph => term_graph::group(articles, &tweets),
-    };
-    ranking::measure(groups, articles, &tweets, corpus)
+pub struct Topics {
+    db: Database,
+    admission: Admission,
+    tweets: Arc<Tweets>,
+    /// So that the next page, or another order, does not group the articles again.
+    answers: Cache<(Method, Period, ArticleFilter), Versions, Arc<Answer>>,
 }
 
-#[cfg(test)]
-mod tests;
+impl Topics {
+    pub fn new(runtime: &Runtime, tweets: &Arc<Tweets>) -> Arc<Self> {
+        Arc::new(Self {
+            db: runtime.db.clone(),
+            admission: runtime.admission.clone(),
+            tweets: tweets.clone(),
+            answers: Cache::new(4),
+        })
+    }
+
+    pub async fn topics(
+        self: Arc<Self>,
+        request: TopicsRequest,
+        after: Option<usize>,
+        limit: usize,
+    ) -> Result<Page<TopicItem, usize>> {
+        let corpus = self.tweets.corpus().await?;
+        let TimelineRequest { interval, zone, .. } = request.timeline;
+        let buckets = if interval.is_some() { request.timeline.buckets_for_lists(&corpus)? } else { None };
+        let (progress, stamp) =
+            (classifiers::sql::article_progress(&self.db).await?, sql::all_matches_stamp(&self.db).await?);
+        let classified = if request.articles.classes == Default::default() { 0 } else { progress.readings };
+        let question = (request.method, request.timeline.period, request.articles.clone());
+        let versions = (corpus.version, (progress.revision, classified), stamp);
+        let answer =
+            self.answers.get(&question, versions, |_| self.find_topics(&request, corpus.clone())).await?;
+        let describe = move || {
+            let ranked = topics::ranked(&answer.topics, request.order).into_iter().zip(0..);
+            let page: Vec<_> = ranked.filter(|&(_, at)| Some(at) > after).take(limit).collect();
+            let item =
+                |(topic, at)| (TopicItem::new(topic, &answer.articles, &corpus, buckets.as_ref(), zone), at);
+            page.into_par_iter().map(item).collect::<Vec<_>>()
+        };
+        let page = self.admission.compute(describe).await?;
+        let ids: Vec<&str> =
+            page.iter().flat_map(|((_, examples), _)| examples).map(String::as_str).collect();
+        let stored = tweets::sql::tweets(&self.db, &ids).await?;
+        let stored: FxHashMap<_, _> = stored.iter().map(|tweet| (tweet.id.as_str(), tweet)).collect();
+        let with_examples = |((item, examples), at): ((TopicItem, Vec<String>), usize)| {
+            (
+                TopicItem {
+                    examples: examples
+                        .iter()
+                        .filter_map(|id| stored.get(id.as_str()).copied().cloned())
+                        .collect(),
+                    ..item
+                },
+                at,
+            )
+        };
+        Ok(page.into_iter().map(with_examples).collect())
+    }
+
+    async fn find_topics(&self, request: &TopicsRequest, corpus: Arc<Corpus>) -> Result<Arc<Answer>> {
+        let (method, period) = (request.method, request.timeline.period);
+        let keys = sql::articles_during(&self.db, period, &request.articles, MAX_ARTICLES + 1).await?;
+        if keys.len() > MAX_ARTICLES {
+            let detail =
+                format!("topics are found among at most {MAX_ARTICLES} articles: narrow `from` and `to`");
+            return Err(Error::new(codes::TOO_MANY_ARTICLES, detail));
+        }
+        let articles = sql::topic_articles(&self.db, &keys, period).await?;
+        self.admission
+            .compute(move || {
+                Arc::new(Answer { topics: topics::find(method, &articles, &corpus, period), articles })
+            })
+            .await
+    }
+}

@@ -1,66 +1,67 @@
-//! What is rising among the tweets, and what kind of thing it is. `docs/trends.md` explains.
+//! Trends: what is rising, whether any article covers it, and its category.
 
-mod bursts;
-mod by_network;
-mod by_text;
-mod categories;
-mod evaluation;
-mod evidence;
+pub mod item;
+pub mod labelled;
+pub mod learned;
+pub mod routes;
+pub mod sql;
 
-mod labelled;
-mod variants;
-mod window;
-mod wording;
+use std::sync::Arc;
 
-pub use bursts::{Burst, Rise};
-pub use categories::{Categories, Category, SimilarTrend};
-pub use evaluation::{Accuracy, Evaluation};
-pub use evidence::Evidence;
+use newsecho_core::audience;
+use newsecho_core::corpus::Corpus;
+use newsecho_core::records::Headline;
+use newsecho_core::trends::Trend;
+use serde::Serialize;
+use utoipa::ToSchema;
 
-pub use labelled::{Example, LabelledTrend};
-pub use window::Window;
-pub use wording::Wording;
+use self::learned::Learned;
+use crate::encoder::SharedEncoder;
+use crate::runtime::{Admission, Cache, Database, Result, Runtime};
+use crate::tweets::Tweets;
 
-use crate::audience::voice;
-use crate::corpus::{Corpus, Doc, TweetKey};
-use crate::text::Term;
+/// An article covers a trend if one in so many of its tweets count for it, and two at least.
+const COVERING_ONE_IN: usize = 10;
 
-/// These bound the time and memory of fitting.
-pub const MAX_LABELLED_TRENDS: usize = 10_000;
-pub const MAX_CLASSES: usize = 100;
+const LEAST_COVERING_TWEETS: usize = 2;
 
-/// The tweets of a trend that are read: the paper's best setting.
-const TWEETS_READ: usize = 100;
+const ARTICLES_SHOWN: usize = 10;
 
-#[derive(Debug)]
-pub struct Trend {
-    /// The term that rose most surely.
-    pub lead: Burst,
-    /// The others that rose with it, the most used first.
-    pub variants: Vec<Burst>,
-    /// Those with the lead, or with two of the variants. In the order of their keys.
-    pub tweets: Vec<TweetKey>,
+#[derive(Serialize, ToSchema)]
+pub struct CoveringArticle {
+    #[serde(flatten)]
+    pub article: Headline,
+    /// Of the trend's tweets, the share that count for the article.
+    pub share: f32,
 }
 
-impl Trend {
-    /// The lead first.
-    pub fn terms(&self) -> impl Iterator<Item = Term> {
-        [&self.lead].into_iter().chain(&self.variants).map(|burst| burst.term)
+pub struct Trends {
+    db: Database,
+    admission: Admission,
+    tweets: Arc<Tweets>,
+    encoder: SharedEncoder,
+    /// By the revision of labelled trends and follows.
+    learned: Cache<(), i64, Arc<Learned>>,
+}
+
+impl Trends {
+    pub fn new(runtime: &Runtime, tweets: &Arc<Tweets>, encoder: &SharedEncoder) -> Arc<Self> {
+        Arc::new(Self {
+            db: runtime.db.clone(),
+            admission: runtime.admission.clone(),
+            tweets: tweets.clone(),
+            encoder: encoder.clone(),
+            learned: Cache::new(1),
+        })
     }
 
-    /// Keys are hashes, so the first are a fair sample.
-    pub fn sample(&self) -> &[TweetKey] {
-        &self.tweets[..self.tweets.len().min(TWEETS_READ)]
+    pub async fn coverage(&self, trend: &Trend, corpus: &Corpus) -> Result<Vec<CoveringArticle>> {
+        let ids: Vec<&str> = audience::docs(trend.sample(), corpus).into_iter().map(|doc| doc.id()).collect();
+        let least = ids.len().div_ceil(COVERING_ONE_IN).max(LEAST_COVERING_TWEETS);
+        let counting = sql::articles_counting(&self.db, &ids, least, ARTICLES_SHOWN).await?;
+        Ok(counting
+            .into_iter()
+            .map(|(article, tweets)| CoveringArticle { article, share: tweets as f32 / ids.len() as f32 })
+            .collect())
     }
 }
-
-/// The surest first.
-pub fn find(corpus: &Corpus, window: Window) -> Vec<Trend> {
-    let mut tweets: Vec<Doc> = corpus.dated(window.period()).docs().collect();
-    tweets.sort_by_cached_key(|&doc| (voice(doc), doc.key()));
-    let bursts = bursts::find(&tweets, corpus, window);
-    variants::merge(&bursts, &tweets)
-}
-
-#[cfg(test)]
-mod tests;

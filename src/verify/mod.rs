@@ -1,21 +1,49 @@
-//! Does any article cover this claim? Covered is not true: an article that debunks a claim covers it too.
-//!
-//! `headlines` is the method of the FIRE 2018 paper on validating tweets through news, and `hybrid` is ours.
-//! `docs/verification.md` compares them.
+//! Verification: which articles cover a claim.
 
-mod evaluation;
-mod headlines;
-mod hybrid;
-mod index;
-mod rake;
-mod search;
-mod sentence;
-mod weights;
+pub mod claims;
+pub mod index;
+pub mod routes;
 
-pub use evaluation::Evaluation;
-pub use hybrid::{Fusions, calibrate};
-pub use index::{Document, Index, embedded_text};
-pub use search::{Claim, Hit, Mode, Search};
+use std::sync::Arc;
 
-#[cfg(test)]
-mod tests;
+use self::index::ClaimIndex;
+use crate::classifiers;
+use crate::classifiers::sql::ArticleProgress;
+use crate::encoder::SharedEncoder;
+use crate::runtime::{Admission, Cache, Database, Kept, Result, Runtime};
+
+pub struct Verifier {
+    db: Database,
+    admission: Admission,
+    encoder: SharedEncoder,
+    /// By the encoder. It is made when a claim is first verified.
+    index: Cache<Option<i64>, ArticleProgress, Arc<ClaimIndex>>,
+}
+
+impl Verifier {
+    pub fn new(runtime: &Runtime, encoder: &SharedEncoder) -> Arc<Self> {
+        Arc::new(Self {
+            db: runtime.db.clone(),
+            admission: runtime.admission.clone(),
+            encoder: encoder.clone(),
+            index: Cache::new(1),
+        })
+    }
+
+    /// With every article that has been acknowledged.
+    async fn current_index(self: Arc<Self>) -> Result<Arc<ClaimIndex>> {
+        let (encoder, now) = (
+            self.encoder.get().map(|encoder| encoder.id()),
+            classifiers::sql::article_progress(&self.db).await?,
+        );
+        let db = &self.db;
+        let update = |last: Option<Kept<ArticleProgress, Arc<ClaimIndex>>>| async move {
+            // A revision that went back may only be an earlier request's. If the database still has it, that was restored.
+            let revision = classifiers::sql::article_progress(db).await?.revision;
+            let last = last.filter(|last| last.basis.revision <= revision);
+            let (since, index) = last.map(|last| (last.basis, last.value.clone())).unwrap_or_default();
+            index.update(db, encoder, since, now).await.map(|()| index)
+        };
+        self.index.get(&encoder.map(|id| id.0), now, update).await
+    }
+}

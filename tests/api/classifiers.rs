@@ -106,7 +106,7 @@ async fn a_training_cut_short_by_sigkill_is_done_again() {
     let request = json!({"name": "slow", "algorithm": "mlp", "features": ["tf_idf"], "examples": Vec::from_iter((0..100).map(slow))});
     app.post("/classifiers", request).await.expect(202);
     let mut database = app.database.as_ref().unwrap().connect().await;
-    let is_untouched = "SELECT state = 'training' AND attempts = 0 FROM classifiers";
+    let is_untouched = "SELECT EXISTS (SELECT FROM jobs WHERE attempts = 0)";
     while sqlx::query_scalar(is_untouched).fetch_one(&mut database).await.unwrap() {}
     app.restart().await;
     trained(&app, "slow").await;
@@ -115,15 +115,17 @@ async fn a_training_cut_short_by_sigkill_is_done_again() {
 
 #[tokio::test]
 async fn a_model_in_another_format_is_trained_again_unless_that_keeps_killing_the_server() {
-    let app = TestApp::new().await;
+    let mut app = TestApp::new().await;
     app.post("/classifiers", desk()).await.expect(202);
     let first = trained(&app, "desk").await;
-    let database = app.database.as_ref().unwrap();
-    database.execute("UPDATE classifiers SET format = 0, model = 'unreadable'").await;
+    app.execute("UPDATE classifiers SET format = 0, model = 'unreadable'").await;
+    app.restart().await;
     app.wait_for("/classifiers/desk", |classifier| classifier["trained_at"] != first["trained_at"]).await;
     assert_eq!(label(&app, "desk", "rain").await, "weather");
 
-    database.execute("UPDATE classifiers SET format = 0, attempts = 5").await;
+    let cut_short_five_times = "UPDATE classifiers SET state = 'training'; INSERT INTO jobs (kind, key, argument, lane, attempts)
+        SELECT 'training', training, name, 'classifier desk', 5 FROM classifiers ON CONFLICT (kind, key) DO UPDATE SET attempts = 5";
+    app.execute(cut_short_five_times).await;
     app.wait_for("/classifiers/desk", |classifier| classifier["state"] == "failed").await;
     app.post("/classifiers", desk()).await.expect(202);
     trained(&app, "desk").await;

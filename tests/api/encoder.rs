@@ -1,28 +1,18 @@
-use std::io::Write;
 use std::sync::{Arc, Mutex};
 
-use axum::http::Uri;
-use newsecho::fetch::{self, HubError};
-use newsecho::learn::encoder::{DEFAULT_ENCODER, Encoder};
-use newsecho::learn::vector::dot;
+use axum::http::{HeaderMap, Uri};
+use newsecho::encoder::hub::{DEFAULT_ENCODER, encoder_folder};
+use newsecho::encoder::source::EncoderSource;
+use newsecho_core::learn::vector::dot;
 use serde_json::{Value, json};
 
 use crate::app::TestApp;
 use crate::app::story::article;
 use crate::classifiers::{examples, trained};
 
-/// The default encoder's folder. Offline there is none, and the test says that it is skipped.
-async fn downloaded() -> Option<String> {
-    let error = match fetch::encoder_folder(DEFAULT_ENCODER).await {
-        Ok(folder) => return Some(folder.to_str().unwrap().to_owned()),
-        Err(error) => error,
-    };
-    let is_offline = matches!(&error, HubError::Offline(_))
-        || matches!(&error, HubError::Download(cause) if cause.is_connect() || cause.is_timeout());
-    assert!(is_offline, "{error:?}");
-    // Not `eprintln!`, which the harness hides when a test passes.
-    let _ = writeln!(std::io::stderr(), "SKIPPED a test that needs {DEFAULT_ENCODER}: {error}");
-    None
+/// The default encoder's folder.
+async fn downloaded() -> String {
+    encoder_folder(DEFAULT_ENCODER).await.unwrap().to_str().unwrap().to_owned()
 }
 
 async fn encoder_state(app: &TestApp) -> Value {
@@ -30,9 +20,10 @@ async fn encoder_state(app: &TestApp) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "downloads the encoder"]
 async fn vectors_agree_with_those_of_onnx_runtime() {
-    let Some(folder) = downloaded().await else { return };
-    let encoder = Encoder::open(folder.as_ref()).unwrap();
+    let folder = downloaded().await;
+    let encoder = EncoderSource::Folder(folder.into()).open(|| async {}).await.unwrap().unwrap();
     for reference in serde_json::from_str::<Vec<Value>>(include_str!("reference_vectors.json")).unwrap() {
         let expected: Vec<f32> = serde_json::from_value(reference["vector"].clone()).unwrap();
         let cosine = dot(&encoder.encode(reference["text"].as_str().unwrap()).unwrap(), &expected);
@@ -41,8 +32,9 @@ async fn vectors_agree_with_those_of_onnx_runtime() {
 }
 
 #[tokio::test]
+#[ignore = "downloads the encoder"]
 async fn stored_vectors_find_a_paraphrase_and_turkish_is_left_to_words() {
-    let Some(folder) = downloaded().await else { return };
+    let folder = downloaded().await;
     let mut app = TestApp::with_options(&["--encoder", &folder]).await;
     let bread =
         json!({"id": "bread", "url": "https://a.example/bread", "title": "Bakers protest flour tariff"});
@@ -66,8 +58,9 @@ async fn stored_vectors_find_a_paraphrase_and_turkish_is_left_to_words() {
 }
 
 #[tokio::test]
+#[ignore = "downloads the encoder"]
 async fn classifiers_use_the_encoder_where_there_is_one_and_words_elsewhere() {
-    let Some(folder) = downloaded().await else { return };
+    let folder = downloaded().await;
     let with = TestApp::with_options(&["--encoder", &folder]).await;
     let request = json!({"name": "desk", "examples": examples(), "features": ["embeddings"], "algorithm": "linear_svm"});
     with.post("/classifiers", request).await.expect(202);
@@ -105,7 +98,8 @@ async fn without_its_encoder_the_server_says_so_and_works_on_words() {
 async fn a_model_is_downloaded_once_into_the_hubs_layout() {
     let asked = Arc::new(Mutex::new(Vec::new()));
     let log = asked.clone();
-    let hub = axum::Router::new().fallback(move |uri: Uri| async move {
+    let hub = axum::Router::new().fallback(move |uri: Uri, headers: HeaderMap| async move {
+        assert_eq!(headers["authorization"], "Bearer hf_example");
         log.lock().unwrap().push(uri.path().to_owned());
         let files = ["tokenizer.json", "onnx/model.onnx", "README.md"].map(|name| json!({"rfilename": name}));
         json!({"sha": "c0ffee", "siblings": files}).to_string()
@@ -115,16 +109,27 @@ async fn a_model_is_downloaded_once_into_the_hubs_layout() {
     tokio::spawn(axum::serve(listener, hub).into_future());
     let folder = tempfile::tempdir().unwrap();
     let home = format!("HF_HOME={}", folder.path().display());
-    let options =
-        ["--encoder", "a/b", &endpoint, &home, "HF_HUB_CACHE=", "HF_HUB_OFFLINE=", "NO_PROXY=127.0.0.1"];
+    let options = [
+        "--encoder",
+        "a/b",
+        &endpoint,
+        &home,
+        "HF_HUB_CACHE=",
+        "HF_HUB_OFFLINE=",
+        "HF_TOKEN=hf_example",
+        "NO_PROXY=127.0.0.1",
+    ];
     let mut app = TestApp::with_options(&options).await;
     encoder_state(&app).await;
     app.restart().await;
 
     let problem = encoder_state(&app).await["encoder_problem"].to_string();
     assert!(problem.contains("not a BERT WordPiece tokenizer"), "{problem}");
-    let expected =
-        ["/api/models/a/b", "/a/b/resolve/c0ffee/tokenizer.json", "/a/b/resolve/c0ffee/onnx/model.onnx"];
+    let expected = [
+        "/api/models/a/b/revision/main",
+        "/a/b/resolve/c0ffee/tokenizer.json",
+        "/a/b/resolve/c0ffee/onnx/model.onnx",
+    ];
     assert_eq!(*asked.lock().unwrap(), expected);
     let repository = folder.path().join("hub/models--a--b");
     assert_eq!(std::fs::read_to_string(repository.join("refs/main")).unwrap(), "c0ffee");

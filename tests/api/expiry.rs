@@ -17,7 +17,7 @@ async fn history(app: &TestApp) -> Value {
     let figures = ["linked", "related", "timeline", "by_type", "window", "tweets_in_window", "peak_per_hour"];
     json!([
         figures.map(|figure| &popularity[figure]),
-        [&topic["articles"], &topic["tweets"], &topic["timeline"]],
+        [&topic["articles"], &topic["tweets"], &topic["timeline"], &topic["authors"], &topic["interactions"]],
         app.column("/popularity", "total").await,
         app.column("/popularity?from=2025-03-11&to=2025-03-12", "total").await,
         app.items("/articles/tram/labels").await,
@@ -31,7 +31,13 @@ fn now(tweet: Value) -> Value {
 #[tokio::test]
 async fn totals_timelines_ranks_and_labels_outlast_expiry_a_rebuild_and_a_backup() {
     let mut app = TestApp::private().await;
-    let old = [link("a"), link("b"), talk("c"), tweet("d", "My aunt from Zanzibar was aboard"), chat("e")];
+    let old = [
+        with(link("a"), json!({"author": "kim"})),
+        with(link("b"), json!({"author": "kim"})),
+        with(talk("c"), json!({"reply_to": "a"})),
+        tweet("d", "My aunt from Zanzibar was aboard"),
+        chat("e"),
+    ];
     let other = json!({"id": "other", "url": "https://daily.example/other", "title": "Otters return"});
     app.load(
         &[article(), other],

@@ -1,6 +1,6 @@
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use newsecho::records::Time;
+use newsecho_core::records::Time;
 use serde_json::{Value, json};
 
 use crate::app::story::{BODY, URL, article};
@@ -69,7 +69,7 @@ async fn failing_feed_shows_its_error_and_backs_off() {
     assert!(feed["last_error"].as_str().unwrap().contains("web page"), "{feed}");
     assert_eq!(minutes_to_next_poll(&feed), 15);
 
-    app.database.as_ref().unwrap().execute("UPDATE fetches SET due_at = now()").await;
+    app.database.as_ref().unwrap().execute("UPDATE jobs SET due_at = now()").await;
     let is_later = |list: &Value| minutes_to_next_poll(&list["items"][0]) > 1;
     assert_eq!(minutes_to_next_poll(&app.wait_for("/feeds", is_later).await["items"][0]), 30);
 

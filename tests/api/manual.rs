@@ -27,7 +27,7 @@ async fn the_readmes_curl_lines_show_real_answers_on_the_demo() {
 fn every_error_code_is_listed_with_its_status() {
     let page = include_str!("../../docs/api.md");
     let codes =
-        include_str!("../../src/service/codes.rs").lines().filter_map(|line| line.split_once("= code("));
+        include_str!("../../src/runtime/codes.rs").lines().filter_map(|line| line.split_once("= code("));
     let codes: Vec<_> = codes.map(|(_, arguments)| arguments.split('"').collect::<Vec<_>>()).collect();
     assert!(codes.len() > 30);
     for code in codes {

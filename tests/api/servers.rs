@@ -77,3 +77,14 @@ async fn two_servers_of_which_one_is_killed_end_with_the_counts_of_one_calm_serv
     survivor.load(&[], &late.concat()).await;
     assert_eq!(counts(&survivor).await, expected);
 }
+
+#[tokio::test]
+async fn an_upload_is_announced_to_other_servers() {
+    let app = TestApp::new().await;
+    let mut listener =
+        sqlx::postgres::PgListener::connect(&app.database.as_ref().unwrap().url).await.unwrap();
+    listener.listen("newsecho").await.unwrap();
+    app.post("/tweets", json!([{"id": "1", "text": "Tram"}])).await.ok();
+    let notice = tokio::time::timeout(std::time::Duration::from_secs(120), listener.recv()).await;
+    assert!(notice.unwrap().unwrap().payload().starts_with("newsecho "));
+}

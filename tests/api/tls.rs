@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use newsecho::store::postgres::{Cluster, PrivatePostgres};
+use newsecho::runtime::database::private::{Cluster, PrivatePostgres};
 
 use crate::app::story::{article, link};
 use crate::app::{TestApp, newsecho, open_folder, printed, refusal};

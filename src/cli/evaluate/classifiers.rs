@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use newsecho_core::classify::{Builtin, Prediction, Reading, Recipe, Trainer, TrainingSet};
+use newsecho_core::learn::Confusion;
+use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::records::Example;
 use strum::VariantArray;
 
-use crate::classify::{Builtin, Prediction, Reading, Recipe, Trainer, TrainingSet};
+use crate::cli::data_files::{json_lines, optional};
 use crate::cli::labelled;
 use crate::cli::table::Table;
-use crate::learn::Confusion;
-use crate::learn::encoder::Encoder;
-use crate::matching::calibration::files::{json_lines, optional};
-use crate::records::Example;
 
 pub fn print(dir: &Path, encoder: Option<&Encoder>) -> Result<()> {
     let mut table =

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use newsecho_core::calibration::{Case, Figures, Scenario};
+use newsecho_core::matching::{self, Method, Settings, Training};
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
+use crate::cli::data_files::relevance_sets;
 use crate::cli::table::Table;
-use crate::matching::calibration::{Case, Figures, Folder, Scenario};
-use crate::matching::{self, Method, Settings, Training};
 
 /// The paper's figure 6 tries fixed thresholds for `similarity`.
 const FIXED_THRESHOLDS: [f32; 8] = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5];
@@ -16,7 +17,7 @@ const FIXED_THRESHOLDS: [f32; 8] = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5];
 const FIGURES: [&str; 5] = ["Articles", "Accuracy", "False in 10,000", "At the ideal threshold", "AUC"];
 
 pub fn print(dir: &Path) -> Result<()> {
-    let folder = Folder::read_sets(dir)?;
+    let folder = relevance_sets(dir)?;
     let mut cases = folder.cases();
     cases.retain(|case| case.scenario == Scenario::Usual);
 

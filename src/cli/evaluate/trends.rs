@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use newsecho_core::audience::Follows;
+use newsecho_core::formats::{self, ReadOptions};
+use newsecho_core::trends::{Evaluation, LabelledTrend};
 use rayon::prelude::*;
 
-use crate::audience::Follows;
 use crate::cli::table::Table;
-use crate::formats::{self, ReadOptions};
-use crate::trends::{Evaluation, LabelledTrend};
 
 pub fn print(file: &Path) -> Result<()> {
     let trends =

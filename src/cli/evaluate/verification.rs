@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
+use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::verify::{Evaluation, Mode};
 use strum::VariantArray;
 
 use crate::cli::labelled::{self, ClaimSet, MEASURED_NOISE};
 use crate::cli::table::Table;
-use crate::learn::encoder::Encoder;
-use crate::verify::{Evaluation, Mode};
 
 pub fn print(dir: &Path, encoder: Option<&Encoder>) -> Result<()> {
     let headings = ["Set", "Mode", "MAP@5", "NDCG@5", "Claims covered", "Noise covered"];

@@ -1,10 +1,10 @@
 //! Who may ask what, and how often.
 
-mod origins;
-mod peer;
-mod proxies;
-mod rate;
-mod scopes;
+pub mod origins;
+pub mod peer;
+pub mod proxies;
+pub mod rate;
+pub mod scopes;
 
 use std::sync::Arc;
 
@@ -14,15 +14,15 @@ use axum::http::{HeaderMap, Version};
 use axum::middleware::Next;
 use axum::response::Response;
 
-pub use origins::{AllowedOrigin, Origins};
-pub(super) use peer::Peer;
-pub use proxies::Proxies;
-pub use rate::Rates;
-pub(super) use scopes::needed;
-
+use self::origins::Origins;
+use self::peer::Peer;
+use self::proxies::Proxies;
+use self::rate::{Caller, Rates};
+use self::scopes::needed;
 use super::body_memory::BodyMemory;
-use crate::service::keys::{self, KeyHash, Keyring, Scope};
-use crate::service::{Error, Result, codes};
+use crate::keys::sql::Scope;
+use crate::keys::{self, Keyring};
+use crate::runtime::{Error, Result, codes};
 
 /// The default is that of a server on loopback that has no keys.
 #[derive(Default)]
@@ -35,16 +35,7 @@ pub struct Access {
     pub rates: Rates,
 }
 
-struct Caller {
-    key: Option<KeyHash>,
-    scope: Scope,
-}
-
-pub(super) async fn guard(
-    State(access): State<Arc<Access>>,
-    mut request: Request,
-    next: Next,
-) -> Result<Response> {
+pub async fn guard(State(access): State<Arc<Access>>, mut request: Request, next: Next) -> Result<Response> {
     let scope = access.admit(&request)?;
     // Kept until the reply, as what was parsed from the body lives that long.
     let memory = BodyMemory::for_scope(scope);

@@ -10,8 +10,8 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use url::Url;
 
-use crate::service::keys::Scope;
-use crate::service::{Error, Result, codes};
+use crate::keys::sql::Scope;
+use crate::runtime::{Error, Result, codes};
 
 /// The longest that Chromium keeps a preflight's answer.
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(7200);
@@ -42,7 +42,7 @@ pub struct Origins(pub Vec<AllowedOrigin>);
 
 impl Origins {
     /// `None` if no origin is listed.
-    pub(in crate::http) fn cors(&self) -> Option<CorsLayer> {
+    pub fn cors(&self) -> Option<CorsLayer> {
         let listed = self.clone();
         let allowed = if self.0.contains(&AllowedOrigin::Any) {
             AllowOrigin::any()
@@ -66,7 +66,7 @@ impl Origins {
     ///
     /// Any page that a local user visits can send requests to loopback. `Origin` gives it away or, if it has
     /// pointed its own name at loopback, `Host` does.
-    pub(super) fn scope_without_key(&self, headers: &HeaderMap) -> Result<Scope> {
+    pub fn scope_without_key(&self, headers: &HeaderMap) -> Result<Scope> {
         let host = headers.get(HOST).map_or(&b"localhost"[..], HeaderValue::as_bytes);
         if !is_loopback(host) || headers.keys().any(is_set_by_proxies) {
             return Err(Error::new(

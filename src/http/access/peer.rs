@@ -6,7 +6,7 @@
 use std::net::SocketAddr;
 use std::sync::OnceLock;
 
-pub(in crate::http) struct Peer {
+pub struct Peer {
     pub address: SocketAddr,
     /// Our end of the connection.
     server: SocketAddr,
@@ -18,7 +18,7 @@ impl Peer {
         Self { address, server, is_own_user: OnceLock::new() }
     }
 
-    pub(super) fn is_own_user(&self) -> bool {
+    pub fn is_own_user(&self) -> bool {
         let user = nix::unistd::geteuid().as_raw();
         *self.is_own_user.get_or_init(|| system::is_owned_by(user, self.address, self.server))
     }
@@ -49,7 +49,7 @@ mod system {
     }
 
     /// The owner and inode of the client's socket. sock_diag(7) gives the layout of both messages.
-    pub(super) fn by_netlink(client: SocketAddr, server: SocketAddr) -> Option<(u32, u32)> {
+    pub fn by_netlink(client: SocketAddr, server: SocketAddr) -> Option<(u32, u32)> {
         let ports = [client.port().to_be_bytes(), server.port().to_be_bytes()].concat();
         let mut request = [0; 72];
         let mut write = |at: usize, bytes: &[u8]| request[at..at + bytes.len()].copy_from_slice(bytes);
@@ -76,7 +76,7 @@ mod system {
     }
 
     /// The same from the table of all sockets, which prints an address as words of 32 bits.
-    pub(super) fn by_table(client: SocketAddr, server: SocketAddr) -> Option<(u32, u32)> {
+    pub fn by_table(client: SocketAddr, server: SocketAddr) -> Option<(u32, u32)> {
         let printed = |socket: SocketAddr| {
             let octets = octets(socket);
             let words = octets.as_chunks().0.iter().map(|&word| format!("{:08X}", u32::from_ne_bytes(word)));

@@ -10,12 +10,12 @@ use governor::state::{InMemoryState, NotKeyed};
 use governor::{Quota, RateLimiter};
 use quick_cache::sync::Cache;
 
-use super::Caller;
-use crate::service::keys::{KeyHash, Scope};
-use crate::service::{Error, Result, codes};
+use crate::keys::sql::{KeyHash, Scope};
+use crate::runtime::{Error, Result, codes};
 
 /// Requests a second. A script that sends one after another stays below the first, and a reader's page below the second.
 const SECRET_KEY_RATE: u32 = 5000;
+
 const PUBLIC_KEY_RATE: u32 = 20;
 
 /// A client that has been quiet may send this many seconds' worth at once.
@@ -24,6 +24,11 @@ const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 const CLIENTS_REMEMBERED: usize = 50_000;
 
 type Limiter = RateLimiter<NotKeyed, InMemoryState, MonotonicClock, NoOpMiddleware<std::time::Instant>>;
+
+pub struct Caller {
+    pub key: Option<KeyHash>,
+    pub scope: Scope,
+}
 
 pub struct Rates {
     secret: Option<u32>,
@@ -43,7 +48,7 @@ impl Rates {
         Self { secret, public, limiters: Cache::new(CLIENTS_REMEMBERED) }
     }
 
-    pub(super) fn count(&self, caller: &Caller, client: impl FnOnce() -> IpAddr) -> Result<()> {
+    pub fn count(&self, caller: &Caller, client: impl FnOnce() -> IpAddr) -> Result<()> {
         let (given, default) = match caller.scope {
             Scope::Public => (self.public, PUBLIC_KEY_RATE),
             _ => (self.secret, SECRET_KEY_RATE),

@@ -2,7 +2,7 @@
 
 use axum::http::Method;
 
-use crate::service::keys::Scope;
+use crate::keys::sql::Scope;
 
 /// `None` for a route that needs no key. `route` is a pattern of the router, such as `/articles/{id}`.
 pub fn needed(method: &Method, route: &str) -> Option<Scope> {

@@ -1,8 +1,11 @@
 //! Serving connections: only so many, and none to a client that is too slow.
+//!
+//! hyper runs each connection. `axum::serve` would accept them, but has no timeout for headers, no limit, and no
+//! way to keep a socket open until a refusal has been read.
 
-mod patience;
-mod seats;
-mod unread;
+pub mod connection_limit;
+pub mod slow_clients;
+pub mod unread;
 
 use std::io::Write;
 use std::net::SocketAddr;
@@ -13,7 +16,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::Request;
 use axum::serve::Listener;
-use futures_util::TryFutureExt;
+use futures_util::{FutureExt, TryFutureExt};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -24,13 +27,12 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
-pub(super) use patience::TooSlow;
-
-use super::access::{Peer, Proxies};
-use super::problem;
-use patience::Patient;
-use seats::Seats;
-use unread::Unread;
+use self::connection_limit::ConnectionLimit;
+use self::slow_clients::MinimumRate;
+use self::unread::Unread;
+use super::access::peer::Peer;
+use super::access::proxies::Proxies;
+use crate::http::problem;
 
 /// Of the request line and the headers together. It is also the most that a connection buffers.
 const MAX_HEAD_BYTES: usize = 64 << 10;
@@ -42,24 +44,20 @@ const LINGER: Duration = Duration::from_secs(5);
 pub struct Server {
     pub router: Router,
     /// How long a client may keep the server waiting.
-    pub patience: Duration,
+    pub client_timeout: Duration,
     pub stop: CancellationToken,
 }
 
 impl Server {
     /// Returns after `stop`, once the requests in flight are answered.
     pub async fn run(self, mut listener: TcpListener, max_connections: usize, proxies: Proxies) {
-        let (seats, connections) = (Seats::new(max_connections, proxies), TaskTracker::new());
+        let (mut limit, connections) = (ConnectionLimit::new(max_connections, proxies), TaskTracker::new());
         while let Some((stream, peer)) = self.stop.run_until_cancelled(Listener::accept(&mut listener)).await
         {
-            match seats.take(peer.ip()) {
-                Ok(seat) => {
-                    let server = self.clone();
-                    connections.spawn(async move {
-                        server.converse(stream, peer).await;
-                        drop(seat);
-                    });
-                }
+            match limit.admit(peer.ip()) {
+                Ok(permits) => drop(
+                    connections.spawn(self.clone().serve_connection(stream, peer).map(|()| drop(permits))),
+                ),
                 // A new socket's buffer has room for the reply, so this does not wait.
                 Err(error) => {
                     drop(stream.into_std().and_then(|mut stream| stream.write(&problem::raw(error))))
@@ -71,22 +69,26 @@ impl Server {
         connections.wait().await;
     }
 
-    async fn converse(&self, mut stream: TcpStream, peer: SocketAddr) {
+    async fn serve_connection(self, mut stream: TcpStream, peer: SocketAddr) {
         let _ = stream.set_nodelay(true);
         let Ok(peer) = stream.local_addr().map(|server| Arc::new(Peer::new(peer, server))) else { return };
+
         let answer = hyper::service::service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(peer.clone());
             let unread = Unread::default();
-            let request = request.map(|body| unread.watch(Patient::new(body, self.patience)));
+            let request = request.map(|body| unread.watch(MinimumRate::new(body, self.client_timeout)));
             self.router.clone().oneshot(request).map_ok(move |response| unread.announce(response))
         });
         let ended = {
             let mut connection = pin!(
                 http1::Builder::new()
                     .timer(TokioTimer::new())
-                    .header_read_timeout(self.patience)
+                    .header_read_timeout(self.client_timeout)
                     .max_buf_size(MAX_HEAD_BYTES)
-                    .serve_connection(TokioIo::new(Patient::new(&mut stream, self.patience)), answer)
+                    .serve_connection(
+                        TokioIo::new(MinimumRate::new(&mut stream, self.client_timeout)),
+                        answer
+                    )
             );
             // A token of its own, as all that wait on one token take its lock whenever they are polled.
             match self.stop.child_token().run_until_cancelled(&mut connection).await {

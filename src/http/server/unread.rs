@@ -3,7 +3,8 @@
 
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll, ready};
 
 use axum::http::HeaderValue;
@@ -11,10 +12,12 @@ use axum::http::header::CONNECTION;
 use axum::response::Response;
 use hyper::body::{Body, Frame, SizeHint};
 
-#[derive(Clone, Default)]
-pub(super) struct Unread(Arc<AtomicBool>);
+use crate::runtime::Result;
 
-pub(super) struct Watched<B>(B, Unread);
+#[derive(Clone, Default)]
+pub struct Unread(Arc<AtomicBool>);
+
+pub struct Watched<B>(B, Unread);
 
 impl Unread {
     pub fn watch<B: Body>(&self, body: B) -> Watched<B> {

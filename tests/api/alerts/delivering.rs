@@ -58,8 +58,8 @@ async fn a_message_is_given_up_after_ten_attempts_and_can_be_sent_by_hand() {
     hook.answer(404);
     app.post(&hook.path("/test"), json!(null)).await.expect(202);
     hook.attempted(&app, 1).await;
-    let three_days_later = "UPDATE deliveries SET due_at = now(), errors = array_fill(errors[1], '{9}'),
-        attempted_at = array_fill(now(), '{9}')";
+    let three_days_later = "UPDATE deliveries SET errors = array_fill(errors[1], '{9}'),
+        attempted_at = array_fill(now(), '{9}'); UPDATE jobs SET due_at = now()";
     app.database.as_ref().unwrap().execute(three_days_later).await;
     let entry = hook.attempted(&app, 10).await;
     assert_eq!([&entry["type"], &entry["state"]], ["alert.test", "failed"]);

@@ -1,0 +1,97 @@
+//! The classifiers that need no training by the user.
+//!
+//! Their models are committed, and opened when first used. `newsecho models builtins` makes them again.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use strum::EnumCount;
+
+use super::FeatureGroup::{self, Counts, Embeddings, TfIdf};
+use super::{Algorithm, Prediction, Reading, Trained, Trainer, WrittenExamples};
+use crate::learn::Learner;
+use crate::learn::encoder::Encoder;
+use crate::text::Language;
+
+/// Not left to cross-validation: invented examples are more alike than real texts, and would ask for too close a fit.
+const COST_WITH_ENCODER: f32 = 1.5;
+const COST_ON_WORDS: f32 = 8.0;
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, EnumCount, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Builtin {
+    Category,
+    GoodBad,
+    News,
+    Sentiment,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BuiltinModels {
+    /// For English, with the default encoder.
+    pub with_encoder: Trained,
+    pub english: Trained,
+    pub turkish: Trained,
+}
+
+impl Builtin {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// A text in a language other than English or Turkish is read as if it were English, for want of better.
+    pub fn predict(self, reading: &Reading) -> Prediction {
+        let BuiltinModels { with_encoder, english, turkish } = self.models();
+        let suited = match reading.language {
+            _ if with_encoder.classifier.featurizer.suits(reading) => with_encoder,
+            Language::Turkish => turkish,
+            Language::English | Language::Other => english,
+        };
+        suited.classifier.predict(reading)
+    }
+
+    pub fn models(self) -> &'static BuiltinModels {
+        static OPENED: [OnceLock<BuiltinModels>; Builtin::COUNT] =
+            [const { OnceLock::new() }; Builtin::COUNT];
+        let stored: &[u8] = match self {
+            Self::Category => include_bytes!("../../assets/classify/models/category.postcard"),
+            Self::GoodBad => include_bytes!("../../assets/classify/models/good-bad.postcard"),
+            Self::News => include_bytes!("../../assets/classify/models/news.postcard"),
+            Self::Sentiment => include_bytes!("../../assets/classify/models/sentiment.postcard"),
+        };
+        OPENED[self as usize].get_or_init(|| postcard::from_bytes(stored).expect("a committed model opens"))
+    }
+
+    pub fn labels(self) -> &'static [String] {
+        &self.models().english.classifier.labels
+    }
+
+    pub fn train(
+        self,
+        english: &WrittenExamples,
+        turkish: &WrittenExamples,
+        encoder: &Encoder,
+    ) -> anyhow::Result<BuiltinModels> {
+        // Small words would teach the categories the manner of our examples, not their subjects.
+        let (all, words): (&[FeatureGroup], &[FeatureGroup]) = match self {
+            Self::Category => (&[Embeddings], &[TfIdf]),
+            _ => (&[Counts, TfIdf, Embeddings], &[Counts, TfIdf]),
+        };
+        let train = |examples: &WrittenExamples, encoder, features: &[FeatureGroup], cost| {
+            let set = examples.set(self.name())?;
+            let readings = Reading::all(&set.texts(), encoder)?;
+            let learner = (Algorithm::LogisticRegression, Learner::LogisticRegression { cost });
+            anyhow::Ok(
+                Trainer { set: &set, readings: &readings, checkpoint: &|| Ok(()) }
+                    .choose(&[learner], &[features.to_vec()])?,
+            )
+        };
+        Ok(BuiltinModels {
+            with_encoder: train(english, Some(encoder), all, COST_WITH_ENCODER)?,
+            english: train(english, None, words, COST_ON_WORDS)?,
+            turkish: train(turkish, None, words, COST_ON_WORDS)?,
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! Addresses: every spelling of one is the same `CanonicalUrl`, and different ones never are.
+
+mod canonical;
+mod date;
+mod find;
+mod host;
+mod path;
+mod query;
+mod shorteners;
+mod wrappers;
+
+pub use canonical::{CanonicalUrl, InvalidUrl, LinkKey, MAX_URL_BYTES};
+pub use date::date_in;
+pub use find::of_tweet;
+pub use host::{domain_of, is_within};
+pub use shorteners::Shorteners;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,19 @@
+//! Declaring the calibrator's inputs.
+
+/// Declares a struct of `f32` fields, with the list of their names and their values in the same order.
+macro_rules! features {
+    ($(#[$doc:meta])* pub struct $name:ident { $($(#[$field_doc:meta])* $field:ident: f32,)* }) => {
+        $(#[$doc])*
+        pub struct $name { $($(#[$field_doc])* $field: f32,)* }
+
+        impl $name {
+            pub const NAMES: &[&str] = &[$(stringify!($field)),*];
+
+            pub fn values(&self) -> [f32; Self::NAMES.len()] {
+                [$(self.$field),*]
+            }
+        }
+    };
+}
+
+pub(super) use features;

@@ -1,0 +1,58 @@
+//! The stories that the media and the public care about, ranked after SociRank. `docs/topics.md` explains.
+
+mod article;
+mod cooccurrence;
+mod linkage;
+mod neighbours;
+mod profile;
+mod ranking;
+mod stories;
+mod term_graph;
+mod text_rank;
+
+pub use article::{Article, Expired, LEAD_CHARACTERS};
+pub use ranking::{Factor, Factors, Topic, ranked};
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::corpus::{Corpus, TweetKey};
+use crate::records::Period;
+use crate::text::Term;
+
+/// How many terms describe a topic.
+const TERMS_SHOWN: usize = 8;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = TopicMethod)]
+pub enum Method {
+    /// Articles grouped by their text, their time and the tweets that they share.
+    #[default]
+    Stories,
+    /// Clusters of the articles' key terms that tweets use together.
+    TermGraph,
+}
+
+/// What a method finds. Articles are given by their positions.
+struct Group {
+    /// The most typical first.
+    articles: Vec<usize>,
+    /// The most telling first, each with an article that has it.
+    terms: Vec<(Term, usize)>,
+    /// Besides those counted for the articles.
+    tweets: Vec<TweetKey>,
+}
+
+/// The topics of `period`, in no order. The articles' tweets are those of the period.
+pub fn find(method: Method, articles: &[Article], corpus: &Corpus, period: Period) -> Vec<Topic> {
+    let tweets = corpus.during(period);
+    let groups = match method {
+        Method::Stories => stories::group(articles, corpus),
+        Method::TermGraph => term_graph::group(articles, &tweets),
+    };
+    ranking::measure(groups, articles, &tweets, corpus)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,56 @@
+//! Which tweets count for an article: its matchers and labels, the worker that applies them, and `/score`.
+
+pub mod analysis;
+pub mod labels;
+pub mod matchers;
+pub mod models;
+pub mod routes;
+pub mod scorer;
+pub mod scoring;
+pub mod sql;
+pub mod worker;
+
+use std::sync::Arc;
+
+use self::models::STORED_FORMAT;
+use self::scorer::Scorer;
+use crate::articles::Articles;
+use crate::articles::sql::Catalog;
+use crate::runtime::{Admission, Cache, Changes, Database, Result, Runtime};
+use crate::tweets::Tweets;
+
+pub struct Counting {
+    db: Database,
+    changes: Changes,
+    admission: Admission,
+    articles: Arc<Articles>,
+    tweets: Arc<Tweets>,
+    /// By the id or address that the caller used.
+    scorers: Cache<String, u64, Arc<Scorer>>,
+}
+
+impl Counting {
+    pub fn new(runtime: &Runtime, articles: &Arc<Articles>, tweets: &Arc<Tweets>) -> Arc<Self> {
+        Arc::new(Self {
+            db: runtime.db.clone(),
+            changes: runtime.changes.clone(),
+            admission: runtime.admission.clone(),
+            articles: articles.clone(),
+            tweets: tweets.clone(),
+            scorers: Cache::new(20_000),
+        })
+    }
+
+    /// Queues the articles whose models another release has stored in another format.
+    pub async fn refit_other_formats(&self) -> Result<()> {
+        let mut catalog = Catalog::open(&self.db).await?;
+        catalog.recount_other_formats(STORED_FORMAT).await?;
+        Ok(catalog.publish(&self.changes).await?)
+    }
+
+    pub async fn rebuild(&self) -> Result<()> {
+        let mut catalog = Catalog::open(&self.db).await?;
+        catalog.recount_all().await?;
+        Ok(catalog.publish(&self.changes).await?)
+    }
+}

@@ -1,0 +1,12 @@
+//! This feature's routes.
+
+mod labels;
+mod matchers;
+mod scores;
+
+use super::Counting;
+use crate::http::Routes;
+
+pub fn routes() -> Routes<Counting> {
+    labels::routes().merge(matchers::routes()).merge(scores::routes())
+}

@@ -1,0 +1,93 @@
+//! The tweets that count for an article.
+
+use newsecho_core::corpus::{AuthorKey, TweetKey};
+use newsecho_core::links::LinkKey;
+use newsecho_core::records::{ArticleKey, Period, PostType, Time};
+use serde::{Deserialize, Serialize};
+use sqlx::Result;
+use utoipa::ToSchema;
+
+use crate::runtime::Database;
+use crate::runtime::database::copy::Rows;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// It links the article, or retweets a tweet that does.
+    Linked,
+    /// It talks about the article without linking it.
+    Related,
+}
+
+pub const UNDATED: i64 = i64::MIN;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub linked: i64,
+    pub related: i64,
+}
+
+pub struct Match {
+    pub tweet: String,
+    pub score: Option<f32>,
+    /// It counts by a label.
+    pub marked: bool,
+    pub tally: Tally,
+}
+
+impl Match {
+    pub fn at(&self) -> i64 {
+        self.tally.time.map_or(UNDATED, |time| time.timestamp_micros())
+    }
+}
+
+/// Some matches of one article, and their value of `added`.
+pub type Batch<'a> = (ArticleKey, &'a [Match], Option<i64>);
+
+pub fn match_rows(batches: &[Batch]) -> Rows {
+    let mut rows = Rows::new(
+        "matches",
+        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id",
+    );
+    for &(article, matches, added) in batches {
+        for found @ Match { tweet, score, marked, tally } in matches {
+            let links: Vec<u8> = tally.links.iter().flat_map(|link| link.0.to_be_bytes()).collect();
+            let row = rows.row().value(article.0).value(found.at());
+            row.value(tally.author.map(|author| author.0 as i64)).value(score).value(tally.post_type as i16);
+            row.value(tally.linked).value(marked).value(tweet).value(tally.platform.as_deref());
+            row.value(Some(links).filter(|links| !links.is_empty())).value(added);
+            row.value(tally.account_id.map(|account| account.0 as i64));
+        }
+    }
+    rows
+}
+
+/// The values of `at` that a period selects, the end excluded.
+pub fn range_of(period: Period) -> (i64, i64) {
+    let earliest = if period == Period::ALWAYS { UNDATED } else { UNDATED + 1 };
+    let micros = |time: Option<Time>, open| time.map_or(open, |time| time.timestamp_micros());
+    (micros(period.from, earliest), micros(period.to, i64::MAX))
+}
+
+/// What an article's popularity needs to know of one tweet.
+#[derive(Debug, Clone)]
+pub struct Tally {
+    pub key: TweetKey,
+    pub linked: bool,
+    pub time: Option<Time>,
+    pub author: Option<AuthorKey>,
+    pub account_id: Option<AuthorKey>,
+    /// Its text and author are gone.
+    pub expired: bool,
+    pub post_type: PostType,
+    pub platform: Option<Box<str>>,
+    /// Only of a related tweet.
+    pub links: Box<[LinkKey]>,
+}
+
+/// With the stamp of the matches that they count.
+pub async fn stamped_counts(db: &Database, article: ArticleKey) -> Result<(Counts, i64)> {
+    let query = sqlx::query_as("SELECT linked, related, stamp FROM counts WHERE article = $1");
+    let (linked, related, stamp) = query.bind(article.0).fetch_optional(db).await?.unwrap_or_default();
+    Ok((Counts { linked, related }, stamp))
+}

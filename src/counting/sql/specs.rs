@@ -1,0 +1,102 @@
+//! All that is needed to fit and count an article, read at one moment.
+
+use newsecho_core::corpus::TweetKey;
+use newsecho_core::links::LinkKey;
+use newsecho_core::matching::Settings;
+use newsecho_core::records::{Article, ArticleKey, MatcherId, Period};
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, PgExecutor, Result, Row};
+
+use crate::articles::sql::{key_numbers, read_article};
+use crate::runtime::{Database, undecodable};
+
+pub struct Spec {
+    pub article: Article,
+    pub revision: i64,
+    /// Its own addresses, and the short links that lead to them.
+    pub links: Vec<LinkKey>,
+    pub labels: Vec<(TweetKey, bool)>,
+    /// The built-in one first.
+    pub matchers: Vec<(MatcherId, Settings)>,
+    /// Its last fit, once some of the tweets that it rested on have expired.
+    pub expiring: Option<ExpiringFit>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ExpiringFit {
+    /// The article has not changed since.
+    pub is_current: bool,
+    pub window: Period,
+    /// How many tweets count now, the expired ones included.
+    pub total: usize,
+}
+
+// Most articles have no labels and no trained matchers, so those are joined, not looked up one by one.
+const QUERY: &str = "
+    SELECT articles.*, links, shorts, labelled_ids, labels, numbers, methods, trainings, thresholds, expiring.* FROM articles
+    JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
+        AS own USING (key)
+    LEFT JOIN (SELECT article AS key, array_agg(short) AS shorts FROM article_links JOIN short_links ON long = link
+        WHERE article = ANY($1) GROUP BY 1) AS shortened USING (key)
+    LEFT JOIN (SELECT article AS key, array_agg(tweet) AS labelled_ids, array_agg(relevant) AS labels FROM labels
+        WHERE article = ANY($1) AND relevant IS NOT NULL GROUP BY 1) AS labelled USING (key)
+    LEFT JOIN (SELECT article AS key, array_agg(number) AS numbers, array_agg(method) AS methods,
+            array_agg(training) AS trainings, array_agg(threshold) AS thresholds
+        FROM matchers WHERE article = ANY($1) GROUP BY 1) AS trained USING (key)
+    LEFT JOIN (SELECT article AS fitted, fits.revision AS fitted_revision, window_from AS fitted_from,
+            window_to AS fitted_to, coalesce(linked + related, 0) AS total
+        FROM tweet_head, unnest($1) AS wanted JOIN fits ON (shard, article) = (wanted % 16, wanted) LEFT JOIN counts USING (article)
+        WHERE expired_through IS NOT NULL
+            AND (window_from IS NULL OR window_from <= expired_through OR first_at <= date_part('epoch', expired_through) * 1e6)
+    ) AS expiring ON fitted = key
+    WHERE key = ANY($1)";
+
+pub async fn spec(db: &Database, article: ArticleKey) -> Result<Option<Spec>> {
+    Ok(read_specs(db, &[article]).await?.pop())
+}
+
+/// A deleted article has none.
+pub async fn read_specs(executor: impl PgExecutor<'_>, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
+    sqlx::query_as(QUERY).bind(key_numbers(articles)).fetch_all(executor).await
+}
+
+impl FromRow<'_, PgRow> for Spec {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let links = list::<i64>(row, "links")?.into_iter().chain(list(row, "shorts")?);
+        let labelled = list::<String>(row, "labelled_ids")?.into_iter().map(|id| TweetKey::of(&id));
+        let mut matchers = vec![(MatcherId::BuiltIn, Settings::default())];
+        let kinds = list::<String>(row, "methods")?.into_iter().zip(list::<String>(row, "trainings")?);
+        for ((number, threshold), (method, training)) in
+            list(row, "numbers")?.into_iter().zip(list(row, "thresholds")?).zip(kinds)
+        {
+            let (method, training) =
+                (method.parse().map_err(undecodable)?, training.parse().map_err(undecodable)?);
+            matchers.push((MatcherId::Trained(number), Settings { method, training, threshold }));
+        }
+        matchers.sort_by_key(|&(id, _)| id);
+        let revision = row.try_get("revision")?;
+        let expiring = match row.try_get::<Option<i64>, _>("fitted_revision")? {
+            Some(fitted) => Some(ExpiringFit {
+                is_current: fitted == revision,
+                window: Period { from: row.try_get("fitted_from")?, to: row.try_get("fitted_to")? },
+                total: row.try_get::<i64, _>("total")? as usize,
+            }),
+            None => None,
+        };
+        Ok(Self {
+            article: read_article(row)?,
+            revision,
+            expiring,
+            links: links.map(|link| LinkKey(link as u64)).collect(),
+            labels: labelled.zip(list(row, "labels")?).collect(),
+            matchers,
+        })
+    }
+}
+
+fn list<T>(row: &PgRow, column: &str) -> sqlx::Result<Vec<T>>
+where
+    Vec<T>: for<'a> sqlx::Decode<'a, sqlx::Postgres> + sqlx::Type<sqlx::Postgres>,
+{
+    Ok(row.try_get::<Option<_>, _>(column)?.unwrap_or_default())
+}

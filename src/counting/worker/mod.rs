@@ -1,0 +1,56 @@
+//! Matching in the background: claim a shard, bring it up to date in one transaction, and repeat.
+
+pub mod judge;
+pub mod pass;
+pub mod policy;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::pass::Memory;
+use self::policy::Pace;
+use super::{Counting, sql};
+use crate::runtime::admission::cores;
+use crate::runtime::{Again, Result, Runtime, locked};
+
+/// Each worker holds a connection while it works.
+const MAX_WORKERS: usize = 8;
+
+/// How often to look whether uploads have paused, or another server has finished its part.
+const WAITING_PAUSE: Duration = Duration::from_millis(10);
+
+impl Counting {
+    pub fn start_work(self: &Arc<Self>, runtime: &Runtime) {
+        let state = (self.clone(), Arc::new(Memory::default()));
+
+        // One more than the cores, since each spends some of its time waiting for a commit.
+        for _ in 0..(cores() + 1).min(MAX_WORKERS) {
+            runtime.tasks.work("matching", &state, |_| (), |(counting, memory)| counting.work(memory));
+        }
+    }
+
+    async fn work(self: Arc<Self>, memory: Arc<Memory>) -> Result<Again> {
+        let (uploading, mut progress) = (self.admission.is_uploading(), self.changes.latest());
+        if progress.is_settled() {
+            *locked(&memory.delta) = None;
+            self.changes.wait_for(|now| !now.is_settled()).await;
+            return Ok(Again::Now);
+        }
+        if !uploading {
+            progress = self.changes.refresh().await?;
+        }
+        let pace = Pace::of(&progress, uploading);
+        if !pace.should_wait(&progress) {
+            // Loading the index can take long, and a claimed shard is closed to servers that have theirs.
+            if self.tweets.index.latest().version == 0 {
+                self.tweets.corpus().await?;
+            }
+            if let Some(shard) = sql::claim_shard(&self.db, pace == Pace::Calm).await? {
+                self.pass(shard, pace, &memory).await?;
+                self.changes.announce();
+                return Ok(Again::Now);
+            }
+        }
+        Ok(Again::Within(WAITING_PAUSE))
+    }
+}

@@ -1,0 +1,138 @@
+//! Models from the Hugging Face hub, kept in the cache that its own libraries use.
+//!
+//! The hub's address is the operator's choice, not a user's, so this client is not the guarded one.
+//! The crate hf-hub would do this job, but brings a second TLS library and some 80 more crates.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io};
+
+use serde::Deserialize;
+use tokio::fs;
+use tokio::io::AsyncWriteExt;
+
+use crate::runtime::Result;
+
+pub const DEFAULT_ENCODER: &str = "Xenova/all-MiniLM-L6-v2";
+
+/// The built-in models were trained on the vectors of this commit of the default encoder.
+const DEFAULT_COMMIT: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
+
+pub const TOKENIZER_FILE: &str = "tokenizer.json";
+/// Where a model's folder may keep the network, the fastest first.
+pub const NETWORK_FILES: [&str; 3] = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
+
+const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+const READ_TIMEOUT: Duration = Duration::from_secs(120);
+
+#[derive(Debug, thiserror::Error)]
+pub enum HubError {
+    #[error("there is no home folder for the model cache: set HF_HOME")]
+    NoCache,
+    #[error("it is not in {}, and HF_HUB_OFFLINE forbids downloading it", .0.display())]
+    Offline(PathBuf),
+    #[error("the download failed")]
+    Download(#[from] reqwest::Error),
+    #[error("the hub has no {TOKENIZER_FILE} with one of {} for it", NETWORK_FILES.join(", "))]
+    NotAnEncoder,
+    #[error("cannot write to the model cache, which HF_HOME can move")]
+    Cache(#[from] io::Error),
+}
+
+#[derive(Deserialize)]
+struct Listing {
+    sha: String,
+    siblings: Vec<ListedFile>,
+}
+
+#[derive(Deserialize)]
+struct ListedFile {
+    rfilename: String,
+}
+
+/// The folder that holds the encoder named `owner/name` or `owner/name@revision`. One that is cached is used without asking the hub,
+/// so a restart needs no network and never changes the model.
+pub async fn encoder_folder(name: &str) -> Result<PathBuf, HubError> {
+    let cache = cache().ok_or(HubError::NoCache)?;
+    let (name, revision) =
+        name.split_once('@').unwrap_or((name, if name == DEFAULT_ENCODER { DEFAULT_COMMIT } else { "main" }));
+    let repository = cache.join(format!("models--{}", name.replace('/', "--")));
+    let (reference, snapshots) = (repository.join("refs").join(revision), repository.join("snapshots"));
+    // A commit has no reference.
+    let folder = snapshots.join(fs::read_to_string(&reference).await.as_deref().unwrap_or(revision).trim());
+    if needed_files(|file| folder.join(file).exists()).is_some() {
+        return Ok(folder);
+    }
+    if setting("HF_HUB_OFFLINE")
+        .is_some_and(|value| ["1", "ON", "YES", "TRUE"].contains(&&*value.to_uppercase()))
+    {
+        return Err(HubError::Offline(cache));
+    }
+    let endpoint = setting("HF_ENDPOINT").unwrap_or_else(|| DEFAULT_ENDPOINT.into());
+    let endpoint = endpoint.trim_end_matches('/');
+    let client =
+        reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT).build()?;
+    let token = setting("HF_TOKEN").or_else(|| std::fs::read_to_string(home()?.join("token")).ok());
+    let get = |path: String| {
+        token
+            .iter()
+            .fold(client.get(format!("{endpoint}/{path}")), |request, token| {
+                request.bearer_auth(token.trim())
+            })
+            .send()
+    };
+    let listing = get(format!("api/models/{name}/revision/{revision}")).await?.error_for_status()?;
+    let Listing { sha: commit, siblings } = listing.json().await?;
+    let files = needed_files(|file| siblings.iter().any(|listed| listed.rfilename == file));
+    let is_hash = commit.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let folder = snapshots.join(&commit);
+    for file in files.filter(|_| is_hash).ok_or(HubError::NotAnEncoder)? {
+        tracing::info!(model = name, file, "downloading the encoder");
+        let response = get(format!("{name}/resolve/{commit}/{file}")).await?;
+        save(response.error_for_status()?, &folder.join(file)).await?;
+    }
+    if revision != commit {
+        fs::create_dir_all(repository.join("refs")).await?;
+        fs::write(reference, commit).await?;
+    }
+    Ok(folder)
+}
+
+fn needed_files(has: impl Fn(&str) -> bool) -> Option<[&'static str; 2]> {
+    let network = NETWORK_FILES.into_iter().find(|file| has(file))?;
+    has(TOKENIZER_FILE).then_some([TOKENIZER_FILE, network])
+}
+
+fn setting(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// These two look where `huggingface_hub` does.
+fn home() -> Option<PathBuf> {
+    let user_cache =
+        || setting("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    setting("HF_HOME").map(PathBuf::from).or_else(|| Some(user_cache()?.join("huggingface")))
+}
+
+fn cache() -> Option<PathBuf> {
+    setting("HF_HUB_CACHE").map(PathBuf::from).or_else(|| Some(home()?.join("hub")))
+}
+
+/// The file appears whole or not at all, also when the process is killed or another downloads beside it.
+async fn save(mut response: reqwest::Response, path: &Path) -> Result<(), HubError> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).await?;
+    let create = |partial: &Path| std::fs::File::create_new(partial);
+    let (file, partial) =
+        tempfile::Builder::new().suffix(".incomplete").make_in(folder, create)?.into_parts();
+    let mut file = fs::File::from_std(file);
+    while let Some(chunk) = response.chunk().await? {
+        file.write_all(&chunk).await?;
+    }
+    file.flush().await?;
+    file.sync_all().await?;
+    Ok(partial.persist(path).map_err(|failure| failure.error)?)
+}

@@ -1,0 +1,86 @@
+//! Getting the sentence encoder while the server answers.
+
+pub mod hub;
+pub mod source;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use newsecho_core::learn::encoder::Encoder;
+use serde::Serialize;
+use tokio::sync::watch;
+use utoipa::ToSchema;
+
+use self::source::EncoderSource;
+use crate::runtime::Runtime;
+use crate::runtime::admission::low_priority::LONG_WAIT;
+
+/// Whoever starts a server often has an upload waiting for it.
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const RETRY_AFTER: Duration = Duration::from_secs(300);
+
+/// Unless it is `ready`, the server works on words alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EncoderState {
+    Off,
+    Loading,
+    Ready,
+    Failed,
+}
+
+#[derive(Clone)]
+pub struct EncoderSlot {
+    pub state: EncoderState,
+    pub encoder: Option<Arc<Encoder>>,
+    pub problem: Option<String>,
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct SharedEncoder(watch::Sender<EncoderSlot>);
+
+impl SharedEncoder {
+    pub fn start(runtime: &Runtime, source: EncoderSource) -> Self {
+        let state = if source == EncoderSource::None { EncoderState::Off } else { EncoderState::Loading };
+        let shared = Self(watch::Sender::new(EncoderSlot { state, encoder: None, problem: None }));
+        if state == EncoderState::Loading {
+            runtime.tasks.spawn(shared.clone().load(runtime.clone(), source));
+        }
+        shared
+    }
+
+    pub fn slot(&self) -> EncoderSlot {
+        self.0.borrow().clone()
+    }
+
+    pub fn get(&self) -> Option<Arc<Encoder>> {
+        self.0.borrow().encoder.clone()
+    }
+
+    /// Returns once it is known whether there is an encoder.
+    pub async fn wait_while_loading(&self) {
+        let _ = self.0.subscribe().wait_for(|slot| slot.state != EncoderState::Loading).await;
+    }
+
+    async fn load(self, runtime: Runtime, source: EncoderSource) {
+        tokio::time::sleep(FIRST_PAUSE).await;
+        let priority = runtime.admission.low_priority(LONG_WAIT);
+        let encoder = loop {
+            let problem = match source.open(|| priority.wait()).await {
+                Ok(encoder) => break encoder.map(Arc::new),
+                Err(error) => format!("{error:#}"),
+            };
+            tracing::warn!(problem, "no encoder: verification and classifiers work on words alone");
+            self.0.send_replace(EncoderSlot {
+                state: EncoderState::Failed,
+                encoder: None,
+                problem: Some(problem),
+            });
+            tokio::time::sleep(RETRY_AFTER).await;
+        };
+        tracing::info!("the encoder is ready");
+        self.0.send_replace(EncoderSlot { state: EncoderState::Ready, encoder, problem: None });
+        runtime.changes.announce();
+    }
+}

@@ -1,0 +1,145 @@
+//! One article's counts.
+
+use std::collections::BTreeMap;
+
+use chrono::Utc;
+use newsecho_core::audience::{accounts, end_of};
+use newsecho_core::matching::{self, Matcher, PrecisionInterval};
+use newsecho_core::records::{ArticleId, Interval, MatcherId, Period, PostType};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::digests::Sentiment;
+use super::momentum::Momentum;
+use super::steps::TimelineRequest;
+use super::timeline::TimelineStep;
+use super::{Popularity, sql};
+use crate::counting;
+use crate::counting::sql::Tally;
+use crate::runtime::Result;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Popularity)]
+pub struct ArticlePopularity {
+    pub article: ArticleId,
+    /// Tweets that link the article, at any time.
+    pub linked: usize,
+    /// Tweets that talk about it without linking it. Null while it has no text to compare them with.
+    pub related: Option<usize>,
+    /// How many of the related tweets link another registered article.
+    pub related_linking_others: usize,
+    pub total: usize,
+    /// How many of the total have no time. They count whatever the window, and may be from another year.
+    pub undated: usize,
+    /// How many of the total have lost their text and author to `--expire-after`.
+    pub expired: usize,
+    /// Distinct accounts, among the tweets that name theirs.
+    pub authors: usize,
+    pub matcher: MatcherId,
+    /// From this score a tweet's text counts.
+    pub count_threshold: Option<f32>,
+    /// When a tweet's text can count. Undated tweets always can.
+    pub window: Period,
+    /// Every stored or expired tweet in the window, on any subject, and the undated ones.
+    pub tweets_in_window: usize,
+    /// How many of those link only through short links whose long address is not known. Any of them
+    /// may be missing from `linked`.
+    pub unresolved_links: usize,
+    /// The share of `related` that is right, once some of a random sample are labelled.
+    pub precision: Option<PrecisionInterval>,
+    /// `unknown` holds the records that name no platform.
+    pub by_platform: BTreeMap<String, usize>,
+    pub by_type: ByType,
+    #[serde(flatten)]
+    pub momentum: Momentum,
+    pub sentiment: Sentiment,
+    /// The length of the timeline's steps.
+    pub interval: Option<Interval>,
+    /// Tweets with no time are in the counts, but not here.
+    pub timeline: Vec<TimelineStep>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ByType {
+    pub original: usize,
+    pub repost: usize,
+    pub quote: usize,
+    pub reply: usize,
+}
+
+impl Popularity {
+    pub async fn popularity(&self, id: &ArticleId, request: TimelineRequest) -> Result<ArticlePopularity> {
+        let article = self.articles.article(id).await?;
+        let tallies = self.tallies(article.key).await?;
+        let (sharers, sentiment) = tokio::try_join!(
+            self.top_sharers(&tallies, request.period),
+            self.sentiment(&tallies, request.period)
+        )?;
+        let scorer = self.counting.scorer(id.as_str()).await?;
+        let (corpus, directory) = (self.tweets.corpus().await?, self.articles.directory().await?);
+        let (relevant, labelled) = counting::sql::sample_labels(&self.db, article.key).await?;
+        let window = scorer.models.criteria.window;
+        let expired = sql::expired_volume(&self.db, window).await?;
+        let (interval, timeline) =
+            self.timeline(request, tallies.clone(), (window, expired), corpus.clone()).await?;
+
+        self.admission
+            .compute(move || {
+                let tallies: Vec<_> =
+                    tallies.tweets.iter().filter(|tally| request.period.selects(tally.time)).collect();
+                let count = |is_counted: &dyn Fn(&Tally) -> bool| {
+                    tallies.iter().filter(|tally| is_counted(tally)).count()
+                };
+                let of_type = |post_type| count(&|tally| tally.post_type == post_type);
+                let is_another =
+                    |&link: &_| directory.article(link).is_some_and(|other| other != article.key);
+                let (matcher, related) = (scorer.models.active_matcher(), count(&|tally| !tally.linked));
+                let authors = Vec::from_iter(
+                    tallies.iter().filter_map(|tally| Some((tally.author?, tally.account_id))),
+                );
+                let accounts = Vec::from_iter(accounts(&authors));
+                Ok(ArticlePopularity {
+                    linked: count(&|tally| tally.linked),
+                    related: (matcher.is_some() || related > 0).then_some(related),
+                    related_linking_others: count(&|tally| tally.links.iter().any(is_another)),
+                    total: tallies.len(),
+                    undated: count(&|tally| tally.time.is_none()),
+                    expired: count(&|tally| tally.expired),
+                    authors: FxHashSet::from_iter(&accounts).len(),
+                    matcher: scorer.models.active,
+                    count_threshold: matcher.map(Matcher::count_threshold),
+                    window,
+                    tweets_in_window: corpus.pool_size(window) + expired.tweets as usize,
+                    unresolved_links: directory.unresolved_in(&corpus, window, request.period),
+                    precision: matching::precision_interval(relevant, labelled),
+                    by_platform: by_platform(&tallies),
+                    by_type: ByType {
+                        original: of_type(PostType::Original),
+                        repost: of_type(PostType::Repost),
+                        quote: of_type(PostType::Quote),
+                        reply: of_type(PostType::Reply),
+                    },
+                    momentum: Momentum::new(
+                        &tallies,
+                        accounts,
+                        sharers,
+                        end_of(request.period, &corpus, Utc::now()),
+                    ),
+                    sentiment,
+                    interval,
+                    timeline,
+                    article: article.id,
+                })
+            })
+            .await?
+    }
+}
+
+fn by_platform(tallies: &[&Tally]) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    tallies
+        .iter()
+        .for_each(|tally| *counts.entry(tally.platform.as_deref().unwrap_or("unknown")).or_default() += 1);
+    counts.into_iter().map(|(platform, count)| (platform.to_owned(), count)).collect()
+}

@@ -1,0 +1,13 @@
+//! This feature's queries.
+
+mod expired;
+mod ranking;
+mod sparklines;
+mod tallies;
+mod tweets;
+
+pub use expired::*;
+pub use ranking::*;
+pub use sparklines::*;
+pub use tallies::*;
+pub use tweets::*;

@@ -1,0 +1,10 @@
+//! Postgres: connecting and migrating, the private one and an outside one, and backups.
+
+pub mod backup;
+pub mod connect;
+pub mod copy;
+pub mod failure;
+pub mod mapping;
+pub mod outside;
+pub mod pool;
+pub mod private;

@@ -1,0 +1,9 @@
+//! The server's outbound HTTP. Every address that a user chooses goes through one guarded client.
+
+pub mod address;
+pub mod client;
+pub mod error;
+pub mod fetch_jobs;
+pub mod guard;
+#[cfg(test)]
+mod tests;

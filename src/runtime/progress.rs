@@ -1,0 +1,87 @@
+//! How far the stored data and the background work have got, read in one query.
+
+use std::time::Instant;
+
+use newsecho_core::corpus::Version;
+
+use super::database::mapping::from_row;
+use super::database::pool::Database;
+
+const QUERY: &str = "
+    WITH RECURSIVE kinds AS (
+        SELECT min(kind) AS name FROM jobs
+        UNION ALL SELECT (SELECT min(kind) FROM jobs WHERE kind > name) FROM kinds WHERE name IS NOT NULL)
+    SELECT articles, tweets, version AS tweet_version, revision, revision + fits AS models_version, counts_version,
+        matched_through, reviewed_through, tweets_pending, articles_pending, failed_refits, oldest_refit,
+        date_part('epoch', now() - least(oldest_change, oldest_due)) AS lag,
+        date_part('epoch', clock_timestamp() - greatest(tweet_head.changed_at, catalog_head.loaded_at)) AS quiet,
+        (SELECT count(*) + count(revoked_at) FROM api_keys) AS keys_version,
+        (SELECT coalesce(sum(key), 0)::bigint FROM alerts WHERE enabled) AS alerts_version,
+        ARRAY (SELECT name FROM kinds WHERE (SELECT min(due_at) FROM jobs WHERE kind = name) <= now()) AS due_jobs
+    FROM tweet_head, catalog_head,
+        (SELECT min(matched_through) AS matched_through, min(reviewed_through) AS reviewed_through,
+             sum(fits_version)::bigint AS fits, sum(matched_through + fits_version)::bigint AS counts_version
+         FROM shards) AS shards,
+        LATERAL (SELECT coalesce(sum(written), 0)::bigint AS tweets_pending, min(at) AS oldest_change
+                 FROM tweet_log WHERE tweet_log.version > matched_through) AS log,
+        (SELECT count(due_at) AS articles_pending, count(*) - count(due_at) AS failed_refits, min(due_at) AS oldest_due,
+             min(revision) FILTER (WHERE due_at IS NOT NULL) AS oldest_refit
+         FROM refits) AS refits
+    LIMIT 1";
+
+pub struct Progress {
+    pub articles: i64,
+    pub tweets: i64,
+    pub tweet_version: Version,
+    /// Of the catalog.
+    pub revision: i64,
+    /// Changes whenever a score may change.
+    pub models_version: i64,
+    /// Changes whenever a count may change.
+    pub counts_version: i64,
+    pub keys_version: i64,
+    pub alerts_version: i64,
+    /// The version of the tweets that all counts show.
+    pub matched_through: Version,
+    /// The last version at which no matcher was due a refit.
+    reviewed_through: Version,
+    pub tweets_pending: i64,
+    pub articles_pending: i64,
+    pub failed_refits: i64,
+    /// The revision of the catalog that asked for it.
+    pub oldest_refit: Option<i64>,
+    /// The kinds of job of which one is due.
+    pub due_jobs: Vec<String>,
+    lag: Option<f64>,
+    quiet: f64,
+    pub read_at: Instant,
+}
+
+from_row!(Progress { articles, tweets, tweet_version, revision, models_version, counts_version, keys_version, alerts_version,
+    matched_through, reviewed_through, tweets_pending, articles_pending, failed_refits, oldest_refit, due_jobs, lag, quiet,
+    read_at = |_| Ok(Instant::now()) });
+
+impl Progress {
+    pub async fn read(db: &Database) -> sqlx::Result<Self> {
+        sqlx::query_as(QUERY).fetch_one(db).await
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.matched_through.min(self.reviewed_through) >= self.tweet_version && self.articles_pending == 0
+    }
+
+    /// The age of the oldest change that the counts do not show.
+    pub fn lag_seconds(&self) -> f64 {
+        self.lag.map_or(0.0, |lag| lag.max(0.0) + self.read_at.elapsed().as_secs_f64())
+    }
+
+    /// Since the last upload of tweets or of many articles, on any server.
+    pub fn quiet_seconds(&self) -> f64 {
+        self.quiet + self.read_at.elapsed().as_secs_f64()
+    }
+
+    /// Of two readings that overlap in time, the one that saw more has the higher sum.
+    pub fn sum_of_versions(&self) -> i64 {
+        self.tweet_version + self.revision + self.counts_version + self.keys_version
+    }
+}

@@ -1,0 +1,156 @@
+//! The list of trends, as a reader sees it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use chrono::Utc;
+use newsecho_core::audience::{self, Influence, Influencer, Timeline};
+use newsecho_core::classify::{Builtin, Reading};
+use newsecho_core::corpus::Corpus;
+use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::records::{Buckets, Period, Tweet};
+use newsecho_core::text::Language;
+use newsecho_core::trends::{self, Category, Evidence, Rise, Trend, Window, Wording};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{CoveringArticle, Trends};
+use crate::http::Page;
+use crate::popularity::steps::TimelineRequest;
+use crate::runtime::{Error, Result};
+use crate::{follows, tweets};
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Trend)]
+pub struct TrendItem {
+    #[serde(flatten)]
+    pub wording: Wording,
+    #[serde(flatten)]
+    pub rise: Rise,
+    /// The period that was looked at.
+    pub period: Period,
+    pub tweets: usize,
+    /// Distinct. A tweet that names no author counts as one.
+    pub authors: usize,
+    /// Whether `articles` has any.
+    pub covered: bool,
+    /// Up to ten, the closest first.
+    pub articles: Vec<CoveringArticle>,
+    pub category: TrendCategories,
+    /// The most influential first.
+    pub top_authors: Vec<Influencer>,
+    #[serde(flatten)]
+    pub timeline: Timeline,
+    pub examples: Vec<Tweet>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TrendCategories {
+    /// From labelled trends' tweets or, without any, from the built-in `category` classifier.
+    pub by_text: Option<Category>,
+    /// Null unless it shares influential authors with a labelled trend.
+    pub by_network: Option<Category>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct TrendsRequest {
+    pub timeline: TimelineRequest,
+    /// Only the trends that some article covers, or only the others.
+    pub covered: Option<bool>,
+}
+
+impl Trends {
+    pub async fn trends(
+        self: Arc<Self>,
+        request: TrendsRequest,
+        after: Option<usize>,
+        limit: usize,
+    ) -> Result<Page<TrendItem, usize>> {
+        let corpus = self.tweets.corpus().await?;
+        let window = Window::new(request.timeline.period, &corpus, Utc::now());
+        let timeline = TimelineRequest { period: window.period(), ..request.timeline };
+        let Some(buckets) = timeline.buckets_for_lists(&corpus)?.map(Arc::new) else { return Ok(Vec::new()) };
+        let tweets = corpus.clone();
+        let found = self.admission.compute(move || trends::find(&tweets, window)).await?;
+
+        let mut page = Vec::new();
+        for (trend, at) in found.into_iter().zip(0..).filter(|&(_, at)| Some(at) > after) {
+            let articles = self.coverage(&trend, &corpus).await?;
+            if request.covered.is_none_or(|covered| covered != articles.is_empty()) {
+                page.push((
+                    self.describe_trend(trend, window, articles, corpus.clone(), buckets.clone()).await?,
+                    at,
+                ));
+            }
+            if page.len() == limit {
+                break;
+            }
+        }
+        Ok(page)
+    }
+
+    pub async fn describe_trend(
+        &self,
+        trend: Trend,
+        window: Window,
+        articles: Vec<CoveringArticle>,
+        corpus: Arc<Corpus>,
+        buckets: Arc<Buckets>,
+    ) -> Result<TrendItem> {
+        let ids: Vec<&str> =
+            audience::docs(trend.sample(), &corpus).into_iter().map(|doc| doc.id()).collect();
+        let (sample, learned) = (tweets::sql::tweets(&self.db, &ids).await?, self.learned().await?);
+        let follows = follows::sql::follows_among(
+            &self.db,
+            trend.tweets.iter().filter_map(|&key| corpus.find(key)?.author()),
+        )
+        .await?;
+        let encoder = self.encoder.get();
+        self.admission
+            .compute(move || {
+                let tweets = audience::docs(&trend.tweets, &corpus);
+                let leaders = Evidence::leaders(Influence::of(&tweets, &corpus), &follows);
+                let evidence = Evidence::of(&tweets, &leaders);
+                let examples = audience::examples(&audience::docs(trend.sample(), &corpus));
+                let text_of = |id: &str| sample.iter().find(|tweet| tweet.id.as_str() == id).cloned();
+                let examples: Vec<_> = examples.into_iter().filter_map(|doc| text_of(doc.id())).collect();
+                let by_text = if learned.categories.reads_text() {
+                    learned.categories.by_text(&evidence)
+                } else {
+                    builtin_category(&examples, encoder.as_deref())?
+                };
+                Ok(TrendItem {
+                    wording: Wording::of(trend.terms(), &sample),
+                    rise: trend.lead.rise(),
+                    period: window.period(),
+                    tweets: tweets.len(),
+                    authors: audience::count_authors(tweets.iter().copied()),
+                    covered: !articles.is_empty(),
+                    articles,
+                    category: TrendCategories {
+                        by_text,
+                        by_network: learned.categories.by_network(&evidence),
+                    },
+                    top_authors: Influencer::among(&leaders),
+                    timeline: Timeline::of(tweets.iter().filter_map(|doc| doc.time()), Some(&buckets)),
+                    examples,
+                })
+            })
+            .await?
+    }
+}
+
+/// The likeliest by the mean over the tweets. `None` if none is in a language that the classifier knows.
+fn builtin_category(tweets: &[Tweet], encoder: Option<&Encoder>) -> Result<Option<Category>> {
+    let texts =
+        tweets.iter().map(|tweet| (&*tweet.text, Language::of(tweet.language.as_deref(), &tweet.text)));
+    let texts: Vec<_> = texts.filter(|&(_, language)| language != Language::Other).collect();
+    let mut means = BTreeMap::<String, f32>::new();
+    for reading in Reading::all(&texts, encoder).map_err(Error::internal)? {
+        for (label, probability) in Builtin::Category.predict(&reading).probabilities {
+            *means.entry(label).or_default() += probability / texts.len() as f32;
+        }
+    }
+    let likeliest = audience::heaviest(means, 1).pop();
+    Ok(likeliest.map(|(label, probability)| Category { label, probability, similar: Vec::new() }))
+}

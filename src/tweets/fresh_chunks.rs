@@ -1,0 +1,75 @@
+//! Chunks that this process has just saved, analysed for its index so that it need not read them back.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use newsecho_core::corpus::{Draft, SEALED_DOCS, Version};
+use newsecho_core::links::CanonicalUrl;
+use newsecho_core::records::Tweet;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::{JoinHandle, spawn_blocking};
+
+use crate::runtime::admission::cores;
+use crate::runtime::{Error, Result, locked};
+
+/// An index that falls further behind than this, in bytes of records, reads from the database.
+const MAX_BYTES: usize = 96 << 20;
+
+pub struct FreshChunks {
+    waiting: Mutex<BTreeMap<Version, Chunk>>,
+    /// Records take more room than their drafts, so an upload waits when analysis falls behind.
+    analysing: Arc<Semaphore>,
+}
+
+struct Chunk {
+    draft: JoinHandle<Draft>,
+    tweets: usize,
+    bytes: usize,
+}
+
+impl Default for FreshChunks {
+    fn default() -> Self {
+        Self { waiting: Mutex::default(), analysing: Arc::new(Semaphore::new(cores() + 2)) }
+    }
+}
+
+impl FreshChunks {
+    pub async fn room(&self) -> Result<OwnedSemaphorePermit> {
+        self.analysing.clone().acquire_owned().await.map_err(Error::internal)
+    }
+
+    /// `tweets` must be exactly the rows that `version` wrote, and `links` those of each.
+    pub fn offer(
+        &self,
+        version: Version,
+        tweets: Arc<Vec<Tweet>>,
+        links: Vec<Vec<CanonicalUrl>>,
+        room: OwnedSemaphorePermit,
+    ) {
+        let (count, bytes) = (tweets.len(), tweets.iter().map(Tweet::weight).sum());
+
+        let mut waiting = locked(&self.waiting);
+        if waiting.values().map(|chunk| chunk.bytes).sum::<usize>() + bytes <= MAX_BYTES {
+            let draft = spawn_blocking(move || {
+                let mut draft = Draft::default();
+                tweets.iter().zip(&links).for_each(|(tweet, links)| draft.push(tweet, links, version));
+                drop(room);
+                draft
+            });
+            waiting.insert(version, Chunk { draft, tweets: count, bytes });
+        }
+    }
+
+    /// True while the chunks are too few to make a full segment, and there is room for more.
+    pub fn is_filling(&self) -> bool {
+        let waiting = locked(&self.waiting);
+        (1..SEALED_DOCS).contains(&waiting.values().map(|chunk| chunk.tweets).sum())
+            && waiting.values().map(|chunk| chunk.bytes).sum::<usize>() < MAX_BYTES / 2
+    }
+
+    pub fn take_through(&self, version: Version) -> BTreeMap<Version, JoinHandle<Draft>> {
+        let mut waiting = locked(&self.waiting);
+        let taken = waiting.extract_if(..=version, |_, _| true);
+        taken.map(|(version, chunk)| (version, chunk.draft)).collect()
+    }
+}

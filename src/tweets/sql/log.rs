@@ -1,0 +1,157 @@
+//! The log of changes to the tweets, which every index and shard follows.
+
+use futures_util::{Stream, StreamExt};
+use newsecho_core::corpus::Version;
+use newsecho_core::records::{Time, Tweet};
+use rustc_hash::FxHashMap;
+use sqlx::{AssertSqlSafe, PgExecutor, PgTransaction, Result};
+
+use super::rows::{TWEET_COLUMNS, chunk_of, read_tweet, tweet_rows};
+use crate::ingest::UploadId;
+use crate::runtime::{Database, from_row};
+
+/// Uploads of new tweets run side by side under a shared lock. Whatever changes stored tweets holds it alone.
+pub const SHARED: &str = "BEGIN; SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)";
+
+pub const ALONE: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweets'::regclass::bigint)";
+
+/// One change to the tweets, and so one entry in the log.
+#[derive(Default)]
+pub struct Change<'a> {
+    /// Each with the upload that added it.
+    pub written: Vec<(&'a Tweet, Option<UploadId>)>,
+    /// Stored or expired ones that leave, or that a written one replaces.
+    pub removed: Vec<&'a str>,
+    /// They leave for their age.
+    pub expired: bool,
+}
+
+impl Change<'_> {
+    /// Returns the new version, unless the change is empty.
+    pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<Version>> {
+        let mut version = None;
+        if self.written.len() + self.removed.len() > 0 {
+            let query = "WITH removed AS (DELETE FROM tweets WHERE id = ANY($1) RETURNING 1)
+                SELECT nextval('tweet_chunks'), count(*) FROM removed";
+            let (chunk, deleted): (i64, i64) =
+                sqlx::query_as(query).bind(&self.removed).fetch_one(&mut *transaction).await?;
+            let ids = Vec::from_iter(self.written.iter().map(|(tweet, _)| tweet.id.as_str()));
+            tweet_rows(self.written, chunk).copy(&mut transaction).await?;
+            let query = "WITH head AS (
+                     UPDATE tweet_head
+                     SET version = version + 1, tweets = tweets + $2 - $6, changed_at = clock_timestamp()
+                     RETURNING version)
+                 INSERT INTO tweet_log (version, chunk, written, removed, ids, expired)
+                 SELECT version, $1, $2, $3, $4, $5 FROM head RETURNING version";
+            let query =
+                sqlx::query_scalar(query).bind((!ids.is_empty()).then_some(chunk)).bind(ids.len() as i64);
+            let query = query.bind(self.removed).bind(ids.join("\n")).bind(self.expired).bind(deleted);
+            version = Some(query.fetch_one(&mut *transaction).await?);
+        }
+        transaction.commit().await?;
+        Ok(version)
+    }
+}
+
+/// The ids of the tweets that left between two versions.
+#[derive(Default)]
+pub struct Removals {
+    /// Or replaced.
+    pub deleted: Vec<String>,
+    pub expired: Vec<String>,
+    /// The time of the newest tweet that has ever expired.
+    pub expired_through: Option<Time>,
+}
+
+from_row!(Removals { deleted, expired, expired_through });
+
+/// What happened to the tweets since some version, all as of one moment.
+pub struct TweetChanges {
+    pub version: Version,
+    /// The log does not reach back that far, so `written` gives every tweet.
+    pub from_scratch: bool,
+    pub removed: Vec<String>,
+    /// Every tweet is wanted, so one scan beats looking each up.
+    reads_all: bool,
+    chunks: FxHashMap<i64, Version>,
+    snapshot: PgTransaction<'static>,
+}
+
+pub async fn tweet_version(db: &Database) -> Result<Version> {
+    sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(db).await
+}
+
+pub async fn tweet_changes(db: &Database, since: Version) -> Result<TweetChanges> {
+    let mut snapshot = db.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
+    let version = sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(&mut *snapshot).await?;
+    let log = |since: Version| {
+        sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since)
+    };
+    let mut entries: Vec<(Version, Option<i64>)> = log(since).fetch_all(&mut *snapshot).await?;
+    let from_scratch = entries.len() as i64 != version - since;
+    if version < since {
+        entries = log(0).fetch_all(&mut *snapshot).await?;
+    }
+    let Removals { deleted, expired, .. } = if from_scratch {
+        Removals::default()
+    } else {
+        removed_between(&mut *snapshot, since, version).await?
+    };
+    let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
+    Ok(TweetChanges {
+        version,
+        from_scratch,
+        removed: [deleted, expired].concat(),
+        reads_all: from_scratch || since == 0,
+        chunks,
+        snapshot,
+    })
+}
+
+/// Forgets entries that every shard has seen. An index that has slept for longer than this loads anew.
+pub async fn prune_tweet_log(db: &Database) -> Result<()> {
+    let query = "DELETE FROM tweet_log
+         WHERE version <= (SELECT min(matched_through) FROM shards) AND at < now() - interval '1 hour'";
+    sqlx::query(query).execute(db).await.map(drop)
+}
+
+impl TweetChanges {
+    /// Leaves out of `written` the versions whose tweets the caller has. Not after `from_scratch`.
+    pub fn skip(&mut self, is_known: impl Fn(Version) -> bool) {
+        let before = self.chunks.len();
+        self.chunks.retain(|_, version| !is_known(*version));
+        self.reads_all &= self.chunks.len() == before;
+    }
+
+    /// Each tweet with the version that wrote it, or 0 if that is older than the log.
+    pub fn written(&mut self) -> impl Stream<Item = Result<(Tweet, Version)>> {
+        let query = if self.reads_all {
+            sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets")))
+        } else {
+            let query = format!(
+                "SELECT stored.* FROM tweet_log, string_to_table(ids, chr(10)) AS logged,
+                     LATERAL (SELECT {TWEET_COLUMNS} FROM tweets WHERE id = logged AND chunk = tweet_log.chunk OFFSET 0) AS stored
+                 WHERE version = ANY($1)"
+            );
+            sqlx::query(AssertSqlSafe(query)).bind(Vec::from_iter(self.chunks.values().copied()))
+        };
+        let rows = query.fetch(&mut *self.snapshot);
+        let chunks = &self.chunks;
+        rows.map(move |row| {
+            let row = row?;
+            let version = chunks.get(&chunk_of(&row)?).copied().unwrap_or_default();
+            Ok((read_tweet(&row)?, version))
+        })
+    }
+}
+
+pub async fn removed_between(
+    executor: impl PgExecutor<'_>,
+    after: Version,
+    through: Version,
+) -> Result<Removals> {
+    let query = "SELECT coalesce(array_agg(id) FILTER (WHERE NOT expired), '{}') AS deleted,
+             coalesce(array_agg(id) FILTER (WHERE expired), '{}') AS expired, (SELECT expired_through FROM tweet_head)
+         FROM tweet_log, unnest(removed) AS id WHERE version > $1 AND version <= $2";
+    sqlx::query_as(query).bind(after).bind(through).fetch_one(executor).await
+}

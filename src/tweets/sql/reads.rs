@@ -1,0 +1,41 @@
+//! Reading tweets.
+
+use newsecho_core::records::Tweet;
+use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, PgConnection, PgExecutor, Result};
+
+use super::rows::{TWEET_COLUMNS, read_tweet};
+use crate::runtime::Database;
+
+/// Each post of a labelled trend as JSON, also of the earlier versions that taking an upload back would restore.
+pub const LABELLED_POSTS: &str = "(SELECT id, record::jsonb FROM labelled_tweets UNION ALL
+    SELECT post ->> 'id', post FROM upload_records, jsonb_array_elements(before::jsonb -> 'tweets') AS post
+    WHERE kind = 'labelled_trends' AND before IS NOT NULL) AS labelled";
+
+/// Those of `ids` that are stored, in the order given.
+pub async fn tweets(db: &Database, ids: &[&str]) -> Result<Vec<Tweet>> {
+    by_ids(db, ids).await
+}
+
+pub async fn is_stored_anywhere(db: &Database, id: &str) -> Result<bool> {
+    let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = $1) OR EXISTS (SELECT FROM labelled_tweets WHERE id = $1)";
+    sqlx::query_scalar(query).bind(id).fetch_one(db).await
+}
+
+/// Among the tweets, and then among those of labelled trends.
+pub async fn anywhere(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<Tweet>> {
+    let mut tweets = by_ids(&mut *connection, ids).await?;
+    let query =
+        sqlx::query_scalar(AssertSqlSafe(format!("SELECT record FROM {LABELLED_POSTS} WHERE id = ANY($1)")))
+            .bind(ids);
+    tweets.extend(query.fetch_all(connection).await?.into_iter().map(|Json(tweet)| tweet));
+    Ok(tweets)
+}
+
+pub async fn by_ids(executor: impl PgExecutor<'_>, ids: &[&str]) -> Result<Vec<Tweet>> {
+    let query = format!(
+        "SELECT {TWEET_COLUMNS} FROM unnest($1::text[]) WITH ORDINALITY AS asked (id, position)
+         JOIN tweets USING (id) ORDER BY position"
+    );
+    sqlx::query(AssertSqlSafe(query)).bind(ids).try_map(|row| read_tweet(&row)).fetch_all(executor).await
+}

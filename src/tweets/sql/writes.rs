@@ -1,0 +1,162 @@
+//! Saving uploaded tweets.
+
+use std::borrow::Cow;
+
+use newsecho_core::records::Tweet;
+use newsecho_core::records::collision::{Origin, spare_id};
+use serde_json::json;
+use sqlx::{PgTransaction, Result};
+
+use super::log::{ALONE, Change, SHARED};
+use super::placement::{self, Placed, Renamed};
+use super::tombstones::{self, Deleted};
+use crate::ingest::sql::note_effects;
+use crate::ingest::{Effect, Saved, UploadId, UploadKind};
+use crate::runtime::Database;
+use crate::runtime::database::failure::is_duplicate;
+
+/// So many ids tell a repeated upload from a new one, at almost no cost to the new one.
+const PROBES: usize = 16;
+
+/// One file of tweets, which is saved a chunk at a time.
+pub struct TweetFile {
+    /// Lets deleted ids back in.
+    restore: bool,
+    renamed: Renamed,
+}
+
+impl TweetFile {
+    pub fn new(restore: bool) -> Self {
+        Self { restore, renamed: Renamed::default() }
+    }
+}
+
+/// In one transaction. `origins` has an item for each tweet.
+pub async fn save_tweets(
+    db: &Database,
+    upload: UploadId,
+    file: &mut TweetFile,
+    tweets: &[Tweet],
+    origins: &[Origin],
+) -> Result<Saved> {
+    if file.renamed.is_empty() && origins.iter().all(|origin| origin.written.is_none()) {
+        match save_as_new(db, upload, tweets).await {
+            Ok(None) => {}
+            Err(error) if is_duplicate(&error) => {}
+            Ok(Some(saved)) => return Ok(saved),
+            Err(error) => return Err(error),
+        }
+    }
+    let mut transaction = db.begin_with(ALONE).await?;
+    let mut placed = placement::place(&mut transaction, tweets, origins, &mut file.renamed).await?;
+    let ids = if file.restore { placement::ids(&placed.tweets) } else { Vec::new() };
+    let restored = tombstones::remove(&mut transaction, &ids).await?;
+    let deleted =
+        Deleted::among(&mut transaction, &Vec::from_iter(placed.tweets.iter().map(Cow::as_ref))).await?;
+    placed.tweets.retain(|tweet| {
+        restored.contains(tweet.id.as_str())
+            || (deleted.tombstone(&tweet.id).is_none()
+                && !deleted.is_repeated_by(tweet)
+                && !deleted.has_closed_account(tweet))
+    });
+    for tweet in placed.tweets.iter_mut().filter(|tweet| deleted.is_withheld(tweet)) {
+        tweet.to_mut().restricted = true;
+    }
+    let barred = (tweets.len() - placed.tweets.len()) as u64;
+    let saved = merge(transaction, upload, placed).await?;
+    Ok(Saved { duplicates: saved.duplicates + barred, ..saved })
+}
+
+/// Gives nothing, or fails as a duplicate, unless every id is new. Such uploads run side by side.
+async fn save_as_new(db: &Database, upload: UploadId, tweets: &[Tweet]) -> Result<Option<Saved>> {
+    // Rows that go in in one order cannot deadlock.
+    let mut sorted: Vec<&Tweet> = tweets.iter().collect();
+    sorted.sort_by(|a, b| a.id.cmp(&b.id));
+    if sorted.windows(2).any(|pair| pair[0].id == pair[1].id) {
+        return Ok(None);
+    }
+    let probed = sorted.iter().step_by(sorted.len().div_ceil(PROBES).max(1));
+    let probes = Vec::from_iter(probed.flat_map(|tweet| [tweet.id.to_string(), spare_id(tweet).to_string()]));
+    let mut transaction = db.begin_with(SHARED).await?;
+    let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = ANY($1)) OR EXISTS (SELECT FROM deleted_tweets WHERE id = ANY($1)),
+         EXISTS (SELECT FROM deleted_tweets) OR EXISTS (SELECT FROM withheld_tweets) OR EXISTS (SELECT FROM closed_accounts)";
+    let (known, any_deleted): (bool, bool) =
+        sqlx::query_as(query).bind(probes).fetch_one(&mut *transaction).await?;
+    if known || (any_deleted && !Deleted::among(&mut transaction, &sorted).await?.is_empty()) {
+        return Ok(None);
+    }
+    let written = sorted.into_iter().map(|tweet| (tweet, Some(upload))).collect();
+    Ok(Some(Saved {
+        inserted: tweets.len() as u64,
+        undated: tweets.iter().filter(|tweet| tweet.created_at.is_none()).count() as u64,
+        version: Change { written, ..Change::default() }.commit(transaction).await?,
+        is_verbatim: true,
+        ..Saved::default()
+    }))
+}
+
+/// From now on no upload brings in these accounts' posts.
+pub async fn close_accounts(db: &Database, author_ids: &[&str]) -> Result<()> {
+    let mut transaction = db.begin_with(ALONE).await?;
+    let query = sqlx::query("INSERT INTO closed_accounts SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
+    query.bind(author_ids).execute(&mut *transaction).await?;
+    transaction.commit().await
+}
+
+/// Keeps tweets out of public view, also those that arrive later.
+pub async fn restrict_tweets(db: &Database, ids: &[&str]) -> Result<()> {
+    let (mut transaction, mut holders) = (db.begin_with(ALONE).await?, placement::Holders::default());
+    let query = sqlx::query("INSERT INTO withheld_tweets SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
+    query.bind(ids).execute(&mut *transaction).await?;
+    holders.look_up(&mut transaction, ids.to_vec()).await?;
+    holders.stored.retain(|_, (tweet, _)| !std::mem::replace(&mut tweet.restricted, true));
+    let written = holders.stored.values().map(|(tweet, upload)| (tweet, *upload)).collect();
+    let removed = holders.stored.keys().map(String::as_str).collect();
+    Change { written, removed, expired: false }.commit(transaction).await.map(drop)
+}
+
+async fn merge(
+    mut transaction: PgTransaction<'_>,
+    upload: UploadId,
+    mut placed: Placed<'_>,
+) -> Result<Saved> {
+    let mut saved = Saved { renamed: placed.displaced, ..Saved::default() };
+    let (mut written, mut removed, mut effects) = (Vec::new(), Vec::new(), Vec::new());
+    placed.tweets.sort_by(|a, b| a.id.cmp(&b.id));
+    for versions in placed.tweets.chunk_by(|a, b| a.id == b.id) {
+        let id = versions[0].id.as_str();
+        let stored = placed.holders.stored.get(id);
+        let (before, added_by) =
+            stored.map_or((None, Some(upload)), |(tweet, upload)| (Some(tweet), *upload));
+        let (after, updates) = merged(before, versions);
+        let is_changed = before != Some(&after);
+        let (inserted, updates) = (u64::from(before.is_none()), if is_changed { updates } else { 0 });
+        saved.inserted += inserted;
+        saved.updated += updates;
+        saved.duplicates += versions.len() as u64 - inserted - updates;
+        saved.undated += u64::from(after.created_at.is_none());
+        if let Some(before) = before.filter(|_| added_by != Some(upload)) {
+            effects.push((
+                id.to_owned(),
+                if is_changed { Effect::Replaced(json!(before)) } else { Effect::Repeated },
+            ));
+        }
+        if is_changed {
+            removed.extend(before.map(|_| id));
+            written.push((after, added_by));
+        }
+    }
+    note_effects(&mut transaction, upload, UploadKind::Tweets, effects).await?;
+    let written = written.iter().map(|(tweet, upload)| (tweet.as_ref(), *upload)).collect();
+    saved.version = Change { written, removed, expired: false }.commit(transaction).await?;
+    Ok(saved)
+}
+
+/// The tweet after all its uploaded `versions`, and how many of them changed it.
+fn merged<'a>(stored: Option<&'a Tweet>, versions: &'a [Cow<Tweet>]) -> (Cow<'a, Tweet>, u64) {
+    let (first, later) = stored.map_or((versions[0].as_ref(), &versions[1..]), |stored| (stored, versions));
+    later.iter().fold((Cow::Borrowed(first), 0), |(tweet, updates), later| match tweet.updated_by(later) {
+        updated if updated == *tweet => (tweet, updates),
+        updated => (Cow::Owned(updated), updates + 1),
+    })
+}

@@ -1,0 +1,110 @@
+//! Uploading tweets.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::SubsecRound;
+use newsecho_core::formats::{self, Entry, Notice};
+use newsecho_core::links;
+use newsecho_core::records::Tweet;
+use newsecho_core::records::collision::Origin;
+
+use super::Tweets;
+use super::deletion::MAX_DELETED_IDS;
+use super::sql::{self, TweetFile};
+use crate::articles::directory::Directory;
+use crate::ingest::{Chunks, Upload, UploadId, UploadKind, UploadReport};
+use crate::runtime::Result;
+use crate::runtime::database::failure::note_successful_write;
+
+const SLOWED_CHUNK_PAUSE: Duration = Duration::from_secs(1);
+
+impl Tweets {
+    pub async fn upload_tweets(&self, upload: Upload, restore: bool) -> Result<UploadReport> {
+        self.admission.check_backlog()?;
+        let mut chunks = Chunks::read(&self.admission, upload, |input, options, chunker| {
+            formats::read_tweets(input, options, |entry| chunker.push(entry, Entry::weight))
+        })?;
+        let tweets_only = UploadReport {
+            undated: Some(0),
+            deleted: Some(0),
+            unresolved_links: Some(0),
+            ..Default::default()
+        };
+        chunks.report.absorb(tweets_only);
+        let (directory, mut file, mut notices) =
+            (self.articles.directory().await?, TweetFile::new(restore), Vec::new());
+        // Notices wait for the end, as finding an account's posts reads all tweets. They also hold if the file breaks off.
+        let read = loop {
+            let entries = match chunks.next().await {
+                Ok(Some(entries)) => entries,
+                end => break end,
+            };
+            let (tweets, origins) = posts_among(entries, &mut notices);
+            if !tweets.is_empty() {
+                let id = chunks.receipt.id(&self.db, UploadKind::Tweets).await?;
+                chunks
+                    .report
+                    .absorb(self.save_chunk(id, &mut file, tweets, &origins, directory.clone()).await?);
+            }
+            if notices.len() >= MAX_DELETED_IDS {
+                *chunks.report.deleted.get_or_insert_default() +=
+                    self.obey(std::mem::take(&mut notices)).await?;
+            }
+            if self.admission.check_backlog().is_err() {
+                tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
+            }
+        };
+        *chunks.report.deleted.get_or_insert_default() += self.obey(notices).await?;
+
+        read.map(|_| chunks.finish())
+    }
+
+    async fn save_chunk(
+        &self,
+        upload: UploadId,
+        file: &mut TweetFile,
+        tweets: Vec<Tweet>,
+        origins: &[Origin],
+        directory: Arc<Directory>,
+    ) -> Result<UploadReport> {
+        let chunk = Arc::new(tweets);
+        let tweets = chunk.clone();
+        let finding_links = tokio::task::spawn_blocking(move || {
+            let links = Vec::from_iter(tweets.iter().map(links::of_tweet));
+            (directory.unresolved_among(&links) as u64, links)
+        });
+        let room = self.index.fresh_chunks.room().await?;
+        let saved = sql::save_tweets(&self.db, upload, file, &chunk, origins).await?;
+        let (unresolved, links) = finding_links.await?;
+        if let Some(version) = saved.version {
+            note_successful_write();
+            if saved.is_verbatim {
+                self.index.fresh_chunks.offer(version, chunk, links, room);
+            }
+            self.changes.announce();
+        }
+        let mut report = UploadReport {
+            undated: Some(saved.undated),
+            unresolved_links: Some(unresolved),
+            ..Default::default()
+        };
+        report.add(saved);
+        Ok(report)
+    }
+}
+
+/// Moves the notices to `notices`.
+fn posts_among(entries: Vec<Entry>, notices: &mut Vec<Notice>) -> (Vec<Tweet>, Vec<Origin>) {
+    let post = |entry| match entry {
+        // Postgres keeps microseconds, and sending the same again must change nothing.
+        Entry::Post(tweet, origin) => {
+            Some((Tweet { created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)), ..tweet }, origin))
+        }
+        Entry::Notice(notice) => {
+            notices.push(notice);
+            None
+        }
+    };
+    entries.into_iter().filter_map(post).unzip()
+}
