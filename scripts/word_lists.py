@@ -10,7 +10,7 @@ from pathlib import Path
 
 import wordfreq
 
-ASSETS = Path(__file__).resolve().parent.parent / "assets" / "text"
+ASSETS = Path(__file__).resolve().parent.parent / "crates/core/assets" / "text"
 # Languages in Latin letters: the ones that could be mistaken for English or Turkish.
 OTHERS = [
     "ca",

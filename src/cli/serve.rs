@@ -101,6 +101,8 @@ async fn serve(
     let reserve = DiskReserve { folder: data_dir.clone(), mebibytes: options.min_free_mib };
     let runtime =
         Runtime::start(db, options.fetching.fetcher()?, database.is_private().then_some(reserve)).await?;
+    // Also when the start fails, the background work ends before the database does.
+    let _stops_tasks = runtime.tasks.stopping.clone().drop_guard();
     let app = App::new(runtime, data_dir, options.fetching.shorteners()?, options.encoder.source.clone());
     let access = options.access.start(&app.runtime, listener.local_addr()?.ip(), &options.database).await?;
     let max_connections = options.access.max_connections()?;
