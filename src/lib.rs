@@ -16,6 +16,7 @@ mod links;
 mod popularity;
 pub mod runtime;
 mod status;
+mod stories;
 mod topics;
 mod trends;
 mod tweets;

@@ -1,6 +1,7 @@
 //! Making a message. Posts and a trend's words are read each time, so a deleted tweet is in none.
 
 use newsecho_core::records::ArticleKey;
+use newsecho_core::stories::StoryId;
 use newsecho_core::trends::Wording;
 
 use super::message::{Crossing, CrossingArticle, Message, MessageType};
@@ -31,6 +32,7 @@ impl Alerts {
             threshold: alert.threshold,
             value: delivery.value,
             article: article.map(|(id, url)| CrossingArticle { id, url, title: delivery.title.clone() }),
+            story_id: delivery.story.map(StoryId),
             trend: None,
             posts: Vec::new(),
         };

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::Alerts;
 use super::article_checks::floor;
 use super::details::Alert;
-use super::sql::{self, AlertChange, AlertDefinition, Condition};
+use super::sql::{self, AlertChange, AlertDefinition, Condition, Watch};
 use super::webhook::Secret;
 use crate::runtime::database::failure::is_duplicate;
 use crate::runtime::{Error, Result, codes};
@@ -31,6 +31,9 @@ pub struct NewAlert {
     #[schema(max_length = 200)]
     pub name: Option<String>,
     pub condition: Condition,
+    /// With `stories`, `article` and `domain` select the stories that have such an article.
+    #[serde(default)]
+    pub watch: Watch,
     /// The alert fires on reaching this many tweets or, for a trend, authors.
     #[schema(value_type = u32, minimum = 1)]
     pub threshold: NonZeroU32,
@@ -49,6 +52,9 @@ impl Alerts {
     pub async fn create_alert(&self, new: NewAlert) -> Result<Alert> {
         self.check_alert_fields(new.name.as_deref(), Some(&new.webhook), new.secret.as_deref())?;
         let (article, outlet) = match (&new.article, &new.domain) {
+            _ if (new.condition, new.watch) == (Condition::Trend, Watch::Stories) => {
+                return Err(invalid("`watch` is for a `count` or a `speed`: leave it out"));
+            }
             (None, None) => (None, None),
             _ if new.condition == Condition::Trend => {
                 return Err(invalid("a trend belongs to no `article` or `domain`: leave them out"));
@@ -70,6 +76,7 @@ impl Alerts {
         let definition = AlertDefinition {
             name: new.name.as_deref(),
             condition: new.condition,
+            watch: new.watch,
             threshold: new.threshold.get().into(),
             article,
             domain: outlet.as_ref().map(CanonicalUrl::domain),

@@ -6,7 +6,7 @@ use url::Url;
 use utoipa::ToSchema;
 
 use super::Alerts;
-use super::sql::{self, Condition, StoredAlert};
+use super::sql::{self, Condition, StoredAlert, Watch};
 use super::webhook::site_of;
 use crate::runtime::{Error, Result, codes};
 
@@ -16,6 +16,7 @@ pub struct Alert {
     pub id: String,
     pub name: Option<String>,
     pub condition: Condition,
+    pub watch: Watch,
     pub threshold: i64,
     pub article: Option<String>,
     pub domain: Option<String>,
@@ -65,6 +66,7 @@ impl Alerts {
             id: alert.id,
             name: alert.name,
             condition: alert.condition,
+            watch: alert.watch,
             threshold: alert.threshold,
             article: alert.article_id,
             domain: alert.domain,

@@ -1,11 +1,12 @@
 //! What a webhook is told.
 
 use newsecho_core::records::Time;
+use newsecho_core::stories::StoryId;
 use newsecho_core::trends::Wording;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::sql::{Condition, StoredAlert, StoredDelivery};
+use super::sql::{Condition, StoredAlert, StoredDelivery, Watch};
 use crate::embed::post::PublicPost;
 
 /// The body that is posted to an alert's webhook. Slack reads `text` and the flags after it.
@@ -32,6 +33,10 @@ pub enum MessageType {
     Count,
     #[serde(rename = "article.speed")]
     Speed,
+    #[serde(rename = "story.count")]
+    StoryCount,
+    #[serde(rename = "story.speed")]
+    StorySpeed,
     #[serde(rename = "trend.uncovered")]
     Trend,
     #[serde(rename = "alert.test")]
@@ -46,8 +51,10 @@ pub struct Crossing {
     pub threshold: i64,
     /// What was measured at the crossing. Null in a test.
     pub value: Option<i64>,
-    /// Null for a trend, in a test, and once the article is deleted.
+    /// For a story, its most talked about one. Null for a trend, in a test, and once the article is deleted.
     pub article: Option<CrossingArticle>,
+    /// That article's.
+    pub story_id: Option<StoryId>,
     pub trend: Option<Wording>,
     /// Up to three that may be shown in public. The log leaves out an article's.
     pub posts: Vec<PublicPost>,
@@ -64,6 +71,8 @@ impl MessageType {
     pub fn of(alert: &StoredAlert, delivery: &StoredDelivery) -> Self {
         match alert.condition {
             _ if delivery.value.is_none() => Self::Test,
+            Condition::Count if alert.watch == Watch::Stories => Self::StoryCount,
+            Condition::Speed if alert.watch == Watch::Stories => Self::StorySpeed,
             Condition::Count => Self::Count,
             Condition::Speed => Self::Speed,
             Condition::Trend => Self::Trend,

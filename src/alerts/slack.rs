@@ -15,6 +15,8 @@ pub fn text(kind: MessageType, crossing: &Crossing) -> String {
     let news = match kind {
         MessageType::Count => format!("{title} has reached {}.", counted("tweet")),
         MessageType::Speed => format!("{title} had {} in the last hour.", counted("tweet")),
+        MessageType::StoryCount => format!("The story of {title} has reached {}.", counted("tweet")),
+        MessageType::StorySpeed => format!("The story of {title} had {} in the last hour.", counted("tweet")),
         MessageType::Trend => {
             let subject = trend.map_or("Something".into(), quoted);
             format!("{subject} is trending among {}, and no article covers it.", counted("author"))

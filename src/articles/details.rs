@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use newsecho_core::classify::ArticleClasses;
 use newsecho_core::matching::Window;
-use newsecho_core::records::{Article, ArticleId, ArticleKey, MatcherId, Period, TextState, Time};
-use rustc_hash::FxHashMap;
+use newsecho_core::records::{
+    Article, ArticleId, ArticleKey, EditorWords, MatcherId, Period, TextState, Time,
+};
+use newsecho_core::stories::StoryId;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Articles;
 use super::sql::{self, ArticleFilter};
 use crate::http::Page;
-use crate::runtime::Result;
+use crate::runtime::{Error, Result};
 
 impl Articles {
     /// One that follows from linking tweets is as of the article's last fit.
@@ -49,6 +51,10 @@ pub struct ArticleSummary {
     pub text_problem: Option<String>,
     /// The active one.
     pub matcher: MatcherId,
+    /// Null for a moment after it is registered.
+    pub story_id: Option<StoryId>,
+    #[serde(flatten)]
+    pub words: EditorWords,
     #[serde(flatten)]
     pub classes: ArticleClasses,
 }
@@ -61,7 +67,7 @@ pub struct ArticleDetail {
 }
 
 impl ArticleDetail {
-    fn new(article: Article, window: Period, classes: &FxHashMap<ArticleKey, ArticleClasses>) -> Self {
+    fn new(article: Article, window: Period, classes: ArticleClasses, story_id: Option<StoryId>) -> Self {
         let detected = || article.has_text().then(|| article.language().code().to_owned());
         let summary = ArticleSummary {
             language: article.language.clone().or_else(detected),
@@ -76,7 +82,9 @@ impl ArticleDetail {
             text_state: article.text_state,
             text_problem: article.text_problem,
             matcher: article.active_matcher,
-            classes: classes.get(&article.key).copied().unwrap_or_default(),
+            story_id,
+            words: article.words,
+            classes,
         };
         Self { summary, body: article.body }
     }
@@ -88,9 +96,8 @@ impl Articles {
     }
 
     pub async fn detail_of(&self, article: Article) -> Result<ArticleDetail> {
-        let classes = sql::article_classes(&self.db, &[article.key]).await?;
-        let window = self.windows(&[&article]).await?[0];
-        Ok(ArticleDetail::new(article, window, &classes))
+        let detail = self.details(vec![article]).await?.pop();
+        detail.map(|(detail, _)| detail).ok_or_else(|| Error::internal("an article has no details"))
     }
 
     pub async fn articles(
@@ -100,14 +107,18 @@ impl Articles {
         limit: usize,
     ) -> Result<Page<ArticleSummary, ArticleKey>> {
         let articles = sql::articles(&self.db, &filter, after, limit).await?;
-        let classes =
-            sql::article_classes(&self.db, &Vec::from_iter(articles.iter().map(|article| article.key)))
-                .await?;
+        Ok(self.details(articles).await?.into_iter().map(|(detail, key)| (detail.summary, key)).collect())
+    }
+
+    async fn details(&self, articles: Vec<Article>) -> Result<Page<ArticleDetail, ArticleKey>> {
+        let keys = Vec::from_iter(articles.iter().map(|article| article.key));
+        let (classes, stories) =
+            (sql::article_classes(&self.db, &keys).await?, sql::story_ids(&self.db, &keys).await?);
         let windows = self.windows(&Vec::from_iter(&articles)).await?;
-        let item = |(article, window): (Article, _)| {
-            let key = article.key;
-            (ArticleDetail::new(article, window, &classes).summary, key)
+        let detail = |(article, window): (Article, _)| {
+            let (key, classes) = (article.key, classes.get(&article.key).copied().unwrap_or_default());
+            (ArticleDetail::new(article, window, classes, stories.get(&key).copied()), key)
         };
-        Ok(articles.into_iter().zip(windows).map(item).collect())
+        Ok(articles.into_iter().zip(windows).map(detail).collect())
     }
 }

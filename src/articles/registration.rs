@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use newsecho_core::links::{CanonicalUrl, LinkKey};
 use newsecho_core::records::collision::RowNumbers;
-use newsecho_core::records::{Article, ArticleId, ArticleKey, MatcherId, Period, TextState};
+use newsecho_core::records::{Article, ArticleId, ArticleKey, EditorWords, MatcherId, Period, TextState};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -207,6 +207,7 @@ fn blank(key: ArticleKey, id: ArticleId, url: &Address) -> Article {
         published_at: None,
         updated_at: None,
         chosen_window: Period::ALWAYS,
+        words: EditorWords::default(),
         text_state: TextState::Missing,
         text_problem: None,
         active_matcher: MatcherId::BuiltIn,

@@ -4,7 +4,9 @@ use chrono::{Datelike, NaiveTime, SubsecRound};
 use newsecho_core::formats;
 use newsecho_core::links::CanonicalUrl;
 use newsecho_core::records::collision::resembles;
-use newsecho_core::records::{Article, ArticleId, ArticleRecord, Period, TextState, Time};
+use newsecho_core::records::{Article, ArticleId, ArticleRecord, EditorWords, Period, TextState, Time};
+
+use newsecho_core::text::Language;
 
 use crate::runtime::{Error, Result, codes};
 
@@ -15,6 +17,11 @@ const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_LANGUAGE_BYTES: usize = 35;
 
 pub const MAX_ALIASES: usize = 100;
+
+/// Of `require`, and of `exclude`.
+const MAX_PHRASES: usize = 100;
+
+const MAX_PHRASE_BYTES: usize = 200;
 
 /// `/articles/batch` is a route, and clients resolve dots in a path.
 const RESERVED_IDS: [&str; 3] = ["batch", ".", ".."];
@@ -78,6 +85,9 @@ impl Submission {
                 ));
             }
         }
+        for (field, phrases) in [("require", &record.require), ("exclude", &record.exclude)] {
+            check_phrases(field, phrases.as_deref().unwrap_or_default())?;
+        }
         let window = record.window.unwrap_or_default();
         if [record.published_at, record.updated_at, window.from, window.to]
             .iter()
@@ -139,6 +149,10 @@ impl Submission {
                 *kept = Some(given.clone()).filter(|given| !given.is_empty());
             }
         }
+        let EditorWords { require, exclude } = &mut article.words;
+        for (kept, given) in [(require, &record.require), (exclude, &record.exclude)] {
+            given.iter().for_each(|given| kept.clone_from(given));
+        }
         // Postgres keeps microseconds, and sending the same again must change nothing.
         let stored = |time: Option<Time>| time.map(|time| time.trunc_subsecs(6));
         article.published_at = stored(record.published_at).or(article.published_at);
@@ -160,6 +174,23 @@ impl Submission {
                 Some("no text was given, and `fetch=false` forbade fetching the page".into()),
             ),
         };
+    }
+}
+
+fn check_phrases(field: &str, phrases: &[String]) -> Result<()> {
+    let invalid = |detail: String| Err(Error::new(codes::INVALID_FIELD, detail));
+    if phrases.len() > MAX_PHRASES || phrases.iter().any(|phrase| phrase.len() > MAX_PHRASE_BYTES) {
+        return invalid(format!(
+            "`{field}` may hold {MAX_PHRASES} words or phrases, of {MAX_PHRASE_BYTES} bytes each"
+        ));
+    }
+    let is_unusable =
+        |phrase: &String| phrase.contains('\0') || EditorWords::words(phrase, Language::Other).is_empty();
+    match phrases.iter().position(is_unusable) {
+        Some(at) => {
+            invalid(format!("`{field}[{at}]` must be a word or a phrase: links and signs are not matched"))
+        }
+        None => Ok(()),
     }
 }
 

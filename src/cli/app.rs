@@ -28,6 +28,7 @@ use crate::popularity::{self, Popularity};
 use crate::runtime::releases::{RELEASE_CHECK_EVERY, Release};
 use crate::runtime::{Again, Result, Runtime};
 use crate::status::{self, Monitor};
+use crate::stories::{self, Stories};
 use crate::topics::{self, Topics};
 use crate::trends::{self, Trends};
 use crate::tweets::{self, Tweets};
@@ -40,6 +41,7 @@ pub struct App {
     follows: Arc<FollowerGraph>,
     pub tweets: Arc<Tweets>,
     links: Arc<Links>,
+    stories: Arc<Stories>,
     counting: Arc<Counting>,
     classifiers: Arc<Classifiers>,
     verifier: Arc<Verifier>,
@@ -63,14 +65,15 @@ impl App {
         let encoder = SharedEncoder::start(&runtime, encoder);
         let articles = Articles::new(&runtime, shorteners);
         let tweets = Tweets::new(&runtime, &articles, scratch_dir);
-        let counting = Counting::new(&runtime, &articles, &tweets);
+        let counting = Counting::new(&runtime, &articles, &tweets, &encoder);
         let classifiers = Classifiers::new(&runtime, &tweets, &encoder);
-        let trends = Trends::new(&runtime, &tweets, &encoder);
+        let trends = Trends::new(&runtime, &tweets, &counting, &encoder);
         let embeds = Embeds::new(&runtime, &articles, &tweets);
         tweets.start_indexing(&runtime);
         Arc::new(Self {
             follows: FollowerGraph::new(&runtime),
             links: Links::new(&runtime, &articles, &tweets),
+            stories: Stories::new(&runtime, &articles),
             verifier: Verifier::new(&runtime, &encoder),
             popularity: Popularity::new(&runtime, &articles, &tweets, &counting),
             topics: Topics::new(&runtime, &tweets),
@@ -92,6 +95,7 @@ impl App {
         let runtime = &self.runtime;
         self.articles.start_work(runtime);
         self.tweets.start_work(runtime);
+        self.stories.start_work(runtime);
         self.counting.start_work(runtime);
         self.classifiers.start_work(runtime);
         self.alerts.start_work(runtime);
@@ -162,6 +166,7 @@ fn routes(app: Option<&App>) -> OpenApiRouter {
         .merge(with(follows::routes::routes(), app.map(|app| &app.follows)))
         .merge(with(tweets::routes::routes(), app.map(|app| &app.tweets)))
         .merge(with(links::routes::routes(), app.map(|app| &app.links)))
+        .merge(with(stories::routes::routes(), app.map(|app| &app.stories)))
         .merge(with(counting::routes::routes(), app.map(|app| &app.counting)))
         .merge(with(classifiers::routes::routes(), app.map(|app| &app.classifiers)))
         .merge(with(verify::routes::routes(), app.map(|app| &app.verifier)))

@@ -1,132 +1,99 @@
-//! `newsecho calibrate`: fits the weights of `adaptive`, and says how well such weights do on a set left out.
+//! `newsecho calibrate`: fits the weights of both stages, and says how well such weights do on stories left out.
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use newsecho_core::calibration::{Calibrator, Case, Figures, Folder, Scenario, calibrate};
+use newsecho_core::calibration::second_stage::{self, Outcome, Report, Trial};
+use newsecho_core::calibration::{Calibrator, Case, Folder, Scenario, calibrate};
+use newsecho_core::matching::second_stage::{Meanings, Means, Weights};
 use rayon::prelude::*;
-use strum::IntoEnumIterator;
 
 use super::data_files::calibration_folder;
+use super::encoder::EncoderOption;
 use super::table::Table;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Labelled sets, laid out as docs/matching.md describes
     dir: PathBuf,
-    /// Where to write the weights. The next build takes them from the default place
-    #[arg(long, default_value = "crates/core/assets/matching/calibrator.json")]
+    /// The folder to write the weights to. The next build takes them from the default one
+    #[arg(long, default_value = "crates/core/assets/matching")]
     output: PathBuf,
+    /// Split the stories into this many parts, and measure each by a fit on the others. 0 measures nothing
+    #[arg(long, default_value = "5")]
+    parts: u64,
+    #[command(flatten)]
+    encoder: EncoderOption,
 }
 
-/// The figures of each case, by a calibrator that was not fitted on it.
-type Measured<'a> = [(&'a Case<'a>, Figures)];
-
 pub fn run(options: &Options) -> Result<()> {
-    let output = std::path::absolute(&options.output)?;
+    let output = &options.output;
     ensure!(
-        output.parent().is_some_and(|folder| folder.is_dir()),
-        "there is no folder for {}: run this in the source tree, or give --output",
-        options.output.display()
+        output.is_dir(),
+        "there is no folder {}: run this in the source tree, or give --output",
+        output.display()
     );
+    ensure!(options.parts != 1, "--parts must be 0, or at least 2");
     let folder = calibration_folder(&options.dir)?;
+    let encoder = options
+        .encoder
+        .open()?
+        .context("the second stage is fitted with an encoder: leave out `--encoder none`")?;
+    let meanings = Meanings::of(Arc::new(encoder));
     let (cases, [silent_to_fit, silent_to_measure]) = (folder.cases(), folder.silent_cases());
-    let without = |is_left_out: &dyn Fn(&Case) -> bool| {
-        calibrate(&cases.iter().filter(|case| !is_left_out(case)).chain(&silent_to_fit).collect::<Vec<_>>())
+    let fit_without = |part: Option<u64>| {
+        let kept = cases.iter().filter(|case| part.is_none_or(|part| case.part(options.parts) != part));
+        fit(&Vec::from_iter(kept.chain(&silent_to_fit)), &folder, &meanings)
     };
-    let calibrator = without(&|_| false).context("no relevant tweet shares a word with its article")?;
-    fs::write(&output, calibrator.to_json()?)
-        .with_context(|| format!("cannot write {}", output.display()))?;
-    eprintln!("Wrote {}. Now fitting again, without each set and without each half.\n", output.display());
 
-    let left_out = |is_left_out: &dyn Fn(&Case) -> bool| {
-        let tested = cases.iter().filter(|case| is_left_out(case));
-        without(is_left_out).map(|calibrator| measure(&calibrator, tested)).unwrap_or_default()
-    };
-    let sets: Vec<_> = cases.chunk_by(|a, b| a.set == b.set).map(|set| set[0].set).collect();
-    let each_set: Vec<_> = sets.par_iter().flat_map(|&set| left_out(&|case| case.set == set)).collect();
-    ensure!(!each_set.is_empty(), "leaving a set out takes at least two sets");
-    let each_half: Vec<_> = [true, false]
-        .par_iter()
-        .flat_map(|&half| left_out(&|case| case.is_in_first_half() == half))
-        .collect();
-    let silent = measure(&calibrator, silent_to_measure.iter());
-    for (how, mut measured) in
-        [("each set left out", each_set), ("each half of the articles left out", each_half)]
+    let (calibrator, weights) = fit_without(None)?;
+    for (name, json) in
+        [("calibrator.json", calibrator.to_json()?), ("second_stage.json", weights.to_json()?)]
     {
-        measured.extend(&silent);
-        scores(how, &folder, &measured).print()?;
-        counts(how, &folder, &measured).print()?;
+        let path = output.join(name);
+        fs::write(&path, json).with_context(|| format!("cannot write {}", path.display()))?;
+        eprintln!("Wrote {}.", path.display());
+    }
+
+    let mut left_out = Vec::new();
+    for part in 0..options.parts {
+        eprintln!("Fitting again, without part {} of {}.", part + 1, options.parts);
+        let (calibrator, weights) = fit_without(Some(part))?;
+        let tested = cases.iter().chain(&silent_to_measure).filter(|case| case.part(options.parts) == part);
+        left_out.push((Trial::all(&calibrator, &Vec::from_iter(tested), &folder), weights));
+    }
+    for (title, meanings) in [("With the encoder", Some(&meanings)), ("On words alone", None)] {
+        let mut outcomes = Vec::new();
+        for (trials, weights) in &left_out {
+            let means = Means { weights, meanings, texts: &|docs| folder.texts(docs) };
+            outcomes.par_extend(trials.par_iter().filter_map(|trial| Outcome::of(trial, means)));
+        }
+        if !outcomes.is_empty() {
+            table(title, &Report::of(&outcomes)).print()?;
+        }
     }
     Ok(())
 }
 
-fn measure<'a>(
-    calibrator: &Calibrator,
-    cases: impl Iterator<Item = &'a Case<'a>>,
-) -> Vec<(&'a Case<'a>, Figures)> {
-    cases.filter_map(|case| Some((case, calibrator.measure(case)?))).collect()
+fn fit(cases: &[&Case], folder: &Folder, meanings: &Meanings) -> Result<(Calibrator, Weights)> {
+    let calibrator = calibrate(cases).context("no relevant tweet shares a word with its article")?;
+    ensure!(
+        cases.iter().any(|case| case.scenario == Scenario::Newsroom),
+        "the second stage needs graded articles: add the folders `newsroom` and `stream`"
+    );
+    let trials = Trial::all(&calibrator, cases, folder);
+    let weights = second_stage::calibrate(&Vec::from_iter(&trials), folder, meanings);
+    Ok((calibrator, weights.context("the graded articles need tweets of each grade")?))
 }
 
-fn of<'a>(measured: &'a Measured, scenario: Scenario) -> impl Iterator<Item = &'a (&'a Case<'a>, Figures)> {
-    measured.iter().filter(move |(case, _)| case.scenario == scenario)
-}
-
-/// The mean of each set, then the mean of those.
-fn by_set(folder: &Folder, measured: &Measured, scenario: Scenario) -> Vec<Option<Figures>> {
-    let mean =
-        |name: &str| Figures::mean(of(measured, scenario).filter(|one| one.0.set == name).map(|one| one.1));
-    let mut means: Vec<_> = folder.sets.iter().map(|set| mean(&set.name)).collect();
-    means.push(Figures::mean(means.iter().flatten().copied()));
-    means
-}
-
-fn scores(how: &str, folder: &Folder, measured: &Measured) -> Table {
-    let title = format!("Scores, with {how}: accuracy in % (false matches in 10,000)");
-    let names = folder.sets.iter().map(|set| set.name.as_str());
-    let mut table = Table::new(title, ["Scenario"].into_iter().chain(names).chain(["Mean"]));
-    for scenario in Scenario::iter() {
-        let means = by_set(folder, measured, scenario);
-        let cell =
-            |mean: &Figures| format!("{:.1} ({:.1})", 100.0 * mean.accuracy, 1e4 * mean.falsely_accepted);
-        if means.iter().any(Option::is_some) {
-            let cells = means.iter().map(|mean| mean.as_ref().map(cell).unwrap_or_default());
-            table.push([format!("{scenario:?}")].into_iter().chain(cells));
-        }
-    }
-    table
-}
-
-fn counts(how: &str, folder: &Folder, measured: &Measured) -> Table {
-    let headings = ["Articles", "Recall", "Precision", "False in 100,000", "With no false count"];
-    let mut table = Table::new(format!("Counts, with {how}"), headings);
-    let (share, rate) = (|share: f64| format!("{share:.2}"), |share: f64| format!("{:.1}", 1e5 * share));
-    let names = folder.sets.iter().map(|set| set.name.as_str()).chain(["Mean"]);
-    for (name, mean) in names.zip(by_set(folder, measured, Scenario::InStream)) {
-        let Some(mean) = mean else { continue };
-        table.push([
-            &format!("{name}, in the stream"),
-            &share(mean.count_recall),
-            "",
-            &rate(mean.falsely_counted),
-            "",
-        ]);
-    }
-    let all = |scenario| of(measured, scenario).map(|one| one.1);
-    if let Some(mean) = Figures::mean(all(Scenario::Week)) {
-        table.push([
-            "Headlines in their week",
-            &share(mean.count_recall),
-            &share(mean.count_precision),
-            "",
-            "",
-        ]);
-    }
-    if let Some(mean) = Figures::mean(all(Scenario::Silent)) {
-        let clean = all(Scenario::Silent).filter(|one| one.falsely_counted == 0.0).count();
-        let clean = share(clean as f64 / all(Scenario::Silent).count() as f64);
-        table.push(["Silent", "", "", &rate(mean.falsely_counted), &clean]);
+fn table(title: &str, report: &Report) -> Table {
+    let title = format!("{title}, each story left out of both stages");
+    let mut table = Table::new(title, ["Scenario", "Figure", "Mean", "By set"]);
+    for (scenario, name, sets, mean) in report.figures() {
+        let by_set = sets.iter().filter(|_| sets.len() > 1).map(|(set, value)| format!("{set} {value:.2}"));
+        table.push([scenario, name, &format!("{mean:.3}"), &Vec::from_iter(by_set).join(", ")]);
     }
     table
 }

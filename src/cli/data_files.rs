@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
-use newsecho_core::calibration::{Folder, Set};
+use newsecho_core::calibration::{EventPost, Folder, Grade, GradedSet, Set};
 use newsecho_core::classify::WrittenExamples;
 use newsecho_core::corpus::TweetKey;
 use newsecho_core::text::Language;
@@ -15,10 +15,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 #[derive(Deserialize)]
-struct Judgment {
+struct Judgment<Verdict> {
     article: String,
     tweet: String,
-    relevant: u8,
+    #[serde(alias = "grade")]
+    relevant: Verdict,
 }
 
 /// The labelled sets alone. `docs/matching.md` gives the layout.
@@ -47,7 +48,21 @@ pub fn calibration_folder(root: &Path) -> Result<Folder> {
     for set in optional(&root.join("verification"), entries)?.iter().filter(|_| !stream.is_empty()) {
         silent.extend(optional(&set.join("articles.jsonl"), json_lines)?);
     }
-    folder.with_stream(stream, optional(&root.join("headlines.jsonl"), json_lines)?, silent)
+    let mut folder =
+        folder.with_stream(&stream, optional(&root.join("headlines.jsonl"), json_lines)?, silent)?;
+    let (newsroom, crises) = (root.join("newsroom"), root.join("crises"));
+    if newsroom.exists() {
+        let grades = verdicts::<Grade>(&newsroom.join("judgments.tsv"))?;
+        let articles = json_lines(&newsroom.join("articles.jsonl"))?;
+        let (sets, headlines) = GradedSet::of_articles("newsroom", articles, &stream, grades)?;
+        folder.add_graded(sets, &headlines);
+    }
+    if crises.exists() {
+        let posts: Vec<EventPost> = json_lines(&crises.join("tweets.jsonl"))?;
+        let sets = GradedSet::of_events("crises", json_lines(&crises.join("articles.jsonl"))?, &posts);
+        folder.add_graded(sets, &Vec::from_iter(posts.iter().map(EventPost::tweet)));
+    }
+    Ok(folder)
 }
 
 pub fn written_examples(root: &Path, language: Language) -> Result<WrittenExamples> {
@@ -59,10 +74,16 @@ pub fn written_examples(root: &Path, language: Language) -> Result<WrittenExampl
 
 /// By the article's id.
 pub fn judgments(path: &Path) -> Result<BTreeMap<String, Vec<(TweetKey, bool)>>> {
+    let as_flags =
+        |judged: Vec<(_, u8)>| judged.into_iter().map(|(tweet, relevant)| (tweet, relevant != 0)).collect();
+    Ok(verdicts(path)?.into_iter().map(|(article, judged)| (article, as_flags(judged))).collect())
+}
+
+fn verdicts<Verdict: DeserializeOwned>(path: &Path) -> Result<BTreeMap<String, Vec<(TweetKey, Verdict)>>> {
     let mut judged = BTreeMap::<_, Vec<_>>::new();
     for row in csv::ReaderBuilder::new().delimiter(b'\t').from_reader(open(path)?).deserialize() {
         let Judgment { article, tweet, relevant } = row.with_context(|| cannot_read(path))?;
-        judged.entry(article).or_default().push((TweetKey::of(&tweet), relevant != 0));
+        judged.entry(article).or_default().push((TweetKey::of(&tweet), relevant));
     }
     Ok(judged)
 }

@@ -16,7 +16,7 @@ pub struct EncoderOption {
 impl EncoderOption {
     /// For a command that has nothing else to do meanwhile.
     pub fn open(&self) -> Result<Option<Encoder>> {
-        let opened = tokio::runtime::Runtime::new()?.block_on(self.source.open(|| async {}));
+        let opened = tokio::runtime::Runtime::new()?.block_on(self.source.open());
         opened.context("cannot load the encoder (`--encoder none` works on words alone)")
     }
 }

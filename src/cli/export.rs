@@ -45,6 +45,9 @@ struct Article {
     language: Option<String>,
     published_at: Option<String>,
     window: Period,
+    story_id: Option<i64>,
+    require: Vec<String>,
+    exclude: Vec<String>,
     /// Its id in the list of articles, and then its settings.
     matcher: Value,
     #[serde(default)]

@@ -1,12 +1,14 @@
 //! Training, listing, activating, deleting and evaluating an article's matchers.
 
+use newsecho_core::matching::second_stage::Means;
 use newsecho_core::matching::{self, Evaluation, Matcher, Method, Settings, Training};
 use newsecho_core::records::{ArticleId, MatcherId};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Counting;
-use super::models::{evidence, unknown_matcher};
+use super::fitting::Grounds;
+use super::models::{count_threshold, unknown_matcher};
 use super::scoring::check_threshold;
 use super::sql::{self, Spec};
 use crate::articles::sql::Catalog;
@@ -25,7 +27,7 @@ pub struct MatcherDetail {
     pub active: bool,
     /// From this score a text is relevant. Null, like the next two, while there is a `problem`.
     pub threshold: Option<f32>,
-    /// From this score a stored tweet counts.
+    /// From this score a stored tweet counts as related. For the built-in matcher the score is `own`.
     pub count_threshold: Option<f32>,
     pub training_size: Option<usize>,
     /// What it lacks to be trained.
@@ -41,7 +43,7 @@ impl MatcherDetail {
             training: settings.training,
             active,
             threshold: trained.map(|matcher| matcher.threshold()),
-            count_threshold: trained.map(|matcher| matcher.count_threshold()),
+            count_threshold: trained.map(|matcher| count_threshold(id, matcher)),
             training_size: trained.map(|matcher| matcher.training_size()),
             problem: matcher.err().map(|error| error.detail),
         }
@@ -66,7 +68,7 @@ impl Counting {
         let key = spec.article.key;
         let fitted = self
             .admission
-            .compute(move || matching::fit(&settings, &evidence(&spec, &corpus)).map(|fit| fit.matcher))
+            .compute(move || matching::fit(&settings, &Grounds::of(&spec, &corpus).evidence))
             .await?;
         let matcher = fitted.map_err(|lack| Error::new(codes::TOO_LITTLE_TO_TRAIN, lack))?;
         let mut catalog = Catalog::open(&self.db).await?;
@@ -128,8 +130,11 @@ impl Counting {
         let (spec, corpus) = (self.spec(article).await?, self.tweets.corpus().await?);
         let &(_, settings) =
             spec.matchers.iter().find(|(known, _)| *known == id).ok_or_else(|| unknown_matcher(id))?;
-        let evaluation =
-            self.admission.compute(move || matching::evaluate(&settings, &evidence(&spec, &corpus))).await?;
+        let evaluate = move |means: Means| {
+            let Grounds { evidence, context, .. } = Grounds::of(&spec, &corpus);
+            matching::evaluate(&settings, &evidence, (id == MatcherId::BuiltIn).then_some((&context, means)))
+        };
+        let evaluation = self.compute(evaluate).await?;
         evaluation.map_err(|lack| Error::new(codes::TOO_FEW_LABELS, lack))
     }
 

@@ -1,9 +1,11 @@
 //! Which tweets count for an article: its matchers and labels, the worker that applies them, and `/score`.
 
 pub mod analysis;
+pub mod fitting;
 pub mod labels;
 pub mod matchers;
 pub mod models;
+pub mod reader;
 pub mod routes;
 pub mod scorer;
 pub mod scoring;
@@ -11,11 +13,13 @@ pub mod sql;
 pub mod worker;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use self::models::STORED_FORMAT;
 use self::scorer::Scorer;
 use crate::articles::Articles;
 use crate::articles::sql::Catalog;
+use crate::encoder::SharedEncoder;
 use crate::runtime::{Admission, Cache, Changes, Database, Result, Runtime};
 use crate::tweets::Tweets;
 
@@ -25,18 +29,28 @@ pub struct Counting {
     admission: Admission,
     articles: Arc<Articles>,
     tweets: Arc<Tweets>,
+    encoder: SharedEncoder,
+    /// This server counts, and its fits may still be made again with the encoder.
+    awaits_encoder: AtomicBool,
     /// By the id or address that the caller used.
     scorers: Cache<String, u64, Arc<Scorer>>,
 }
 
 impl Counting {
-    pub fn new(runtime: &Runtime, articles: &Arc<Articles>, tweets: &Arc<Tweets>) -> Arc<Self> {
+    pub fn new(
+        runtime: &Runtime,
+        articles: &Arc<Articles>,
+        tweets: &Arc<Tweets>,
+        encoder: &SharedEncoder,
+    ) -> Arc<Self> {
         Arc::new(Self {
             db: runtime.db.clone(),
             changes: runtime.changes.clone(),
             admission: runtime.admission.clone(),
             articles: articles.clone(),
             tweets: tweets.clone(),
+            encoder: encoder.clone(),
+            awaits_encoder: AtomicBool::new(false),
             scorers: Cache::new(20_000),
         })
     }
@@ -44,13 +58,13 @@ impl Counting {
     /// Queues the articles whose models another release has stored in another format.
     pub async fn refit_other_formats(&self) -> Result<()> {
         let mut catalog = Catalog::open(&self.db).await?;
-        catalog.recount_other_formats(STORED_FORMAT).await?;
+        catalog.regroup_other_formats(STORED_FORMAT).await?;
         Ok(catalog.publish(&self.changes).await?)
     }
 
     pub async fn rebuild(&self) -> Result<()> {
         let mut catalog = Catalog::open(&self.db).await?;
-        catalog.recount_all().await?;
+        catalog.regroup_all().await?;
         Ok(catalog.publish(&self.changes).await?)
     }
 }

@@ -1,17 +1,19 @@
 //! An article's fitted matchers with its counting rules: what is stored, and what counts new tweets.
 
 use newsecho_core::corpus::{Corpus, Doc, TweetKey};
-use newsecho_core::matching::verdict::{Counted, Criteria};
-use newsecho_core::matching::{self, Evidence, MODEL_FORMAT, Matcher, Window};
-use newsecho_core::records::{Article, MatcherId, Period};
+use newsecho_core::matching::second_stage::{Chances, Judge, Means, SecondStage, THRESHOLDS};
+use newsecho_core::matching::verdict::{Counted, Criteria, Kind};
+use newsecho_core::matching::{self, MODEL_FORMAT, Matcher, Window};
+use newsecho_core::records::MatcherId;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::fitting::Grounds;
 use super::sql::{Match, Spec, Tally};
 use crate::runtime::{Error, Result, codes};
 
 /// Raise it when `Models` changes. Models in another format are fitted again from the stored data.
-const LAYOUT: i64 = 2;
+const LAYOUT: i64 = 3;
 
 pub const STORED_FORMAT: i64 = LAYOUT << 32 | MODEL_FORMAT as i64;
 
@@ -25,68 +27,92 @@ pub struct Models {
     pub active: MatcherId,
     /// Each matcher, or what it lacks to be trained.
     pub matchers: Vec<(MatcherId, Result<Matcher, String>)>,
-    /// How many tweets the window held when they were fitted.
+    /// The built-in matcher's.
+    pub second_stage: Option<SecondStage>,
+    /// How many tweets the window held when they were fitted, and how many the weeks before it.
     pub pool_size: usize,
+    pub history_size: usize,
     /// How many tweets counted then.
     pub total: usize,
 }
 
-fn criteria(spec: &Spec, corpus: &Corpus) -> (Criteria, Window) {
-    let window = match (Window::of(&spec.article), spec.expiring) {
-        // The tweets that dated it may be gone.
-        (Window::ByLinks { .. }, Some(fit)) if fit.window.from.is_some() => Window::Fixed(fit.window),
-        (window, _) => window,
-    };
-    let labels = spec.labels.iter().copied().collect();
-    let mut criteria = Criteria { window: Period::ALWAYS, links: spec.links.clone(), labels };
-    criteria.window = window.period(|| criteria.linked_at(corpus));
-    (criteria, window)
-}
-
-pub fn evidence<'a>(spec: &'a Spec, corpus: &'a Corpus) -> Evidence<'a> {
-    evidence_by(&criteria(spec, corpus).0, &spec.article, corpus)
-}
-
-fn evidence_by<'a>(criteria: &Criteria, article: &'a Article, corpus: &'a Corpus) -> Evidence<'a> {
-    Evidence {
-        title: article.title(),
-        body: article.body(),
-        language: article.language(),
-        pool: corpus.pool(criteria.window),
-        linking: criteria.linking(corpus),
-        labels: criteria.labelled(corpus),
-    }
-}
+/// A tweet whose text counts, with its kind and score.
+type Hit<'a> = (Doc<'a>, Kind, f32);
 
 impl Models {
-    /// Also returns every tweet that counts for the article.
-    pub fn fit(spec: &Spec, corpus: &Corpus) -> (Self, Vec<Match>) {
-        let (criteria, window) = criteria(spec, corpus);
-        let (evidence, active) = (evidence_by(&criteria, &spec.article, corpus), spec.article.active_matcher);
-        let mut hits = Vec::new();
-        let mut fit = |id, settings| {
+    pub fn fit(spec: &Spec, corpus: &Corpus, means: Means) -> Self {
+        let Grounds { criteria, window, evidence, context } = Grounds::of(spec, corpus);
+        let fit = |id, settings| {
             if id == MatcherId::BuiltIn && !spec.article.has_text() {
                 return Err(NO_TEXT.to_owned());
             }
-            let fit = matching::fit(settings, &evidence).map_err(|lack| lack.to_string())?;
-            if id == active {
-                hits = fit.hits;
-            }
-            Ok(fit.matcher)
+            matching::fit(settings, &evidence).map_err(|lack| lack.to_string())
         };
-        let matchers = spec.matchers.iter().map(|(id, settings)| (*id, fit(*id, settings))).collect();
-        let mut models =
-            Self { criteria, window, active, matchers, pool_size: evidence.pool.len(), total: 0 };
-        let matches = models.matches(corpus, &hits);
-        models.total = matches.len();
-        (models, matches)
+        let matchers = Vec::from_iter(spec.matchers.iter().map(|(id, settings)| (*id, fit(*id, settings))));
+        let built_in = matchers
+            .iter()
+            .find(|(id, _)| *id == MatcherId::BuiltIn)
+            .and_then(|(_, first)| first.as_ref().ok());
+        Self {
+            second_stage: built_in.map(|first| SecondStage::fit(first, &evidence, &context, means)),
+            criteria,
+            window,
+            active: spec.article.active_matcher,
+            matchers,
+            pool_size: evidence.pool.len(),
+            history_size: context.history.len(),
+            total: 0,
+        }
     }
 
-    /// The tweets of `scope` that count for the article.
-    pub fn search(&self, scope: &Corpus) -> Vec<Match> {
+    /// The tweets of `scope` that count for the article, of every kind.
+    pub fn search(&self, scope: &Corpus, means: Means) -> Vec<Match> {
+        let mut hits = self.hits(scope, means);
+        let words = &self.criteria.words;
+        if !words.is_empty() && !hits.is_empty() {
+            let mut texts = (means.texts)(&Vec::from_iter(hits.iter().map(|hit| hit.0))).into_iter();
+            hits.retain(|(doc, ..)| {
+                texts.next().flatten().is_some_and(|text| words.allow(&text, doc.language()))
+            });
+        }
+        self.matches(scope, &hits)
+    }
+
+    fn hits<'a>(&self, scope: &'a Corpus, means: Means) -> Vec<Hit<'a>> {
         let pool = scope.pool(self.criteria.window);
-        let matcher = self.active_matcher().filter(|_| !pool.is_empty());
-        self.matches(scope, &matcher.map(|matcher| matcher.search(&pool)).unwrap_or_default())
+        let Some(matcher) = self.active_matcher().filter(|_| !pool.is_empty()) else { return Vec::new() };
+        let hit = |(doc, chances): (Doc<'a>, Chances)| Some((doc, chances.kind()?, chances.own));
+        match self.judge(self.active, means) {
+            Some(judge) => judge.search(scope, &self.criteria).into_iter().filter_map(hit).collect(),
+            None => {
+                matcher.search(&pool).into_iter().map(|(doc, score)| (doc, Kind::Related, score)).collect()
+            }
+        }
+    }
+
+    /// What a matcher gives stored tweets. One with no second stage cannot tell the two chances apart.
+    pub fn chances(
+        &self,
+        id: MatcherId,
+        corpus: &Corpus,
+        docs: &[Doc],
+        means: Means,
+    ) -> Result<Vec<Chances>> {
+        let matcher = self.matcher(id)?;
+        Ok(match self.judge(id, means) {
+            Some(judge) => judge.in_context(corpus, &self.criteria, docs),
+            None => docs
+                .iter()
+                .map(|&doc| matcher.score(doc))
+                .map(|score| Chances { story: score, own: score })
+                .collect(),
+        })
+    }
+
+    /// Only the built-in matcher has a second stage.
+    pub fn judge<'a>(&'a self, id: MatcherId, means: Means<'a>) -> Option<Judge<'a>> {
+        let stage = self.second_stage.as_ref().filter(|_| id == MatcherId::BuiltIn)?;
+        Some(Judge::new(self.matcher(id).ok()?, stage, means))
     }
 
     pub fn active_matcher(&self) -> Option<&Matcher> {
@@ -102,7 +128,11 @@ impl Models {
     /// The tweets that have a part in these models.
     pub fn sources(&self) -> impl Iterator<Item = TweetKey> {
         let trained = self.matchers.iter().filter_map(|(_, matcher)| matcher.as_ref().ok());
-        trained.flat_map(Matcher::sources).chain(self.criteria.labels.keys()).copied()
+        trained
+            .flat_map(Matcher::sources)
+            .chain(self.second_stage.iter().flat_map(SecondStage::sources))
+            .chain(self.criteria.labels.keys())
+            .copied()
     }
 
     pub fn to_bytes(&self) -> postcard::Result<Vec<u8>> {
@@ -113,16 +143,18 @@ impl Models {
         postcard::from_bytes(bytes).ok()
     }
 
-    fn matches<'a>(&self, corpus: &'a Corpus, hits: &[(Doc<'a>, f32)]) -> Vec<Match> {
-        let mut scores: FxHashMap<_, _> = hits.iter().map(|(doc, score)| (doc.key(), *score)).collect();
+    fn matches<'a>(&self, corpus: &'a Corpus, hits: &[Hit<'a>]) -> Vec<Match> {
+        let mut scores: FxHashMap<_, _> = hits.iter().map(|(doc, _, score)| (doc.key(), *score)).collect();
         let matcher = self.active_matcher();
-        let row = |Counted { doc, source, linked }| {
+        let row = |Counted { doc, source, kind }| {
+            let linked = kind == Kind::Linked;
             let mut links = if linked { Vec::new() } else { [doc.links(), source.links()].concat() };
             links.dedup();
             Match {
                 tweet: doc.id().to_owned(),
                 score: matcher
                     .map(|matcher| *scores.entry(source.key()).or_insert_with(|| matcher.score(source))),
+                own: kind != Kind::Story,
                 marked: self.criteria.labels.contains_key(&doc.key()),
                 tally: Tally {
                     key: doc.key(),
@@ -137,12 +169,17 @@ impl Models {
                 },
             }
         };
-        let counted = self.criteria.count(corpus, hits.iter().map(|&(doc, _)| doc));
+        let counted = self.criteria.count(corpus, hits.iter().map(|&(doc, kind, _)| (doc, kind)));
         let mut matches: Vec<_> = counted.into_iter().map(row).collect();
         // Rows that lie in the order of their index are several times quicker to write and to read.
         matches.sort_unstable_by(|a, b| (a.tally.time, &a.tweet).cmp(&(b.tally.time, &b.tweet)));
         matches
     }
+}
+
+/// From this score a stored tweet counts as related. For the built-in matcher the score is `own`.
+pub fn count_threshold(id: MatcherId, matcher: &Matcher) -> f32 {
+    if id == MatcherId::BuiltIn { THRESHOLDS.own } else { matcher.count_threshold() }
 }
 
 pub fn unknown_matcher(id: MatcherId) -> Error {

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use newsecho_core::corpus::TweetKey;
 use newsecho_core::formats::limits::MAX_TEXT_BYTES;
-use newsecho_core::records::Article;
+use newsecho_core::records::{Article, TweetId};
 
 use super::models::{Models, STORED_FORMAT};
 use super::scorer::{ScoreRequest, Scorer, Scores};
+use super::sql::StoryPosts;
 use super::{Counting, sql};
 use crate::articles::unknown_article;
 use crate::http::texts::MAX_TEXTS;
 use crate::runtime::{Error, Result, codes};
+use crate::tweets;
 
-/// Less text than this is scored sooner than another thread could be woken for it.
+/// Less text than this is scored by its words sooner than another thread could be woken for it.
 const INLINE_BYTES: usize = 4096;
 
 /// The cache keeps each name, and anyone may choose how to spell an address.
@@ -25,24 +28,64 @@ pub fn check_threshold(threshold: Option<f32>) -> Result<()> {
 
 impl Counting {
     pub async fn score(&self, request: ScoreRequest) -> Result<Scores> {
-        Error::unless_at_most(MAX_TEXTS, request.texts.len(), "texts")?;
-        if let Some(at) = request.texts.iter().position(|text| text.len() > MAX_TEXT_BYTES) {
+        check_threshold(request.threshold)?;
+        match (&request.texts, &request.tweets) {
+            (Some(_), None) => self.score_texts(request).await,
+            (None, Some(_)) => Box::pin(self.score_tweets(request)).await,
+            _ => Err(Error::new(
+                codes::INVALID_FIELD,
+                "give `texts`, or the ids of stored `tweets`, and not both",
+            )),
+        }
+    }
+
+    async fn score_texts(&self, request: ScoreRequest) -> Result<Scores> {
+        let texts = request.texts.as_deref().unwrap_or_default();
+        Error::unless_at_most(MAX_TEXTS, texts.len(), "texts")?;
+        if let Some(at) = texts.iter().position(|text| text.len() > MAX_TEXT_BYTES) {
             let detail = format!("`texts[{at}]` has more than {} KiB: shorten it", MAX_TEXT_BYTES >> 10);
             return Err(Error::new(codes::TOO_LARGE, detail));
         }
-        check_threshold(request.threshold)?;
-        let scorer = self.scorer(&request.article).await?;
-        if request.texts.iter().map(String::len).sum::<usize>() <= INLINE_BYTES {
-            return scorer.score(&request);
+        let (scorer, reader) = (self.scorer(&request.article).await?, self.reader());
+        if reader.meanings.is_none() && texts.iter().map(String::len).sum::<usize>() <= INLINE_BYTES {
+            return reader.lend(|means| scorer.score_texts(&request, means))?;
         }
-        self.admission.compute(move || scorer.score(&request)).await?
+        self.compute(move |means| scorer.score_texts(&request, means)).await?
+    }
+
+    async fn score_tweets(&self, request: ScoreRequest) -> Result<Scores> {
+        let ids = request.tweets.clone().unwrap_or_default();
+        Error::unless_at_most(MAX_TEXTS, ids.len(), "tweets")?;
+        let (ids, scorer) =
+            (Vec::from_iter(ids.iter().map(TweetId::as_str)), self.scorer(&request.article).await?);
+        let (stored, corpus) = (tweets::sql::tweets(&self.db, &ids).await?, self.tweets.corpus().await?);
+        let is_stored = |at: usize| {
+            stored.get(at).is_some_and(|tweet| tweet.id.as_str() == ids[at])
+                && corpus.find(TweetKey::of(ids[at])).is_some()
+        };
+        if let Some(at) = (0..ids.len()).find(|&at| !is_stored(at)) {
+            let detail =
+                format!("the tweet `{}` is not stored: upload it, or send its text in `texts`", ids[at]);
+            return Err(Error::new(codes::UNKNOWN_TWEET, detail));
+        }
+        let kinds = StoryPosts { article: scorer.key, window: scorer.models.criteria.window }
+            .kinds(&self.db, &ids)
+            .await?;
+        let mut scores =
+            self.compute(move |means| scorer.score_tweets(&request, &stored, &corpus, means)).await??;
+        scores.scores.iter_mut().zip(ids).for_each(|(score, id)| score.kind = Some(kinds.get(id).copied()));
+        Ok(scores)
     }
 
     /// `name` is an id or an address.
     pub async fn scorer(&self, name: &str) -> Result<Arc<Scorer>> {
         let load = |_| async {
             let article = self.articles.article_named(name).await?;
-            Ok(Arc::new(Scorer { models: self.models(&article).await?, article: article.id }))
+            Ok(Arc::new(Scorer {
+                models: self.models(&article).await?,
+                key: article.key,
+                article: article.id,
+            }))
         };
         if name.len() > CACHED_NAME_BYTES {
             return Box::pin(load(None)).await;
@@ -63,6 +106,6 @@ impl Counting {
         // The built-in matcher can do without the newest tweets; another may have nothing else to train on.
         let corpus =
             if spec.matchers.len() == 1 { self.tweets.index.latest() } else { self.tweets.corpus().await? };
-        self.admission.compute(move || Models::fit(&spec, &corpus).0).await
+        self.compute(move |means| Models::fit(&spec, &corpus, means)).await
     }
 }

@@ -14,8 +14,8 @@ use rustc_hash::FxHashSet;
 use super::Embeds;
 use super::post::PublicPost;
 use super::sql::{self, Candidate};
-use crate::counting::sql::Kind;
 use crate::runtime::{Entry, Result};
+use newsecho_core::matching::verdict::Kind;
 
 /// Enough to get past a campaign of copies.
 const RANKED: usize = 2000;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use url::Url;
 use utoipa::ToSchema;
 
-use crate::counting::sql::Kind;
+use newsecho_core::matching::verdict::Kind;
 
 #[derive(Clone, Serialize, ToSchema)]
 pub struct PublicPost {

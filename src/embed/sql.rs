@@ -38,7 +38,7 @@ pub async fn best_posts(db: &Database, article: ArticleKey, limit: usize) -> Res
              SELECT id, retweet_of, score, at, likes, reposts, quotes,
                  retweet_of IS NULL AND NOT starts_with(text, 'RT @')
                      AND (tweets.platform IS DISTINCT FROM 'bluesky' OR tweets.author IS NOT NULL) AS may_show
-             FROM matches JOIN tweets ON id = tweet WHERE article = $1 AND NOT restricted),
+             FROM matches JOIN tweets ON id = tweet WHERE article = $1 AND own AND NOT restricted),
          best AS (
              SELECT id, score, at,
                  coalesce(likes, 0) + 2 * (greatest(reposts, seen, 0) + coalesce(quotes, 0)) AS response
@@ -57,7 +57,7 @@ pub async fn candidates(db: &Database, article: ArticleKey, ids: &[String]) -> R
     let query = format!(
         "SELECT {TWEET_COLUMNS}, linked FROM unnest($2::text[]) WITH ORDINALITY AS asked (id, position)
          JOIN tweets USING (id),
-         LATERAL (SELECT linked FROM (SELECT article, linked FROM matches WHERE tweet = id OFFSET 0) AS own
+         LATERAL (SELECT linked FROM (SELECT article, linked FROM matches WHERE tweet = id AND own OFFSET 0) AS found
              WHERE article = $1) AS counted
          WHERE NOT EXISTS (SELECT FROM hidden_posts WHERE article = $1 AND tweet = id) ORDER BY position"
     );

@@ -7,16 +7,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::matching::second_stage::{Meanings, Weights};
 use serde::Serialize;
 use tokio::sync::watch;
 use utoipa::ToSchema;
 
 use self::source::EncoderSource;
 use crate::runtime::Runtime;
-use crate::runtime::admission::low_priority::LONG_WAIT;
 
-/// Whoever starts a server often has an upload waiting for it.
-const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(300);
 
 /// Unless it is `ready`, the server works on words alone.
@@ -33,6 +31,8 @@ pub enum EncoderState {
 pub struct EncoderSlot {
     pub state: EncoderState,
     pub encoder: Option<Arc<Encoder>>,
+    /// Only of the encoder that matching was calibrated with.
+    pub meanings: Option<Arc<Meanings>>,
     pub problem: Option<String>,
 }
 
@@ -43,7 +43,8 @@ pub struct SharedEncoder(watch::Sender<EncoderSlot>);
 impl SharedEncoder {
     pub fn start(runtime: &Runtime, source: EncoderSource) -> Self {
         let state = if source == EncoderSource::None { EncoderState::Off } else { EncoderState::Loading };
-        let shared = Self(watch::Sender::new(EncoderSlot { state, encoder: None, problem: None }));
+        let shared =
+            Self(watch::Sender::new(EncoderSlot { state, encoder: None, meanings: None, problem: None }));
         if state == EncoderState::Loading {
             runtime.tasks.spawn(shared.clone().load(runtime.clone(), source));
         }
@@ -58,29 +59,41 @@ impl SharedEncoder {
         self.0.borrow().encoder.clone()
     }
 
+    pub fn meanings(&self) -> Option<Arc<Meanings>> {
+        self.0.borrow().meanings.clone()
+    }
+
+    pub async fn wait_for_meanings(&self) {
+        let _ = self.0.subscribe().wait_for(|slot| slot.meanings.is_some()).await;
+    }
+
     /// Returns once it is known whether there is an encoder.
     pub async fn wait_while_loading(&self) {
         let _ = self.0.subscribe().wait_for(|slot| slot.state != EncoderState::Loading).await;
     }
 
     async fn load(self, runtime: Runtime, source: EncoderSource) {
-        tokio::time::sleep(FIRST_PAUSE).await;
-        let priority = runtime.admission.low_priority(LONG_WAIT);
         let encoder = loop {
-            let problem = match source.open(|| priority.wait()).await {
+            let problem = match source.open().await {
                 Ok(encoder) => break encoder.map(Arc::new),
                 Err(error) => format!("{error:#}"),
             };
-            tracing::warn!(problem, "no encoder: verification and classifiers work on words alone");
+            tracing::warn!(problem, "no encoder: matching, verification and classifiers work on words alone");
             self.0.send_replace(EncoderSlot {
                 state: EncoderState::Failed,
                 encoder: None,
+                meanings: None,
                 problem: Some(problem),
             });
             tokio::time::sleep(RETRY_AFTER).await;
         };
         tracing::info!("the encoder is ready");
-        self.0.send_replace(EncoderSlot { state: EncoderState::Ready, encoder, problem: None });
+        let calibrated = encoder.clone().filter(|encoder| Weights::built_in().encoder == Some(encoder.id()));
+        if calibrated.is_none() {
+            tracing::warn!("matching was calibrated with another encoder, and works on words alone");
+        }
+        let meanings = calibrated.map(|encoder| Arc::new(Meanings::of(encoder)));
+        self.0.send_replace(EncoderSlot { state: EncoderState::Ready, encoder, meanings, problem: None });
         runtime.changes.announce();
     }
 }

@@ -40,15 +40,14 @@ impl FromStr for EncoderSource {
 }
 
 impl EncoderSource {
-    /// Downloads the model if it is not in the cache. `turn` is awaited before that, and before loading.
-    pub async fn open<Turn: Future>(&self, turn: impl Fn() -> Turn) -> Result<Option<Encoder>> {
-        turn().await;
+    /// Downloads the model if it is not in the cache.
+    pub async fn open(&self) -> Result<Option<Encoder>> {
         let folder = match self {
             Self::None => return Ok(None),
             Self::Hub(name) => encoder_folder(name).await?,
             Self::Folder(folder) => folder.clone(),
         };
-        turn().await;
+
         tokio::task::spawn_blocking(move || load(&folder)).await?.map(Some)
     }
 }

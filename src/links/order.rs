@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use newsecho_core::corpus::{Corpus, Doc, Pool, Slice, Version};
 use newsecho_core::links::{self, LinkKey};
-use newsecho_core::matching::verdict::lineage;
+
 use newsecho_core::records::Period;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -71,7 +71,7 @@ impl Census<'_> {
             let (mut shares, mut own) = (Vec::new(), Vec::new());
             for doc in slice.docs() {
                 let mut is_new = false;
-                for source in lineage(self.corpus, doc) {
+                for source in self.corpus.lineage(doc) {
                     is_new |= source.version() > since;
                     own.extend(self.links(source).map(|link| (link, is_new)));
                 }

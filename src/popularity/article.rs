@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::Utc;
 use newsecho_core::audience::{accounts, end_of};
-use newsecho_core::matching::{self, Matcher, PrecisionInterval};
+use newsecho_core::matching::{self, PrecisionInterval};
 use newsecho_core::records::{ArticleId, Interval, MatcherId, Period, PostType};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -16,7 +16,8 @@ use super::steps::TimelineRequest;
 use super::timeline::TimelineStep;
 use super::{Popularity, sql};
 use crate::counting;
-use crate::counting::sql::Tally;
+use crate::counting::models::count_threshold;
+use crate::counting::sql::{StoryPosts, Tally};
 use crate::runtime::Result;
 
 #[derive(Serialize, ToSchema)]
@@ -25,11 +26,14 @@ pub struct ArticlePopularity {
     pub article: ArticleId,
     /// Tweets that link the article, at any time.
     pub linked: usize,
-    /// Tweets that talk about it without linking it. Null while it has no text to compare them with.
+    /// Tweets that tell or discuss its own news without linking it. Null while it has no text to compare them with.
     pub related: Option<usize>,
     /// How many of the related tweets link another registered article.
     pub related_linking_others: usize,
+    /// Linked and related.
     pub total: usize,
+    /// Tweets on the same event, but not on this article's own news. They are not in `total`.
+    pub story: usize,
     /// How many of the total have no time. They count whatever the window, and may be from another year.
     pub undated: usize,
     /// How many of the total have lost their text and author to `--expire-after`.
@@ -37,7 +41,7 @@ pub struct ArticlePopularity {
     /// Distinct accounts, among the tweets that name theirs.
     pub authors: usize,
     pub matcher: MatcherId,
-    /// From this score a tweet's text counts.
+    /// From this score a tweet counts as related. For the built-in matcher the score is `own`.
     pub count_threshold: Option<f32>,
     /// When a tweet's text can count. Undated tweets always can.
     pub window: Period,
@@ -80,6 +84,7 @@ impl Popularity {
         let (corpus, directory) = (self.tweets.corpus().await?, self.articles.directory().await?);
         let (relevant, labelled) = counting::sql::sample_labels(&self.db, article.key).await?;
         let window = scorer.models.criteria.window;
+        let story = self.story_count(StoryPosts { article: article.key, window }, request.period).await?;
         let expired = sql::expired_volume(&self.db, window).await?;
         let (interval, timeline) =
             self.timeline(request, tallies.clone(), (window, expired), corpus.clone()).await?;
@@ -104,11 +109,12 @@ impl Popularity {
                     related: (matcher.is_some() || related > 0).then_some(related),
                     related_linking_others: count(&|tally| tally.links.iter().any(is_another)),
                     total: tallies.len(),
+                    story,
                     undated: count(&|tally| tally.time.is_none()),
                     expired: count(&|tally| tally.expired),
                     authors: FxHashSet::from_iter(&accounts).len(),
                     matcher: scorer.models.active,
-                    count_threshold: matcher.map(Matcher::count_threshold),
+                    count_threshold: matcher.map(|matcher| count_threshold(scorer.models.active, matcher)),
                     window,
                     tweets_in_window: corpus.pool_size(window) + expired.tweets as usize,
                     unresolved_links: directory.unresolved_in(&corpus, window, request.period),

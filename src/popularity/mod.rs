@@ -8,32 +8,39 @@ pub mod routes;
 pub mod sentiment;
 pub mod sql;
 pub mod steps;
+pub mod stories;
 pub mod timeline;
 pub mod tweets;
 
 use std::sync::Arc;
 
 use newsecho_core::audience::Influencer;
-use newsecho_core::records::ArticleKey;
+use newsecho_core::records::{ArticleKey, Period};
 
 use self::digests::{Digests, Sentiment};
 use self::sql::Tallies;
 use crate::articles::Articles;
+use crate::counting::sql::StoryPosts;
 use crate::counting::{self, Counting};
-use crate::runtime::{Admission, Cache, Database, Kept, Result, Runtime};
+use crate::runtime::{Admission, Cache, Changes, Database, Kept, Result, Runtime};
 use crate::tweets::Tweets;
 
 /// About 100 MB.
 const CACHED_TALLIES: u64 = 1_250_000;
 
+/// With the stamp of the story's matches, and the catalog's revision.
+type StoryBasis = (StoryPosts, (i64, i64), i64);
+
 pub struct Popularity {
     db: Database,
+    changes: Changes,
     admission: Admission,
     articles: Arc<Articles>,
     tweets: Arc<Tweets>,
     counting: Arc<Counting>,
     /// By the stamp of the article's counts.
     tallies: Cache<ArticleKey, i64, Arc<Tallies>>,
+    story_counts: Cache<(ArticleKey, Period), StoryBasis, usize>,
     sharers: Digests<Vec<Influencer>>,
     sentiments: Digests<Sentiment>,
 }
@@ -47,11 +54,13 @@ impl Popularity {
     ) -> Arc<Self> {
         Arc::new(Self {
             db: runtime.db.clone(),
+            changes: runtime.changes.clone(),
             admission: runtime.admission.clone(),
             articles: articles.clone(),
             tweets: tweets.clone(),
             counting: counting.clone(),
             tallies: Cache::weighted(32, CACHED_TALLIES, |tallies| 1 + tallies.tweets.len() as u64),
+            story_counts: Cache::new(4096),
             sharers: Digests::default(),
             sentiments: Digests::default(),
         })

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
+use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::ArticleId;
+use newsecho_core::stories::StoryId;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -14,9 +16,10 @@ use super::article::ArticlePopularity;
 use super::ranking::{RankedArticle, RankingRequest};
 use super::sql::{MatchFilter, MatchOrder, Ranking};
 use super::steps::IntervalParam;
+use super::stories::Story;
 use super::tweets::CountedTweet;
 use crate::articles::params::ArticleParams;
-use crate::counting::sql::Kind;
+
 use crate::http::{Json, List, Listing, OutletParam, Path, PeriodParams, Query, Routes, Table, ZoneParam};
 use crate::runtime::Result;
 
@@ -25,6 +28,8 @@ pub fn routes() -> Routes<Popularity> {
         .routes(routes!(rank_articles))
         .routes(routes!(get_popularity))
         .routes(routes!(list_article_tweets))
+        .routes(routes!(list_stories))
+        .routes(routes!(get_story))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -95,7 +100,7 @@ async fn get_popularity(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct TweetParams {
-    /// Both by default.
+    /// `linked` and `related` by default.
     #[param(inline)]
     kind: Option<Kind>,
     /// `newest` by default.
@@ -137,9 +142,42 @@ async fn list_article_tweets(
     Query(zone): Query<ZoneParam>,
     listing: Listing,
 ) -> Result<Response> {
-    let linked = kind.map(|kind| kind == Kind::Linked);
-    let filter = MatchFilter { linked, period: period.period(&zone)?, order: sort.unwrap_or_default() };
+    let filter = MatchFilter { kind, period: period.period(&zone)?, order: sort.unwrap_or_default() };
     listing
         .respond(move |after, limit| popularity.clone().counted_tweets(id.clone(), filter, after, limit))
         .await
+}
+
+impl Table for Story {
+    const NAME: &str = "stories";
+    const COLUMNS: &[&str] = &["id", "title", "published_at", "total", "linked", "articles", "pinned"];
+}
+
+/// List the stories, the newest first
+///
+/// `/topics` ranks them.
+#[utoipa::path(get, path = "/stories", tag = "stories", params(PeriodParams, ZoneParam, Listing),
+    responses((status = 200, description = "The stories, with their tweets of the period", body = List<Story>)))]
+async fn list_stories(
+    State(popularity): State<Arc<Popularity>>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    listing: Listing,
+) -> Result<Response> {
+    let period = period.period(&zone)?;
+    listing.respond(move |after, limit| popularity.clone().stories(period, after, limit)).await
+}
+
+/// Count a story's tweets
+///
+/// The id of a story that has joined another gives that other.
+#[utoipa::path(get, path = "/stories/{id}", tag = "stories", params(("id" = i64, Path, example = 1), PeriodParams, ZoneParam),
+    responses((status = 200, description = "The story", body = Story)))]
+async fn get_story(
+    State(popularity): State<Arc<Popularity>>,
+    Path(id): Path<StoryId>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+) -> Result<Json<Story>> {
+    popularity.story(id, period.period(&zone)?).await.map(Json)
 }

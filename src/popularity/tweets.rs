@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::{ArticleId, PostType, Tweet};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Popularity;
 use super::sql::{self, ListedMatch, MatchFilter, MatchPosition};
-use crate::counting::sql::Kind;
+use crate::counting::sql::StoryPosts;
 use crate::http::Page;
 use crate::runtime::Result;
 
@@ -18,7 +19,8 @@ pub struct CountedTweet {
     pub tweet: Tweet,
     pub post_type: PostType,
     pub kind: Kind,
-    /// For a retweet, its original's. Null while the article has no text.
+    /// What it counted by, and for a retweet its original's. Null while the article has no text, and for a tweet
+    /// that only another article of the story found.
     pub score: Option<f32>,
     /// A user has labelled it relevant.
     pub marked: bool,
@@ -32,10 +34,10 @@ impl Popularity {
         after: Option<MatchPosition>,
         limit: usize,
     ) -> Result<Page<CountedTweet, MatchPosition>> {
-        let listed =
-            sql::matches(&self.db, self.articles.article(&id).await?.key, filter, after, limit).await?;
-        let item = |ListedMatch { tweet, linked, marked, score, position }| {
-            let kind = if linked { Kind::Linked } else { Kind::Related };
+        let article = self.articles.article(&id).await?;
+        let story = StoryPosts { article: article.key, window: self.articles.windows(&[&article]).await?[0] };
+        let listed = sql::matches(&self.db, story, filter, after, limit).await?;
+        let item = |ListedMatch { tweet, kind, marked, score, position }| {
             (CountedTweet { post_type: tweet.post_type(), tweet, kind, score, marked }, position)
         };
         Ok(listed.into_iter().map(item).collect())

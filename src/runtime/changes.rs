@@ -78,9 +78,16 @@ impl Changes {
         let _ = self.0.latest.subscribe().wait_for(|progress| is_reached(progress)).await;
     }
 
+    /// Returns once the articles so far are in their stories.
+    async fn grouped(&self) -> Result<Arc<Progress>> {
+        let revision = self.refresh().await?.revision;
+        self.wait_for(|now| now.oldest_regroup.is_none_or(|oldest| oldest > revision)).await;
+        Ok(self.latest())
+    }
+
     /// Returns once the counts show the tweets up to `version`, and the articles so far.
     pub async fn matched_through(&self, version: Version) -> Result<()> {
-        let revision = self.refresh().await?.revision;
+        let revision = self.grouped().await?.revision;
         self.wait_for(|now| {
             now.matched_through >= version && now.oldest_refit.is_none_or(|oldest| oldest > revision)
         })

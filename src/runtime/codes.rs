@@ -52,6 +52,8 @@ pub const UNKNOWN_UPLOAD: Code = code(404, "unknown_upload");
 
 pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 
+pub const UNKNOWN_STORY: Code = code(404, "unknown_story");
+
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");
 
 pub const UNKNOWN_ALERT: Code = code(404, "unknown_alert");

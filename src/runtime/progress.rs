@@ -12,8 +12,9 @@ const QUERY: &str = "
         SELECT min(kind) AS name FROM jobs
         UNION ALL SELECT (SELECT min(kind) FROM jobs WHERE kind > name) FROM kinds WHERE name IS NOT NULL)
     SELECT articles, tweets, version AS tweet_version, revision, revision + fits AS models_version, counts_version,
-        matched_through, reviewed_through, tweets_pending, articles_pending, failed_refits, oldest_refit,
-        date_part('epoch', now() - least(oldest_change, oldest_due)) AS lag,
+        matched_through, reviewed_through, tweets_pending, articles_pending + regroups AS articles_pending, failed_refits,
+        oldest_refit, oldest_regroup, newest_regroup,
+        date_part('epoch', now() - least(oldest_change, oldest_due, oldest_asked)) AS lag,
         date_part('epoch', clock_timestamp() - greatest(tweet_head.changed_at, catalog_head.loaded_at)) AS quiet,
         (SELECT count(*) + count(revoked_at) FROM api_keys) AS keys_version,
         (SELECT coalesce(sum(key), 0)::bigint FROM alerts WHERE enabled) AS alerts_version,
@@ -26,7 +27,10 @@ const QUERY: &str = "
                  FROM tweet_log WHERE tweet_log.version > matched_through) AS log,
         (SELECT count(due_at) AS articles_pending, count(*) - count(due_at) AS failed_refits, min(due_at) AS oldest_due,
              min(revision) FILTER (WHERE due_at IS NOT NULL) AS oldest_refit
-         FROM refits) AS refits
+         FROM refits) AS refits,
+        (SELECT count(*) AS regroups, min(revision) AS oldest_regroup, max(revision) AS newest_regroup,
+             min(asked_at) AS oldest_asked
+         FROM regroups) AS regroups
     LIMIT 1";
 
 pub struct Progress {
@@ -50,6 +54,9 @@ pub struct Progress {
     pub failed_refits: i64,
     /// The revision of the catalog that asked for it.
     pub oldest_refit: Option<i64>,
+    /// The same for the articles that wait to be grouped into stories, which comes before their refits.
+    pub oldest_regroup: Option<i64>,
+    pub newest_regroup: Option<i64>,
     /// The kinds of job of which one is due.
     pub due_jobs: Vec<String>,
     lag: Option<f64>,
@@ -58,7 +65,8 @@ pub struct Progress {
 }
 
 from_row!(Progress { articles, tweets, tweet_version, revision, models_version, counts_version, keys_version, alerts_version,
-    matched_through, reviewed_through, tweets_pending, articles_pending, failed_refits, oldest_refit, due_jobs, lag, quiet,
+    matched_through, reviewed_through, tweets_pending, articles_pending, failed_refits, oldest_refit, oldest_regroup, newest_regroup,
+    due_jobs, lag, quiet,
     read_at = |_| Ok(Instant::now()) });
 
 impl Progress {

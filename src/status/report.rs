@@ -29,7 +29,7 @@ pub struct Status {
     /// Among those that this server has indexed, leaving out any dated in the future.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub newest_tweet_at: Option<Time>,
-    /// No matching is due for anything acknowledged.
+    /// The counts are final: no matching is due for anything acknowledged, and none waits for the encoder.
     pub settled: bool,
     /// Written, but not yet matched with every article.
     pub tweets_pending: i64,
@@ -50,6 +50,7 @@ pub struct Status {
 
 impl Monitor {
     pub async fn status(&self) -> Result<Status> {
+        let awaits_encoder = self.counting.awaits_encoder();
         let (progress, slot) = (self.changes.refresh().await?, self.encoder.slot());
         let so_far = Period { from: None, to: Some(Utc::now()) };
         let obstacles = self.obstacles();
@@ -60,7 +61,7 @@ impl Monitor {
             articles: progress.articles,
             tweets: progress.tweets,
             newest_tweet_at: span(&self.tweets.index.latest().dated(so_far)).map(|(_, newest)| newest),
-            settled: progress.is_settled(),
+            settled: progress.is_settled() && !(awaits_encoder && progress.articles > 0),
             tweets_pending: progress.tweets_pending,
             articles_pending: progress.articles_pending,
             lag_seconds: progress.lag_seconds(),

@@ -7,6 +7,7 @@ use chrono_tz::Tz;
 use newsecho_core::audience::{self, Timeline};
 use newsecho_core::corpus::Corpus;
 use newsecho_core::records::{ArticleId, Buckets, Headline, Tweet};
+use newsecho_core::stories::StoryId;
 use newsecho_core::topics::{Article, Factors, Topic};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -18,6 +19,8 @@ const TERMS_IN_LABEL: usize = 4;
 #[derive(Serialize, ToSchema)]
 #[schema(as = Topic)]
 pub struct TopicItem {
+    /// Null for the method `term_graph`.
+    pub story_id: Option<StoryId>,
     /// The title of its most typical article, or else its first terms.
     #[schema(example = "Harbour ferry runs aground off Kestrel Point")]
     pub label: String,
@@ -64,6 +67,7 @@ impl TopicItem {
         let label = headlines().find_map(|headline| headline.title.clone()).or_else(named_by_terms);
         let times = tweets.iter().filter_map(|doc| doc.time()).chain(topic.expired.iter().copied());
         let item = Self {
+            story_id: topic.story,
             label: label
                 .or_else(|| headlines().next().map(|headline| headline.url.clone()))
                 .unwrap_or_default(),

@@ -44,6 +44,7 @@ impl Table for TopicItem {
         "authors",
         "interactions",
         "articles",
+        "story_id",
     ];
 }
 

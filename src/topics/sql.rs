@@ -2,7 +2,8 @@
 
 use newsecho_core::corpus::TweetKey;
 use newsecho_core::records::{ArticleKey, Period, Time};
-use newsecho_core::topics::{Article, Expired, LEAD_CHARACTERS};
+use newsecho_core::stories::{LEAD_CHARACTERS, StoryId};
+use newsecho_core::topics::{Article, Expired};
 use rustc_hash::FxHashMap;
 use sqlx::postgres::PgRow;
 use sqlx::{QueryBuilder, Result, Row};
@@ -10,6 +11,7 @@ use sqlx::{QueryBuilder, Result, Row};
 use crate::articles::sql::{ArticleFilter, HEADLINE_COLUMNS, headline, key_numbers};
 use crate::counting::sql::range_of;
 use crate::runtime::Database;
+use crate::stories::sql::decoded;
 
 /// Changes whenever any article's matches do: stamps only rise, and a lost row changes the count.
 pub async fn all_matches_stamp(db: &Database) -> Result<(i64, i64)> {
@@ -46,12 +48,16 @@ pub async fn topic_articles(db: &Database, keys: &[ArticleKey], period: Period) 
             headline: headline(&row)?,
             lead: row.try_get::<Option<_>, _>("lead")?.unwrap_or_default(),
             language: row.try_get("language")?,
+            story: row.try_get::<Option<_>, _>("story")?.map(StoryId),
+            vocabulary: decoded(&row, "vocabulary")?.unwrap_or_default(),
             tweets,
             expired,
         })
     };
     let mut query = QueryBuilder::new(format!(
-        "SELECT {HEADLINE_COLUMNS}, key, language, substr(body, 1, {LEAD_CHARACTERS}) AS lead FROM articles WHERE key = ANY("
+        "SELECT {HEADLINE_COLUMNS}, key, language, substr(body, 1, {LEAD_CHARACTERS}) AS lead, story, vocabulary
+         FROM articles LEFT JOIN (SELECT article, story, vocabulary FROM story_articles) AS grouped ON article = key
+         WHERE key = ANY("
     ));
     query.push_bind(key_numbers(keys)).push(") ORDER BY id");
     query.build().try_map(article).fetch_all(db).await

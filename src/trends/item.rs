@@ -14,7 +14,8 @@ use newsecho_core::trends::{self, Category, Evidence, Rise, Trend, Window, Wordi
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{CoveringArticle, Trends};
+use super::Trends;
+use super::coverage::CoveringArticle;
 use crate::http::Page;
 use crate::popularity::steps::TimelineRequest;
 use crate::runtime::{Error, Result};

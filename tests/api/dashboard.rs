@@ -43,7 +43,7 @@ async fn a_sparkline_spans_the_period_or_else_the_window_or_else_the_tweets() {
     app.load(&articles, &Vec::from_iter(tweets)).await;
     // A link would give the undated article a window.
     let labels = [1, 2, 3].map(|id| json!({"tweet": id.to_string(), "relevant": true}));
-    app.post("/articles/undated/labels", json!({"labels": labels})).await.expect(204);
+    app.post("/articles/undated/labels", json!({"labels": labels})).await.ok();
     app.settle().await;
 
     let sparkline = async |query: &str| {

@@ -148,7 +148,7 @@ async fn a_mark_leaves_a_post_in_its_place_and_only_featuring_moves_it() {
         chat("chat"),
     ];
     app.load(&[article()], &tweets).await;
-    app.put("/articles/tram/labels/rude", json!({"relevant": true})).await.expect(204);
+    app.put("/articles/tram/labels/rude", json!({"relevant": true})).await.ok();
     app.settle().await;
     assert!(ids(&app.get(EMBED).await.ok()).starts_with("liked kind "));
 

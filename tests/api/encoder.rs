@@ -7,7 +7,7 @@ use newsecho_core::learn::vector::dot;
 use serde_json::{Value, json};
 
 use crate::app::TestApp;
-use crate::app::story::article;
+use crate::app::story::{article, chat, tweet};
 use crate::classifiers::{examples, trained};
 
 /// The default encoder's folder.
@@ -23,7 +23,7 @@ async fn encoder_state(app: &TestApp) -> Value {
 #[ignore = "downloads the encoder"]
 async fn vectors_agree_with_those_of_onnx_runtime() {
     let folder = downloaded().await;
-    let encoder = EncoderSource::Folder(folder.into()).open(|| async {}).await.unwrap().unwrap();
+    let encoder = EncoderSource::Folder(folder.into()).open().await.unwrap().unwrap();
     for reference in serde_json::from_str::<Vec<Value>>(include_str!("reference_vectors.json")).unwrap() {
         let expected: Vec<f32> = serde_json::from_value(reference["vector"].clone()).unwrap();
         let cosine = dot(&encoder.encode(reference["text"].as_str().unwrap()).unwrap(), &expected);
@@ -134,4 +134,26 @@ async fn a_model_is_downloaded_once_into_the_hubs_layout() {
     let repository = folder.path().join("hub/models--a--b");
     assert_eq!(std::fs::read_to_string(repository.join("refs/main")).unwrap(), "c0ffee");
     assert!(repository.join("snapshots/c0ffee/onnx/model.onnx").exists());
+}
+
+#[tokio::test]
+#[ignore = "downloads the encoder"]
+async fn counts_made_on_words_are_made_again_with_the_encoder_before_they_are_settled() {
+    let mut app = TestApp::new().await;
+    app.load(
+        &[article()],
+        &[tweet("t", "Streetcar jumped the tracks on Larkspur Viaduct overnight"), chat("c")],
+    )
+    .await;
+    let request = json!({"article": "tram", "tweets": ["t"], "explain": true});
+    assert_eq!(
+        app.post("/score", request.clone()).await.ok()["scores"][0]["explanation"]["meaning"]["own"],
+        0.0
+    );
+    app.options = vec!["--encoder".into(), downloaded().await];
+    app.restart().await;
+    app.settle().await;
+    let score = &app.post("/score", request).await.ok()["scores"][0];
+    assert_ne!(score["explanation"]["meaning"]["own"], 0.0);
+    assert_eq!(app.column("/articles/tram/tweets", "score").await, [score["own"].clone()]);
 }

@@ -91,7 +91,7 @@ impl World {
                 let relevant = random.random_bool(0.5);
                 app.put(&format!("/articles/{article}/labels/{tweet}"), json!({"relevant": relevant}))
                     .await
-                    .expect(204);
+                    .ok();
                 self.marks.insert((article, tweet), relevant);
             }
             10 if has_article => {
@@ -134,15 +134,14 @@ impl World {
             let counted = app.kinds(&article.to_string()).await;
             let bar =
                 app.get(&format!("/articles/{article}/popularity")).await.ok()["count_threshold"].clone();
-            let texts: Vec<_> = self.tweets.values().map(|post| &post.text).collect();
-            let reply =
-                app.post("/score", json!({"article": article, "texts": texts, "threshold": bar})).await.ok();
+            let ids = Vec::from_iter(self.tweets.keys());
+            let reply = app.post("/score", json!({"article": article, "tweets": ids})).await.ok();
             let scores: &Vec<Value> = reply["scores"].as_array().unwrap();
             let accepted = self
                 .tweets
                 .keys()
                 .zip(scores)
-                .filter(|(_, score)| score["relevant"] == true)
+                .filter(|(_, score)| score["own"].as_f64() >= bar.as_f64())
                 .map(|(&id, _)| id)
                 .collect();
             let kinds = self

@@ -23,7 +23,10 @@ async fn an_article_can_be_scored_at_once_by_id_or_address() {
         "{reply}"
     );
     let one = app.get(&format!("/score?article=tram&text={}&threshold=1", texts[0])).await.ok();
-    assert_eq!(one["scores"], json!([{"score": reply["scores"][0]["score"], "relevant": false}]));
+    assert_eq!(
+        one["scores"],
+        json!([{"score": reply["scores"][0]["score"], "own": reply["scores"][0]["own"], "relevant": false}])
+    );
 }
 
 #[tokio::test]

@@ -133,3 +133,17 @@ async fn deleted_tweets_and_authors_leave_the_labelled_trends_the_follows_and_th
     app.post("/trends/labelled", trends).await.ok();
     assert_eq!(app.column("/trends/labelled", "tweets").await, [1, 0]);
 }
+
+#[tokio::test]
+async fn an_article_that_is_written_days_later_covers_a_trend() {
+    let app = trending().await;
+    let later = |id: &str, title: &str| json!({"id": id, "url": format!("https://a.example/{id}"), "title": title, "published_at": day(14)});
+    let articles = [
+        later("final", "Goalkeeper saves a penalty to win the football final"),
+        later("fine", "Penalty for late tax returns"),
+    ];
+    app.load(&articles, &[]).await;
+    assert_eq!(app.counted("final").await, "|");
+    let covering = &app.items("/trends").await[1]["articles"];
+    assert_eq!(Vec::from_iter(covering.as_array().unwrap().iter().map(|article| &article["id"])), ["final"]);
+}

@@ -71,6 +71,7 @@ test("marks correct the count, can be taken back, and bring the ROC curves", asy
   await expect(page.locator(".figure", { hasText: "Linked" }).locator(".value")).toHaveText(
     String(linked - 1),
   );
+  await expect(tweet("Good clear account")).toContainText("The count goes from");
   await tweet("No fuel leak").getByRole("button", { name: "Relevant", exact: true }).click();
   await expect.poll(labels).toEqual([false, true]);
 
@@ -107,4 +108,24 @@ test("topics, trends and claims each have a view and a CSV file", async ({ page,
   await page.reload();
   await expect(page.locator("tbody tr").first()).toContainText("has not been poisoned");
   expect((await savedCsv(page))[1]).toMatch(/^tap-water,/);
+});
+
+test("an editor sees an article's story, moves it, and excludes a word", async ({ page, server }) => {
+  const { story_id } = await server.api("/articles/ferry");
+  const { story, related } = await server.api("/articles/ferry/popularity");
+  const figure = (/** @type {string} */ hasText) => page.locator(".figure", { hasText }).locator(".value");
+  await page.goto("/#/articles/ferry?tab=story");
+  await expect(figure("Its story")).toHaveText(String(story));
+  await expect(page.locator(".tweet").first()).toBeVisible();
+
+  await page.getByRole("button", { name: "Not this story" }).click();
+  await expect(page.locator("aside")).toContainText("1 article, with");
+  await page.getByRole("button", { name: "Undo the move" }).click();
+  await expect.poll(async () => (await server.api("/articles/ferry")).story_id).toBe(story_id);
+
+  await page.getByText("Require or exclude words").click();
+  await page.getByLabel("Never count").fill("ferry\nKestrel Point");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(figure("Related")).not.toHaveText(String(related));
+  expect((await server.api("/articles/ferry")).exclude).toEqual(["ferry", "Kestrel Point"]);
 });

@@ -10,6 +10,7 @@ pub mod learn;
 pub mod links;
 pub mod matching;
 pub mod records;
+pub mod stories;
 pub mod text;
 pub mod topics;
 pub mod trends;

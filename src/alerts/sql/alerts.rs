@@ -29,12 +29,38 @@ pub enum Condition {
 
 column_type!(Condition);
 
+/// Whose tweets a `count` or a `speed` is of. A story's are those of all its articles, of any kind, each once.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = AlertWatch)]
+pub enum Watch {
+    #[default]
+    Articles,
+    Stories,
+}
+
+column_type!(Watch);
+
 /// It has no `Debug`, so that its secrets cannot reach a log.
 pub struct StoredAlert {
     pub key: i64,
     pub id: String,
     pub name: Option<String>,
     pub condition: Condition,
+    pub watch: Watch,
     pub threshold: i64,
     pub article: Option<i64>,
     pub article_id: Option<String>,
@@ -50,6 +76,7 @@ from_row!(StoredAlert {
     id,
     name,
     condition,
+    watch,
     threshold,
     article,
     article_id,
@@ -63,6 +90,7 @@ from_row!(StoredAlert {
 pub struct AlertDefinition<'a> {
     pub name: Option<&'a str>,
     pub condition: Condition,
+    pub watch: Watch,
     pub threshold: i64,
     pub article: Option<ArticleKey>,
     pub domain: Option<&'a str>,

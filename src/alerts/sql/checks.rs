@@ -5,7 +5,7 @@ use newsecho_core::records::Period;
 use newsecho_core::text::Term;
 use sqlx::{AssertSqlSafe, PgTransaction, QueryBuilder, Result};
 
-use super::alerts::{ALERTS, AlertDefinition, Condition, StoredAlert};
+use super::alerts::{ALERTS, AlertDefinition, Condition, StoredAlert, Watch};
 use super::deliveries::queue_messages;
 use crate::articles::sql::ArticleFilter;
 use crate::counting::sql::range_of;
@@ -49,23 +49,37 @@ pub async fn check_alert(db: &Database, key: i64) -> Result<Option<AlertCheck>> 
 }
 
 impl AlertCheck {
-    /// Notes the articles at or above the threshold, and forgets those below `floor`.
+    /// Notes the articles at or above the threshold, and forgets those below `floor`. A story has one message, on its
+    /// first article to cross, until all its articles have fallen back.
     pub async fn cross_articles(&mut self, floor: i64, announce: bool) -> Result<()> {
         let alert = &self.alert;
-        let mut query = QueryBuilder::new("WITH measured AS MATERIALIZED (SELECT key, ");
-        if alert.condition == Condition::Speed {
-            // A platform's clock may be a little ahead of ours.
-            let now = Utc::now();
-            let (from, to) =
-                range_of(Period::between(now - TimeDelta::hours(1), now + TimeDelta::minutes(1)));
-            query.push(format!(
-                "(SELECT count(*) FROM matches WHERE article = key AND at >= {from} AND at < {to})"
-            ));
-        } else {
-            query.push("linked + related");
-        }
-        query.push(format!(
-            " AS value FROM articles JOIN counts ON article = key WHERE linked + related >= {floor}"
+        // A platform's clock may be a little ahead of ours.
+        let last_hour = Period::between(Utc::now() - TimeDelta::hours(1), Utc::now() + TimeDelta::minutes(1));
+        let (from, to) =
+            range_of(if alert.condition == Condition::Speed { last_hour } else { Period::ALWAYS });
+        let during = format!("at >= '{from}' AND at < {to}");
+        let is_watched =
+            alert.article.map_or("true".into(), |article| format!("bool_or(article = {article})"));
+        let values = match (alert.watch, alert.condition) {
+            (Watch::Articles, Condition::Speed) => format!(
+                "SELECT article, (SELECT count(*) FROM matches WHERE own AND article = counts.article AND {during}) AS value
+                 FROM counts WHERE linked + related >= {floor}"
+            ),
+            (Watch::Articles, _) => format!("SELECT article, linked + related AS value FROM counts WHERE linked + related >= {floor}"),
+            (Watch::Stories, _) => format!(
+                "SELECT unnest(keys) AS article, value FROM (
+                     SELECT array_agg(article) AS keys FROM story_articles LEFT JOIN counts USING (article)
+                     GROUP BY story_articles.story HAVING sum(linked + related + counts.story) >= {floor}
+                         AND max(last_at) >= '{from}' AND {is_watched}) AS stories,
+                 LATERAL (SELECT count(DISTINCT tweet) AS value FROM matches WHERE article = ANY(keys) AND {during}) AS tweets"
+            ),
+        };
+        let mut query = QueryBuilder::new(format!(
+            "WITH measured AS MATERIALIZED (
+                 SELECT key, value, coalesce(story_articles.story, -key) AS story, coalesce(linked + related, 0) AS total
+                 FROM ({values}) AS counted JOIN articles ON key = article
+                     LEFT JOIN story_articles USING (article) LEFT JOIN counts USING (article)
+                 WHERE true"
         ));
         if let Some(article) = alert.article {
             query.push(" AND key = ").push_bind(article);
@@ -80,7 +94,12 @@ impl AlertCheck {
                  INSERT INTO crossings (alert, subject) SELECT {key}, key FROM measured WHERE value >= {threshold}
                  ON CONFLICT DO NOTHING RETURNING subject)
              INSERT INTO deliveries (alert, value, article)
-             SELECT {key}, value, key FROM crossed JOIN measured ON key = subject WHERE {announce} ORDER BY value DESC
+             SELECT {key}, value, key FROM (
+                 SELECT DISTINCT ON (story) value, key FROM crossed JOIN measured ON key = subject
+                 WHERE {announce} AND story NOT IN (
+                     SELECT story FROM crossings JOIN measured ON key = subject WHERE alert = {key} AND value >= {floor})
+                 ORDER BY story, total DESC, key) AS events
+             ORDER BY value DESC
              RETURNING number"
         ));
         let numbers = query.build_query_scalar().persistent(false).fetch_all(&mut *self.transaction).await?;
@@ -123,11 +142,12 @@ impl AlertCheck {
 /// The alert exists once the check that this returns is committed.
 pub async fn add_alert(db: &Database, alert: AlertDefinition<'_>) -> Result<AlertCheck> {
     let mut transaction = db.begin().await?;
-    let query = "INSERT INTO alerts (name, condition, threshold, article, domain, webhook, secret)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
+    let query = "INSERT INTO alerts (name, condition, threshold, article, domain, webhook, secret, watch)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
          RETURNING *, (SELECT id FROM articles WHERE key = $4) AS article_id";
     let query = sqlx::query_as(query).bind(alert.name).bind(alert.condition).bind(alert.threshold);
     let query = query.bind(alert.article.map(|key| key.0)).bind(alert.domain);
-    let alert = query.bind(alert.webhook).bind(alert.secret).fetch_one(&mut *transaction).await?;
+    let alert =
+        query.bind(alert.webhook).bind(alert.secret).bind(alert.watch).fetch_one(&mut *transaction).await?;
     Ok(AlertCheck { alert, transaction })
 }

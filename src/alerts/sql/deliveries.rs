@@ -19,7 +19,9 @@ pub const MESSAGE_JOB: JobKind = JobKind {
     grace: Duration::from_secs(3),
 };
 
-const DELIVERIES: &str = "SELECT deliveries.*, articles.id AS article_id, url, title, due_at FROM deliveries
+const DELIVERIES: &str = "SELECT deliveries.*, articles.id AS article_id, url, title, due_at,
+        (SELECT story FROM story_articles WHERE story_articles.article = deliveries.article) AS story
+    FROM deliveries
     LEFT JOIN articles ON articles.key = article LEFT JOIN jobs ON (kind, jobs.key) = ('message', number) WHERE alert = $1";
 
 pub struct StoredDelivery {
@@ -32,6 +34,7 @@ pub struct StoredDelivery {
     pub article_id: Option<String>,
     pub url: Option<String>,
     pub title: Option<String>,
+    pub story: Option<i64>,
     pub terms: Vec<i64>,
     pub sample: Vec<String>,
     pub created_at: Time,
@@ -48,6 +51,7 @@ from_row!(StoredDelivery {
     article_id,
     url,
     title,
+    story,
     terms,
     sample,
     created_at,

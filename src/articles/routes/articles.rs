@@ -84,6 +84,7 @@ impl Table for ArticleSummary {
         "text_problem",
         "category",
         "tone",
+        "story_id",
     ];
 }
 

@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use newsecho_core::classify::ArticleClasses;
 use newsecho_core::links::LinkKey;
-use newsecho_core::records::{Article, ArticleId, ArticleKey, Headline, MatcherId, Period};
+use newsecho_core::records::{Article, ArticleId, ArticleKey, EditorWords, Headline, MatcherId, Period};
+use newsecho_core::stories::StoryId;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use sqlx::postgres::PgRow;
@@ -68,6 +69,10 @@ pub fn read_article(row: &PgRow) -> Result<Article> {
         published_at: row.try_get("published_at")?,
         updated_at: row.try_get("updated_at")?,
         chosen_window: Period { from: row.try_get("window_from")?, to: row.try_get("window_to")? },
+        words: EditorWords {
+            require: row.try_get::<Option<_>, _>("require")?.unwrap_or_default(),
+            exclude: row.try_get::<Option<_>, _>("exclude")?.unwrap_or_default(),
+        },
         text_state: row.try_get::<&str, _>("text_state")?.parse().map_err(undecodable)?,
         text_problem: row.try_get("text_problem")?,
         active_matcher: row
@@ -161,6 +166,13 @@ pub async fn article_classes(
         (ArticleKey(key), ArticleClasses { category, tone: tone.and_then(|name| name.parse().ok()) })
     });
     Ok(classes.collect())
+}
+
+/// Of those that have been grouped.
+pub async fn story_ids(db: &Database, keys: &[ArticleKey]) -> Result<FxHashMap<ArticleKey, StoryId>> {
+    let query = sqlx::query_as("SELECT article, story FROM story_articles WHERE article = ANY($1)");
+    let rows = query.bind(key_numbers(keys)).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|(key, story)| (ArticleKey(key), StoryId(story))).collect())
 }
 
 /// Of the articles that have not changed since they were fitted.

@@ -17,7 +17,7 @@ pub const PAGE_JOB: JobKind = fetch_kind("page");
 
 const COLUMNS: &str =
     "key, revision, id, url, aliases, domain, title, folded_title, body, language, published_at,
-    updated_at, window_from, window_to, text_state, text_problem";
+    updated_at, window_from, window_to, text_state, text_problem, require, exclude";
 
 /// A transaction that has the catalog to itself. Dropping it undoes its changes.
 pub struct Catalog {
@@ -34,7 +34,11 @@ pub async fn catalog_history(db: &Database) -> Result<(i64, i64)> {
 
 impl Catalog {
     pub async fn open(db: &Database) -> Result<Self> {
-        let mut transaction = db.begin().await?;
+        Self::within(db.begin().await?).await
+    }
+
+    /// Goes on with a transaction that has begun.
+    pub async fn within(mut transaction: PgTransaction<'static>) -> Result<Self> {
         let query = "SELECT revision + 1, last_key FROM catalog_head FOR UPDATE";
         let (revision, last_key) = sqlx::query_as(query).fetch_one(&mut *transaction).await?;
         Ok(Self { transaction, revision, last_key, added: 0 })
@@ -79,11 +83,7 @@ impl Catalog {
     pub async fn insert_articles(&mut self, articles: &[&Article]) -> Result<()> {
         self.added += articles.len() as i64;
         self.rows("articles", articles).copy(&mut self.transaction).await?;
-        let mut refits = Rows::new("refits", "article, revision");
-        for article in articles {
-            refits.row().value(article.key.0).value(self.revision);
-        }
-        refits.copy(&mut self.transaction).await
+        self.regroup(&Vec::from_iter(articles.iter().map(|article| article.key))).await
     }
 
     pub async fn update_articles(&mut self, articles: &[&Article]) -> Result<()> {
@@ -99,7 +99,7 @@ impl Catalog {
              DROP TABLE revised"
         );
         sqlx::raw_sql(sqlx::AssertSqlSafe(update)).execute(&mut *self.transaction).await?;
-        self.recount(&articles.iter().map(|article| article.key).collect::<Vec<_>>()).await
+        self.regroup(&articles.iter().map(|article| article.key).collect::<Vec<_>>()).await
     }
 
     /// Addresses that no article has yet.
@@ -120,6 +120,7 @@ impl Catalog {
         let deleted = sqlx::query(query).bind(key_numbers(keys)).execute(&mut *self.transaction).await?;
         self.added -= deleted.rows_affected() as i64;
         self.detach_from_uploads(keys).await?;
+        self.regroup(keys).await?;
         self.recount(keys).await
     }
 
@@ -181,14 +182,27 @@ impl Catalog {
         Ok(())
     }
 
-    pub async fn recount_all(&mut self) -> Result<()> {
-        let query = "INSERT INTO refits (article, revision) SELECT key, $1 FROM articles";
+    /// Queues articles to be grouped into stories, and then to be recounted.
+    pub async fn regroup(&mut self, keys: &[ArticleKey]) -> Result<()> {
+        let query =
+            "INSERT INTO regroups (article, revision) SELECT unnest($1::bigint[]), $2 ON CONFLICT DO NOTHING";
+        sqlx::query(query)
+            .bind(key_numbers(keys))
+            .bind(self.revision)
+            .execute(&mut *self.transaction)
+            .await
+            .map(drop)
+    }
+
+    pub async fn regroup_all(&mut self) -> Result<()> {
+        let query = "INSERT INTO regroups (article, revision) SELECT key, $1 FROM articles";
         sqlx::query(query).bind(self.revision).execute(&mut *self.transaction).await.map(drop)
     }
 
     /// Queues the articles whose models another release stored in another format.
-    pub async fn recount_other_formats(&mut self, format: i64) -> Result<()> {
-        let query = "INSERT INTO refits (article, revision) SELECT article, $1 FROM fits WHERE format <> $2";
+    pub async fn regroup_other_formats(&mut self, format: i64) -> Result<()> {
+        let query =
+            "INSERT INTO regroups (article, revision) SELECT article, $1 FROM fits WHERE format <> $2";
         sqlx::query(query).bind(self.revision).bind(format).execute(&mut *self.transaction).await.map(drop)
     }
 
@@ -225,6 +239,7 @@ impl Catalog {
             row.value(&article.language).value(article.published_at).value(article.updated_at);
             row.value(article.chosen_window.from).value(article.chosen_window.to);
             row.value(<&str>::from(article.text_state)).value(&article.text_problem);
+            row.texts(&article.words.require).texts(&article.words.exclude);
         }
         rows
     }

@@ -45,8 +45,7 @@ pub fn print(dir: &Path) -> Result<()> {
 }
 
 fn by_set(cases: &[Case], settings: Settings) -> Vec<Vec<Figures>> {
-    let measure =
-        |case: &Case| Some(Figures::of(&matching::fit(&settings, &case.evidence).ok()?.matcher, case));
+    let measure = |case: &Case| Some(Figures::of(&matching::fit(&settings, &case.evidence).ok()?, case));
     cases.chunk_by(|a, b| a.set == b.set).map(|set| set.par_iter().filter_map(measure).collect()).collect()
 }
 

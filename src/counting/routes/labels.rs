@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::StatusCode;
+
 use axum::response::Response;
 use newsecho_core::records::{ArticleId, TweetId};
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::counting::Counting;
-use crate::counting::labels::{Review, Strategy};
+use crate::counting::labels::{LabelEffect, Review, Strategy};
 use crate::counting::sql::Label;
 use crate::http::{Json, List, Listing, Path, Routes, Table};
 use crate::runtime::Result;
@@ -46,27 +46,24 @@ struct Relevance {
 /// A label overrides links and matchers in the counts, survives retraining, and teaches `adaptive`.
 #[utoipa::path(put, path = "/articles/{id}/labels/{tweet}", tag = "labels", operation_id = "mark_tweet",
     params(LabelPath), request_body = Relevance,
-    responses((status = 204, description = "Labelled")))]
+    responses((status = 200, description = "What it moved", body = LabelEffect)))]
 async fn label_tweet(
     State(counting): State<Arc<Counting>>,
     Path(path): Path<LabelPath>,
     Json(label): Json<Relevance>,
-) -> Result<StatusCode> {
-    counting
-        .label(&path.id, &[Label { tweet: path.tweet, relevant: label.relevant }])
-        .await
-        .map(|()| StatusCode::NO_CONTENT)
+) -> Result<Json<LabelEffect>> {
+    counting.label(&path.id, &[Label { tweet: path.tweet, relevant: label.relevant }]).await.map(Json)
 }
 
 /// Take a label back
 #[utoipa::path(delete, path = "/articles/{id}/labels/{tweet}", tag = "labels", operation_id = "unmark_tweet",
     params(LabelPath),
-    responses((status = 204, description = "Unlabelled")))]
+    responses((status = 200, description = "What it moved", body = LabelEffect)))]
 async fn unlabel_tweet(
     State(counting): State<Arc<Counting>>,
     Path(path): Path<LabelPath>,
-) -> Result<StatusCode> {
-    counting.unlabel(&path.id, &path.tweet).await.map(|()| StatusCode::NO_CONTENT)
+) -> Result<Json<LabelEffect>> {
+    counting.unlabel(&path.id, &path.tweet).await.map(Json)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -82,13 +79,13 @@ struct Labels {
 /// If one of them is not stored, none is labelled.
 #[utoipa::path(post, path = "/articles/{id}/labels", tag = "labels", operation_id = "mark_tweets",
     params(("id" = String, Path, example = "ferry")),
-    request_body = Labels, responses((status = 204, description = "Labelled")))]
+    request_body = Labels, responses((status = 200, description = "What it moved", body = LabelEffect)))]
 async fn label_tweets(
     State(counting): State<Arc<Counting>>,
     Path(id): Path<ArticleId>,
     Json(labels): Json<Labels>,
-) -> Result<StatusCode> {
-    counting.label(&id, &labels.labels).await.map(|()| StatusCode::NO_CONTENT)
+) -> Result<Json<LabelEffect>> {
+    counting.label(&id, &labels.labels).await.map(Json)
 }
 
 impl Table for Label {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::State;
 use newsecho_core::records::MatcherId;
 use serde::{Deserialize, Serialize};
@@ -12,22 +13,43 @@ use crate::counting::Counting;
 use crate::counting::analysis::Analysis;
 use crate::counting::scorer::{ScoreRequest, Scores};
 use crate::http::{Json, Query, Routes};
-use crate::runtime::Result;
+use crate::keys::sql::Scope;
+use crate::runtime::{Error, Result, codes};
 
 pub fn routes() -> Routes<Counting> {
     Routes::new().routes(routes!(score_texts, score_text)).routes(routes!(analyze_texts))
 }
 
-/// Score texts against an article
+/// Score texts or stored tweets against an article
 ///
 /// Nothing is stored.
 #[utoipa::path(post, path = "/score", tag = "scores", request_body = ScoreRequest,
     responses((status = 200, description = "A score for each text", body = Scores)))]
 async fn score_texts(
     State(counting): State<Arc<Counting>>,
+    Extension(scope): Extension<Scope>,
     Json(request): Json<ScoreRequest>,
 ) -> Result<Json<Scores>> {
-    counting.score(request).await.map(Json)
+    // A public key is in web pages, and must not reach stored tweets.
+    if request.tweets.is_some() && scope < Scope::Read {
+        return Err(Error::new(
+            codes::INSUFFICIENT_SCOPE,
+            "scoring stored `tweets` needs a key of scope `read`",
+        ));
+    }
+    counting.score(request).await.map(|scores| for_scope(scores, scope))
+}
+
+/// A public key cannot list the articles, so it is not told of a rival either.
+fn for_scope(mut scores: Scores, scope: Scope) -> Json<Scores> {
+    if scope < Scope::Read {
+        scores
+            .scores
+            .iter_mut()
+            .filter_map(|score| score.explanation.as_mut())
+            .for_each(|parts| parts.rival = None);
+    }
+    Json(scores)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -46,7 +68,7 @@ struct OneText {
     threshold: Option<f32>,
     /// Detected when left out.
     language: Option<String>,
-    /// Give the words that made the score.
+    /// Say what made the score.
     explain: Option<bool>,
 }
 
@@ -54,14 +76,23 @@ struct OneText {
 #[utoipa::path(get, path = "/score", tag = "scores", params(OneText), responses((status = 200, description = "One score", body = Scores)))]
 async fn score_text(
     State(counting): State<Arc<Counting>>,
+    Extension(scope): Extension<Scope>,
     Query(query): Query<OneText>,
 ) -> Result<Json<Scores>> {
     let OneText { article, text, matcher, threshold, language, explain } = query;
     let explain = explain.unwrap_or_default();
     counting
-        .score(ScoreRequest { article, texts: vec![text], matcher, threshold, language, explain })
+        .score(ScoreRequest {
+            article,
+            texts: Some(vec![text]),
+            tweets: None,
+            matcher,
+            threshold,
+            language,
+            explain,
+        })
         .await
-        .map(Json)
+        .map(|scores| for_scope(scores, scope))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -52,7 +52,7 @@ pub async fn draw_sample(catalog: &mut Catalog, article: ArticleKey, size: usize
     let draw = format!(
         "INSERT INTO labels (article, tweet, sampled)
          SELECT article, tweet, true FROM matches JOIN articles ON key = article JOIN tweets ON tweets.id = tweet
-         WHERE article = $1 AND NOT linked AND tweet NOT IN (SELECT tweet FROM labels WHERE article = $1 AND sampled)
+         WHERE article = $1 AND own AND NOT linked AND tweet NOT IN (SELECT tweet FROM labels WHERE article = $1 AND sampled)
          ORDER BY random() LIMIT greatest(0, $2 - (SELECT count(*) {waiting}))
          ON CONFLICT (article, tweet) DO UPDATE SET sampled = true"
     );

@@ -2,22 +2,13 @@
 
 use newsecho_core::corpus::{AuthorKey, TweetKey};
 use newsecho_core::links::LinkKey;
+use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::{ArticleKey, Period, PostType, Time};
-use serde::{Deserialize, Serialize};
+
 use sqlx::Result;
-use utoipa::ToSchema;
 
 use crate::runtime::Database;
 use crate::runtime::database::copy::Rows;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// It links the article, or retweets a tweet that does.
-    Linked,
-    /// It talks about the article without linking it.
-    Related,
-}
 
 pub const UNDATED: i64 = i64::MIN;
 
@@ -30,14 +21,29 @@ pub struct Counts {
 pub struct Match {
     pub tweet: String,
     pub score: Option<f32>,
+    /// False if it is only on the article's story.
+    pub own: bool,
     /// It counts by a label.
     pub marked: bool,
     pub tally: Tally,
 }
 
 impl Match {
+    pub fn kind(&self) -> Kind {
+        kind_of(self.tally.linked, self.own)
+    }
+
     pub fn at(&self) -> i64 {
         self.tally.time.map_or(UNDATED, |time| time.timestamp_micros())
+    }
+}
+
+/// From the columns of `matches`.
+pub fn kind_of(linked: bool, own: bool) -> Kind {
+    match (linked, own) {
+        (true, _) => Kind::Linked,
+        (false, true) => Kind::Related,
+        (false, false) => Kind::Story,
     }
 }
 
@@ -47,16 +53,16 @@ pub type Batch<'a> = (ArticleKey, &'a [Match], Option<i64>);
 pub fn match_rows(batches: &[Batch]) -> Rows {
     let mut rows = Rows::new(
         "matches",
-        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id",
+        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id, own",
     );
     for &(article, matches, added) in batches {
-        for found @ Match { tweet, score, marked, tally } in matches {
+        for found @ Match { tweet, score, own, marked, tally } in matches {
             let links: Vec<u8> = tally.links.iter().flat_map(|link| link.0.to_be_bytes()).collect();
             let row = rows.row().value(article.0).value(found.at());
             row.value(tally.author.map(|author| author.0 as i64)).value(score).value(tally.post_type as i16);
             row.value(tally.linked).value(marked).value(tweet).value(tally.platform.as_deref());
             row.value(Some(links).filter(|links| !links.is_empty())).value(added);
-            row.value(tally.account_id.map(|account| account.0 as i64));
+            row.value(tally.account_id.map(|account| account.0 as i64)).value(own);
         }
     }
     rows

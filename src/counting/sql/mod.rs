@@ -6,6 +6,7 @@ mod matches;
 mod results;
 mod shards;
 mod specs;
+mod story_posts;
 
 pub use labels::*;
 pub use matchers::*;
@@ -13,3 +14,4 @@ pub use matches::*;
 pub use results::*;
 pub use shards::*;
 pub use specs::*;
+pub use story_posts::*;

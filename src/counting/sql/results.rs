@@ -1,5 +1,6 @@
 //! Writing what a pass over a shard found: models, matches and counts, which change together.
 
+use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::{ArticleKey, Period};
 use sqlx::{Acquire, PgConnection, Result};
 
@@ -56,10 +57,11 @@ impl Shard {
     pub async fn uncount(&mut self, tweets: &[String]) -> Result<()> {
         if !tweets.is_empty() {
             let query = "WITH gone AS (
-                     DELETE FROM matches WHERE tweet = ANY($2) AND article % 16 = $1 RETURNING article, linked)
+                     DELETE FROM matches WHERE tweet = ANY($2) AND article % 16 = $1 RETURNING article, linked, own)
                  UPDATE counts SET linked = counts.linked - less.linked, related = counts.related - less.related,
-                     stamp = DEFAULT, epoch = DEFAULT
-                 FROM (SELECT article, count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE NOT linked) AS related
+                     story = counts.story - less.story, stamp = DEFAULT, epoch = DEFAULT
+                 FROM (SELECT article, count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE own AND NOT linked) AS related,
+                         count(*) FILTER (WHERE NOT own) AS story
                      FROM gone GROUP BY article) AS less
                  WHERE counts.article = less.article";
             sqlx::query(query).bind(self.number).bind(tweets).execute(&mut *self.transaction).await?;
@@ -116,8 +118,9 @@ async fn clear(
         query.bind(keys(|outcome| matches!(outcome, ArticleResult::Deleted))).bind(articles).bind(tweets);
     // Until a tweet has expired, nothing is left.
     if query.fetch_one(&mut *connection).await? {
-        let query = "INSERT INTO counts (article, linked, related, first_at, last_at)
-             SELECT article, count(*) FILTER (WHERE linked), count(*) FILTER (WHERE NOT linked), min(at), max(at)
+        let query = "INSERT INTO counts (article, linked, related, story, first_at, last_at)
+             SELECT article, count(*) FILTER (WHERE linked), count(*) FILTER (WHERE own AND NOT linked),
+                 count(*) FILTER (WHERE NOT own), min(at), max(at)
              FROM matches WHERE article = ANY($1) GROUP BY article";
         sqlx::query(query).bind(keys(|_| true)).execute(connection).await?;
     }
@@ -153,19 +156,24 @@ async fn insert(
 }
 
 async fn add_to_counts(connection: &mut PgConnection, batches: &[Batch<'_>]) -> Result<()> {
+    let count = |kind| {
+        Vec::from_iter(
+            batches.iter().map(|batch| batch.1.iter().filter(|found| found.kind() == kind).count() as i64),
+        )
+    };
     let each =
         |figure: fn(&[Match]) -> Option<i64>| Vec::from_iter(batches.iter().map(|batch| figure(batch.1)));
-    let query = "INSERT INTO counts (article, linked, related, first_at, last_at)
-         SELECT article, linked, total - linked, first_at, last_at
-         FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[])
-             AS found (article, linked, total, first_at, last_at)
+    let query = "INSERT INTO counts (article, linked, related, story, first_at, last_at)
+         SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[])
          ON CONFLICT (article) DO UPDATE
-         SET linked = counts.linked + excluded.linked, related = counts.related + excluded.related, stamp = DEFAULT,
+         SET linked = counts.linked + excluded.linked, related = counts.related + excluded.related,
+             story = counts.story + excluded.story, stamp = DEFAULT,
              first_at = least(counts.first_at, excluded.first_at), last_at = greatest(counts.last_at, excluded.last_at)";
     sqlx::query(query)
         .bind(Vec::from_iter(batches.iter().map(|(article, ..)| article.0)))
-        .bind(each(|matches| Some(matches.iter().filter(|found| found.tally.linked).count() as i64)))
-        .bind(each(|matches| Some(matches.len() as i64)))
+        .bind(count(Kind::Linked))
+        .bind(count(Kind::Related))
+        .bind(count(Kind::Story))
         .bind(each(|matches| matches.iter().map(Match::at).min()))
         .bind(each(|matches| matches.iter().map(Match::at).max()))
         .execute(connection)

@@ -14,6 +14,8 @@ use crate::articles::sql::key_numbers;
 use crate::runtime::{Database, from_row};
 use crate::tweets::sql::{Removals, removed_between};
 
+const SHARDS: i16 = 16;
+
 /// After so many failures a refit is set aside, until the article changes or everything is rebuilt.
 const MAX_ATTEMPTS: i16 = 3;
 
@@ -49,6 +51,15 @@ pub async fn claim_shard(db: &Database, review: bool) -> Result<Option<Shard>> {
         fits_version,
         transaction,
     }))
+}
+
+/// Has every shard looked over for matchers that are due a refit. It waits for the passes that are running.
+pub async fn review_shards(db: &Database) -> Result<()> {
+    for shard in 0..SHARDS {
+        let query = "UPDATE shards SET reviewed_through = least(reviewed_through, matched_through - 1) WHERE shard = $1";
+        sqlx::query(query).bind(shard).execute(db).await?;
+    }
+    Ok(())
 }
 
 impl Shard {
@@ -108,7 +119,7 @@ impl Shard {
     }
 
     pub async fn specs(&mut self, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
-        if articles.is_empty() { Ok(Vec::new()) } else { read_specs(&mut *self.transaction, articles).await }
+        if articles.is_empty() { Ok(Vec::new()) } else { read_specs(&mut self.transaction, articles).await }
     }
 
     /// Since the shard was last matched, up to a version.

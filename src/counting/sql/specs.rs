@@ -3,16 +3,23 @@
 use newsecho_core::corpus::TweetKey;
 use newsecho_core::links::LinkKey;
 use newsecho_core::matching::Settings;
-use newsecho_core::records::{Article, ArticleKey, MatcherId, Period};
+use newsecho_core::records::{Article, ArticleId, ArticleKey, MatcherId, Period, Time};
+use newsecho_core::stories::Boilerplate;
+use rustc_hash::FxHashMap;
 use sqlx::postgres::PgRow;
-use sqlx::{FromRow, PgExecutor, Result, Row};
+use sqlx::{FromRow, PgConnection, Result, Row};
 
 use crate::articles::sql::{key_numbers, read_article};
 use crate::runtime::{Database, undecodable};
+use crate::stories::sql::read_boilerplate;
 
+#[derive(Clone)]
 pub struct Spec {
     pub article: Article,
     pub revision: i64,
+    pub boilerplate: Boilerplate,
+    /// In the order of their ids.
+    pub rivals: Vec<StoredRival>,
     /// Its own addresses, and the short links that lead to them.
     pub links: Vec<LinkKey>,
     pub labels: Vec<(TweetKey, bool)>,
@@ -20,6 +27,18 @@ pub struct Spec {
     pub matchers: Vec<(MatcherId, Settings)>,
     /// Its last fit, once some of the tweets that it rested on have expired.
     pub expiring: Option<ExpiringFit>,
+}
+
+#[derive(Clone)]
+pub struct StoredRival {
+    pub id: ArticleId,
+    pub is_same_story: bool,
+    pub published_at: Option<Time>,
+    pub language: Option<String>,
+    pub title: String,
+    /// The start of its body, and the boilerplate there.
+    pub opening: String,
+    pub boilerplate: Boilerplate,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +52,9 @@ pub struct ExpiringFit {
 
 // Most articles have no labels and no trained matchers, so those are joined, not looked up one by one.
 const QUERY: &str = "
-    SELECT articles.*, links, shorts, labelled_ids, labels, numbers, methods, trainings, thresholds, expiring.* FROM articles
+    SELECT articles.*, links, shorts, labelled_ids, labels, numbers, methods, trainings, thresholds, expiring.*,
+        boilerplate_head, boilerplate_tail
+    FROM articles LEFT JOIN story_articles ON story_articles.article = key
     JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
         AS own USING (key)
     LEFT JOIN (SELECT article AS key, array_agg(short) AS shorts FROM article_links JOIN short_links ON long = link
@@ -51,13 +72,36 @@ const QUERY: &str = "
     ) AS expiring ON fitted = key
     WHERE key = ANY($1)";
 
+const RIVALS: &str = "
+    SELECT own.article, id, key = ANY(own.siblings) AS is_same_story, articles.published_at, language,
+        coalesce(title, '') AS title, coalesce(substr(body, 1, 1000), '') AS opening, rival.boilerplate_head,
+        CASE WHEN octet_length(body) <= 1000 THEN rival.boilerplate_tail END AS boilerplate_tail
+    FROM story_articles AS own, unnest(own.rivals) AS wanted
+        JOIN articles ON key = wanted JOIN story_articles AS rival ON rival.article = wanted
+    WHERE own.article = ANY($1) ORDER BY id";
+
 pub async fn spec(db: &Database, article: ArticleKey) -> Result<Option<Spec>> {
-    Ok(read_specs(db, &[article]).await?.pop())
+    Ok(read_specs(&mut *db.begin().await?, &[article]).await?.pop())
 }
 
 /// A deleted article has none.
-pub async fn read_specs(executor: impl PgExecutor<'_>, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
-    sqlx::query_as(QUERY).bind(key_numbers(articles)).fetch_all(executor).await
+pub async fn read_specs(connection: &mut PgConnection, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
+    let mut specs: Vec<Spec> =
+        sqlx::query_as(QUERY).bind(key_numbers(articles)).fetch_all(&mut *connection).await?;
+    let mut rivals = FxHashMap::<i64, Vec<_>>::default();
+    for row in sqlx::query(RIVALS).bind(key_numbers(articles)).fetch_all(connection).await? {
+        rivals.entry(row.try_get("article")?).or_default().push(StoredRival {
+            id: ArticleId::new(row.try_get::<String, _>("id")?).map_err(undecodable)?,
+            is_same_story: row.try_get("is_same_story")?,
+            published_at: row.try_get("published_at")?,
+            language: row.try_get("language")?,
+            title: row.try_get("title")?,
+            opening: row.try_get("opening")?,
+            boilerplate: read_boilerplate(&row)?,
+        });
+    }
+    specs.iter_mut().for_each(|spec| spec.rivals = rivals.remove(&spec.article.key.0).unwrap_or_default());
+    Ok(specs)
 }
 
 impl FromRow<'_, PgRow> for Spec {
@@ -86,6 +130,8 @@ impl FromRow<'_, PgRow> for Spec {
         Ok(Self {
             article: read_article(row)?,
             revision,
+            boilerplate: read_boilerplate(row)?,
+            rivals: Vec::new(),
             expiring,
             links: links.map(|link| LinkKey(link as u64)).collect(),
             labels: labelled.zip(list(row, "labels")?).collect(),

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use chrono::TimeDelta;
 use newsecho_core::corpus::{Changes, Corpus, TweetKey, Version};
+use newsecho_core::matching::second_stage::Means;
 use newsecho_core::records::{ArticleKey, Period};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,6 +75,7 @@ pub fn judge(
     queued: &FxHashSet<ArticleKey>,
     specs: Vec<Spec>,
     live: &mut FxHashMap<ArticleKey, Models>,
+    means: Means,
 ) -> Findings {
     let specs: FxHashMap<_, _> = specs.into_iter().map(|spec| (spec.article.key, spec)).collect();
     let (mut findings, mut refitted) = (Findings::default(), FxHashSet::default());
@@ -86,7 +88,7 @@ pub fn judge(
                 live.remove(&article);
                 return Ok(Some(ArticleResult::Deleted));
             };
-            let (models, outcome) = refit(spec, delta, queued.contains(&article))?;
+            let (models, outcome) = refit(spec, delta, queued.contains(&article), means)?;
             live.insert(article, models);
             Ok(Some(outcome))
         });
@@ -99,7 +101,7 @@ pub fn judge(
         findings.stale.extend_from_slice(revisited);
         for (&article, models) in others {
             findings.attempt(article, || {
-                let mut found = models.search(scope);
+                let mut found = models.search(scope, means);
                 found.retain(|found| !context.contains(&found.tally.key));
                 Ok((!found.is_empty()).then_some(ArticleResult::Extended(found)))
             });
@@ -112,14 +114,23 @@ pub fn judge(
 
 /// Once tweets have expired, a new fit knows less than the last one did. So unless the article itself has changed,
 /// what counts goes on counting. A fit that was only asked for adds links and new tweets, and leaves the rest.
-fn refit(spec: &Spec, delta: &Delta, was_asked_for: bool) -> postcard::Result<(Models, ArticleResult)> {
-    let (mut models, mut matches) = Models::fit(spec, &delta.corpus);
+fn refit(
+    spec: &Spec,
+    delta: &Delta,
+    was_asked_for: bool,
+    means: Means,
+) -> postcard::Result<(Models, ArticleResult)> {
+    let mut models = Models::fit(spec, &delta.corpus, means);
+    let mut matches = models.search(&delta.corpus, means);
     let window = models.criteria.window;
     let standing = spec.expiring.filter(|last| last.is_current && last.window == window);
-    if let Some(last) = standing {
-        matches.retain(|found| !was_asked_for || found.tally.linked || delta.brings(found.tally.key));
-        models.total = last.total.max(matches.len());
+    if standing.is_some() {
+        matches.retain(|found| {
+            (found.own && !was_asked_for) || found.tally.linked || delta.brings(found.tally.key)
+        });
     }
+    models.total =
+        matches.iter().filter(|found| found.own).count().max(standing.map_or(0, |last| last.total));
     let fit =
         StoredFit { revision: spec.revision, format: STORED_FORMAT, models: models.to_bytes()?, window };
     Ok((

@@ -5,7 +5,11 @@ pub mod pass;
 pub mod policy;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
+
+use futures_util::FutureExt;
+use tokio::time::timeout;
 
 use self::pass::Memory;
 use self::policy::Pace;
@@ -19,14 +23,44 @@ const MAX_WORKERS: usize = 8;
 /// How often to look whether uploads have paused, or another server has finished its part.
 const WAITING_PAUSE: Duration = Duration::from_millis(10);
 
+/// The encoder loads in a second, but its first download can take minutes. Counts then start on words alone.
+const ENCODER_WAIT: Duration = Duration::from_secs(10);
+
 impl Counting {
     pub fn start_work(self: &Arc<Self>, runtime: &Runtime) {
-        let state = (self.clone(), Arc::new(Memory::default()));
+        self.awaits_encoder.store(true, Ordering::SeqCst);
+        runtime.tasks.work("refitting with the encoder", self, |_| (), Self::follow_encoder);
+        let encoder = self.encoder.clone();
+        let loaded =
+            async move { drop(timeout(ENCODER_WAIT, encoder.wait_while_loading()).await) }.boxed().shared();
+        let state = (self.clone(), Arc::new(Memory::default()), loaded);
 
         // One more than the cores, since each spends some of its time waiting for a commit.
         for _ in 0..(cores() + 1).min(MAX_WORKERS) {
-            runtime.tasks.work("matching", &state, |_| (), |(counting, memory)| counting.work(memory));
+            runtime.tasks.work(
+                "matching",
+                &state,
+                |_| (),
+                |(counting, memory, loaded)| loaded.then(|()| counting.work(memory)),
+            );
         }
+    }
+
+    /// The counts are not final while this holds.
+    pub fn awaits_encoder(&self) -> bool {
+        self.awaits_encoder.load(Ordering::SeqCst)
+    }
+
+    /// Once there is an encoder, the fits that were made without it are due again.
+    async fn follow_encoder(self: Arc<Self>) -> Result<Again> {
+        self.encoder.wait_while_loading().await;
+        self.awaits_encoder.store(self.encoder.meanings().is_some(), Ordering::SeqCst);
+        self.encoder.wait_for_meanings().await;
+        self.awaits_encoder.store(true, Ordering::SeqCst);
+        sql::review_shards(&self.db).await?;
+        self.changes.announce();
+        self.awaits_encoder.store(false, Ordering::SeqCst);
+        Ok(Again::OnChange)
     }
 
     async fn work(self: Arc<Self>, memory: Arc<Memory>) -> Result<Again> {

@@ -34,6 +34,8 @@ pub struct Memory {
 
 impl Counting {
     pub async fn pass(&self, mut shard: Shard, pace: Pace, memory: &Memory) -> Result<()> {
+        let reader = self.reader();
+        let has_encoder = reader.meanings.is_some();
         let kept =
             locked(&memory.live).remove(&shard.number).filter(|live| live.fits_version == shard.fits_version);
         let mut models = match kept {
@@ -54,20 +56,23 @@ impl Counting {
         let mut queued: FxHashSet<_> = refits.iter().map(|refit| refit.article).collect();
         let asked = refits.iter().filter(|refit| refit.due).map(|refit| refit.article);
         let counts = shard.counts().await?;
-        let mut due: Vec<_> =
-            asked.chain(outgrown(pace, &models, &queued, &delta, &counts)).take(MAX_REFITS).collect();
+        let mut due: Vec<_> = asked
+            .chain(outgrown(pace, has_encoder, &models, &queued, &delta, &counts))
+            .take(MAX_REFITS)
+            .collect();
         let (specs, unreadable) = specs(&mut shard, &due).await?;
         due.retain(|article| unreadable.iter().all(|(failed, _)| failed != article));
         let (step, asked) = (delta.clone(), queued.clone());
-        let (mut findings, models) =
-            spawn_blocking(move || (judge(&step, &due, &asked, specs, &mut models), models)).await?;
+        let work =
+            move || reader.lend(|means| (judge(&step, &due, &asked, specs, &mut models, means), models));
+        let (mut findings, models) = spawn_blocking(work).await??;
         findings.failures.extend(unreadable);
 
         let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
         let failed = record(&mut shard, findings, &refits).await?;
         queued.extend(&failed);
         let counts = if unchanged { counts } else { shard.counts().await? };
-        let reviewed = outgrown(Pace::Calm, &models, &queued, &delta, &counts).next().is_none();
+        let reviewed = outgrown(Pace::Calm, has_encoder, &models, &queued, &delta, &counts).next().is_none();
         let (number, fits_version) = (shard.number, shard.fits_version);
         shard.commit(delta.corpus.version, reviewed).await?;
         if failed.is_empty() {
@@ -124,6 +129,7 @@ async fn specs(shard: &mut Shard, articles: &[ArticleKey]) -> Result<(Vec<Spec>,
 
 fn outgrown(
     pace: Pace,
+    has_encoder: bool,
     models: &FxHashMap<ArticleKey, Models>,
     queued: &FxHashSet<ArticleKey>,
     delta: &Delta,
@@ -131,7 +137,9 @@ fn outgrown(
 ) -> impl Iterator<Item = ArticleKey> {
     let unqueued = models.iter().filter(|(article, _)| !queued.contains(article));
     let due = unqueued.filter(move |(article, models)| {
-        pace.refits(models, delta, counts.get(article).copied().unwrap_or_default())
+        let lacks_encoder =
+            has_encoder && models.second_stage.as_ref().is_some_and(|stage| stage.encoder().is_none());
+        lacks_encoder || pace.refits(models, delta, counts.get(article).copied().unwrap_or_default())
     });
     due.map(|(&article, _)| article)
 }

@@ -3,6 +3,8 @@
 //! A matcher is refitted when its evidence has changed by a fixed ratio, so the work over an article's life is
 //! linear in its tweets, and one more tweet refits nothing.
 
+use newsecho_core::matching::second_stage::history_of;
+
 use super::judge::Delta;
 use crate::counting::models::Models;
 use crate::counting::sql::Counts;
@@ -43,9 +45,9 @@ impl Pace {
     }
 
     pub fn refits(self, models: &Models, delta: &Delta, counts: Counts) -> bool {
-        let (pool_ratio, total_ratio) = match self {
-            Self::Busy => (1.0, 1.0),
-            Self::Calm => (0.03, 0.1),
+        let (pool_ratio, total_ratio, history_ratio) = match self {
+            Self::Busy => (1.0, 1.0, f64::INFINITY),
+            Self::Calm => (0.03, 0.1, 0.1),
         };
         let moved = |then: usize, now: usize, ratio: f64| now.abs_diff(then) as f64 > ratio * then as f64;
         let (corpus, window) = (&delta.corpus, models.criteria.window);
@@ -53,8 +55,10 @@ impl Pace {
         let is_expiring = delta.removals.expired_through.is_some_and(|through| window.from <= Some(through));
         let has_other_window = || models.window.period(|| models.criteria.linked_at(corpus)) != window;
         let pool_size = corpus.pool_size(window).max(if is_expiring { models.pool_size } else { 0 });
+        let history_size = history_of(corpus, window).len().max(models.history_size);
         moved(models.total, (counts.linked + counts.related) as usize, total_ratio)
             || moved(models.pool_size, pool_size, pool_ratio)
+            || moved(models.history_size, history_size, history_ratio)
             || (self == Self::Calm && !(is_expiring && window.from.is_some()) && has_other_window())
     }
 }

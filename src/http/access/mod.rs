@@ -40,6 +40,7 @@ pub async fn guard(State(access): State<Arc<Access>>, mut request: Request, next
     // Kept until the reply, as what was parsed from the body lives that long.
     let memory = BodyMemory::for_scope(scope);
     request.extensions_mut().insert(memory.clone());
+    request.extensions_mut().insert(scope);
     Ok(next.run(request).await)
 }
 

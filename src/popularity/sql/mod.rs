@@ -3,11 +3,13 @@
 mod expired;
 mod ranking;
 mod sparklines;
+mod stories;
 mod tallies;
 mod tweets;
 
 pub use expired::*;
 pub use ranking::*;
 pub use sparklines::*;
+pub use stories::*;
 pub use tallies::*;
 pub use tweets::*;

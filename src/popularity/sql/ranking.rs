@@ -47,7 +47,7 @@ pub async fn ranking(
 ) -> Result<Vec<Ranked>> {
     let [earlier, recent] = Pace::spans(end).map(|span| {
         let (from, to) = range_of(span.within(period));
-        format!("(SELECT count(*) FROM matches WHERE last_at >= {from} AND article = key AND at >= {from} AND at < {to})")
+        format!("(SELECT count(*) FROM matches WHERE last_at >= {from} AND own AND article = key AND at >= {from} AND at < {to})")
     });
     let rank = match ranking {
         Ranking::Total => "coalesce(linked + related, 0)",
@@ -91,7 +91,7 @@ fn counts_during(period: Period) -> String {
           UNION ALL
           SELECT article, part.*, last_at FROM counts,
               LATERAL (SELECT count(*) FILTER (WHERE linked), count(*) FILTER (WHERE NOT linked) FROM matches
-                  WHERE article = counts.article AND at >= {from} AND at < {to}) AS part
+                  WHERE own AND article = counts.article AND at >= {from} AND at < {to}) AS part
           WHERE first_at < {to} AND last_at >= {from} AND NOT ({is_inside})) AS counts"
     )
 }

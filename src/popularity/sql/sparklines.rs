@@ -33,9 +33,9 @@ pub async fn sparklines(
     let query = "SELECT key, first, last, step, linked, tweets
          FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS wanted (key, given_first, given_last),
          LATERAL (SELECT coalesce(given_first, min(at)) AS first, coalesce(given_last, max(at) + 1) AS last
-                  FROM matches WHERE article = key AND at > $4) AS ends,
+                  FROM matches WHERE own AND article = key AND at > $4) AS ends,
          LATERAL (SELECT (at - first) * $5 / (last - first) AS step, linked, count(*) AS tweets
-                  FROM matches WHERE article = key AND at >= first AND at < last GROUP BY 1, 2) AS steps";
+                  FROM matches WHERE own AND article = key AND at >= first AND at < last GROUP BY 1, 2) AS steps";
     let ends = |end: fn(&Period) -> Option<Time>| {
         Vec::from_iter(articles.iter().map(|(_, period)| end(period).map(|time| time.timestamp_micros())))
     };

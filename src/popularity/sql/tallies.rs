@@ -26,7 +26,7 @@ pub async fn tallies(db: &Database, article: ArticleKey, after: Option<i64>) -> 
              array_agg(author) AS authors, array_agg(account_id) AS account_ids, array_agg(expired) AS expired,
              array_agg(post_type) AS post_types,
              array_agg(platform) AS platforms, array_agg(links) AS links
-         FROM matches WHERE article = $1 AND ($2::bigint IS NULL OR added > $2)";
+         FROM matches WHERE own AND article = $1 AND ($2::bigint IS NULL OR added > $2)";
     sqlx::query_as(query).bind(article.0).bind(after).fetch_one(db).await
 }
 

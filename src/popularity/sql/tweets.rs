@@ -1,12 +1,13 @@
 //! Listing the tweets that count for an article.
 
-use newsecho_core::records::{ArticleKey, Period, Tweet};
+use newsecho_core::matching::verdict::Kind;
+use newsecho_core::records::{Period, Tweet};
 use serde::{Deserialize, Serialize};
 use sqlx::postgres::PgRow;
 use sqlx::{QueryBuilder, Result, Row};
 use utoipa::ToSchema;
 
-use crate::counting::sql::range_of;
+use crate::counting::sql::{StoryPosts, kind_of, range_of};
 use crate::runtime::Database;
 use crate::tweets::sql::{TWEET_COLUMNS, read_tweet};
 
@@ -22,7 +23,8 @@ pub enum MatchOrder {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct MatchFilter {
-    pub linked: Option<bool>,
+    /// Linked and related by default.
+    pub kind: Option<Kind>,
     pub period: Period,
     pub order: MatchOrder,
 }
@@ -33,7 +35,7 @@ pub struct MatchPosition(i64, String);
 
 pub struct ListedMatch {
     pub tweet: Tweet,
-    pub linked: bool,
+    pub kind: Kind,
     pub marked: bool,
     pub score: Option<f32>,
     pub position: MatchPosition,
@@ -41,7 +43,7 @@ pub struct ListedMatch {
 
 pub async fn matches(
     db: &Database,
-    article: ArticleKey,
+    story: StoryPosts,
     filter: MatchFilter,
     after: Option<MatchPosition>,
     limit: usize,
@@ -54,13 +56,20 @@ pub async fn matches(
     };
     let order = format!("ORDER BY rank {direction}, tweet {direction}");
     let (from, to) = range_of(filter.period);
+    let source = match filter.kind {
+        Some(Kind::Story) => story.rows(&format!("at >= '{from}' AND at < {to}")),
+        _ => "matches".into(),
+    };
     let mut query = QueryBuilder::new(format!(
-        "SELECT {TWEET_COLUMNS}, linked, marked, score, rank
-         FROM (SELECT tweet, linked, marked, score, {rank} AS rank FROM matches WHERE NOT expired AND article = "
+        "SELECT {TWEET_COLUMNS}, linked, own, marked, score, rank
+         FROM (SELECT tweet, linked, own, marked, score, {rank} AS rank FROM {source} WHERE NOT expired"
     ));
-    query.push_bind(article.0).push(" AND at >= ").push_bind(from).push(" AND at < ").push_bind(to);
-    if let Some(linked) = filter.linked {
-        query.push(" AND linked = ").push_bind(linked);
+    if filter.kind != Some(Kind::Story) {
+        query.push(" AND own AND article = ").push_bind(story.article.0);
+        query.push(" AND at >= ").push_bind(from).push(" AND at < ").push_bind(to);
+        if let Some(kind) = filter.kind {
+            query.push(" AND linked = ").push_bind(kind == Kind::Linked);
+        }
     }
     if let Some(MatchPosition(last_rank, last_tweet)) = after {
         query
@@ -76,7 +85,7 @@ pub async fn matches(
              WHERE version > (SELECT min(matched_through) FROM shards))) AS listed,
          LATERAL (SELECT * FROM tweets WHERE id = tweet OFFSET 0) AS stored {order} LIMIT {limit}"
     ));
-    query.build().try_map(|row| listed(&row)).fetch_all(db).await
+    query.build().persistent(filter.kind != Some(Kind::Story)).try_map(|row| listed(&row)).fetch_all(db).await
 }
 
 fn listed(row: &PgRow) -> sqlx::Result<ListedMatch> {
@@ -84,7 +93,7 @@ fn listed(row: &PgRow) -> sqlx::Result<ListedMatch> {
     let position = MatchPosition(row.try_get("rank")?, tweet.id.to_string());
     Ok(ListedMatch {
         tweet,
-        linked: row.try_get("linked")?,
+        kind: kind_of(row.try_get("linked")?, row.try_get("own")?),
         marked: row.try_get("marked")?,
         score: row.try_get("score")?,
         position,

@@ -17,6 +17,11 @@ pub async fn tweets(db: &Database, ids: &[&str]) -> Result<Vec<Tweet>> {
     by_ids(db, ids).await
 }
 
+/// Of those that are stored, each with its id.
+pub async fn texts(db: &Database, ids: &[&str]) -> Result<Vec<(String, String)>> {
+    sqlx::query_as("SELECT id, text FROM tweets WHERE id = ANY($1)").bind(ids).fetch_all(db).await
+}
+
 pub async fn is_stored_anywhere(db: &Database, id: &str) -> Result<bool> {
     let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = $1) OR EXISTS (SELECT FROM labelled_tweets WHERE id = $1)";
     sqlx::query_scalar(query).bind(id).fetch_one(db).await

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::{ALLOW_LOOPBACK, Hook, minutes_ago};
 use crate::app::TestApp;
-use crate::app::story::{TITLE, URL, article, link, tweet, with};
+use crate::app::story::{TITLE, URL, angle, article, link, talk, tweet, twin, with};
 
 fn links(ids: std::ops::Range<u32>) -> Vec<Value> {
     ids.map(|id| link(&id.to_string())).collect()
@@ -103,4 +103,27 @@ async fn in_slack_titles_and_posts_stay_text() {
     );
     assert_eq!([&message["mrkdwn"], &message["unfurl_links"]], [false, false]);
     assert_eq!(message["data"]["article"]["title"], "Q&A <b>");
+}
+
+#[tokio::test]
+async fn an_event_has_one_message_however_many_articles_report_it() {
+    let app = TestApp::with_options(ALLOW_LOOPBACK).await;
+    app.load(&[article(), twin()], &[]).await;
+    let articles = Hook::on(&app, json!({"condition": "count", "threshold": 3})).await;
+    let stories = Hook::on(&app, json!({"condition": "count", "threshold": 4, "watch": "stories"})).await;
+    app.load(&[], &[link("l"), talk("a"), talk("b")]).await;
+    assert_eq!((articles.messages(&app).await.len(), stories.messages(&app).await.len()), (1, 0));
+    app.load(&[angle()], &[talk("c")]).await;
+    assert_eq!(articles.messages(&app).await.len(), 1);
+    let [message] = &stories.messages(&app).await[..] else { panic!("not one message") };
+    let story = app.get("/articles/tram").await.ok()["story_id"].take();
+    assert_eq!(
+        [
+            &message["type"],
+            &message["data"]["value"],
+            &message["data"]["story_id"],
+            &message["data"]["article"]["id"]
+        ],
+        [&json!("story.count"), &json!(4), &story, &json!("tram")]
+    );
 }

@@ -44,3 +44,22 @@ pub fn with(mut record: Value, fields: Value) -> Value {
     record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     record
 }
+
+/// Another outlet's report of the same news, with the id `twin`.
+pub fn twin() -> Value {
+    let title = "Oakhaven line blocked after night tram derails on Larkspur Viaduct";
+    with(article(), json!({"id": "twin", "url": "https://wire.example/tram", "title": title}))
+}
+
+/// A side angle of the same story, with the id `crane`.
+pub fn angle() -> Value {
+    json!({"id": "crane", "url": "https://daily.example/city/crane", "published_at": day(11),
+        "title": "Haldane Cranes waives its fee for lifting the Larkspur Viaduct tram",
+        "body": "Haldane Cranes will waive its fee for lifting the derailed tram off Larkspur Viaduct. \
+            The owner of Haldane said that the invoice was torn up, since her staff ride the Oakhaven line."})
+}
+
+/// On the angle's own news.
+pub fn fee(id: &str) -> Value {
+    tweet(id, "Haldane Cranes waives its fee, invoice torn up")
+}

@@ -15,32 +15,20 @@ pub struct Figures {
     pub auc: f64,
     /// The unrelated tweets that reach the threshold.
     pub falsely_accepted: f64,
-    /// On the judged tweets, at the count threshold.
-    pub count_recall: f64,
-    pub count_precision: f64,
-    /// The unrelated tweets that reach the count threshold.
-    pub falsely_counted: f64,
 }
 
 impl Figures {
     pub fn of(matcher: &Matcher, case: &Case) -> Self {
         let scored: Vec<_> =
             case.judged.iter().map(|&(doc, relevant)| (relevant, matcher.score(doc))).collect();
-        let at = |threshold| {
-            let outcome = |&(relevant, score)| Outcome { relevant, score, accepted: score >= threshold };
-            Metrics::of(&scored.iter().map(outcome).collect::<Vec<_>>())
-        };
-        let (scoring, counting) = (at(matcher.threshold), at(matcher.count_threshold));
+        let outcome = |&(relevant, score)| Outcome { relevant, score, accepted: score >= matcher.threshold };
+        let scoring = Metrics::of(&scored.iter().map(outcome).collect::<Vec<_>>());
         let accepted = search(&matcher.model, &case.unrelated, matcher.threshold);
-        let counted = accepted.iter().filter(|hit| hit.1 >= matcher.count_threshold);
         Self {
             accuracy: scoring.balanced_accuracy,
             ideal_accuracy: scoring.ideal_accuracy,
             auc: scoring.auc,
             falsely_accepted: share(accepted.len(), case.unrelated.len()),
-            count_recall: counting.recall,
-            count_precision: counting.precision,
-            falsely_counted: share(counted.count(), case.unrelated.len()),
         }
     }
 
@@ -53,9 +41,6 @@ impl Figures {
             ideal_accuracy: mean(|one| one.ideal_accuracy),
             auc: mean(|one| one.auc),
             falsely_accepted: mean(|one| one.falsely_accepted),
-            count_recall: mean(|one| one.count_recall),
-            count_precision: mean(|one| one.count_precision),
-            falsely_counted: mean(|one| one.falsely_counted),
         })
     }
 }

@@ -54,7 +54,7 @@ impl Lesson {
                 texts.push(Text { rows: start..rows.len(), excess_length, relevant, weight });
             }
         }
-        Self { summary: table.summary(), table, texts, rows, weight: case.weight }
+        Self { summary: table.summary(), table, texts, rows, weight: case.weight * case.scenario.weight() }
     }
 
     pub fn rows(&self, text: &Text) -> impl Iterator<Item = usize> + Clone {

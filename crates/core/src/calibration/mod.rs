@@ -1,17 +1,21 @@
-//! Fitting the calibrator, and measuring any method, on a folder of labelled sets.
+//! Fitting both stages of the built-in matcher, and measuring any method, on a folder of labelled sets.
 
 mod adam;
 mod cases;
+mod catalog;
 mod figures;
 mod folder;
+mod graded;
 mod lesson;
 mod scenario;
+pub mod second_stage;
 mod story;
 mod training;
 
 pub use cases::Case;
 pub use figures::Figures;
 pub use folder::{Folder, Set};
+pub use graded::{EventPost, Grade, GradedSet};
 pub use scenario::Scenario;
 pub use story::{Article, Headline};
 
@@ -19,9 +23,9 @@ pub use crate::matching::adaptive::Calibrator;
 
 use self::lesson::Lesson;
 use self::training::Recipe;
-use crate::matching::adaptive::{self, FeedbackSet, SURE, Seed, Table};
+use crate::matching::Training;
+use crate::matching::adaptive::{FeedbackSet, SURE, Seed, Table};
 use crate::matching::search::search;
-use crate::matching::{Settings, Training};
 
 const FIRST: Recipe = Recipe { steps: 600, decay: 3e-3 };
 const SECOND: Recipe = Recipe { steps: 1500, decay: 1.5e-3 };
@@ -30,6 +34,7 @@ const SECOND: Recipe = Recipe { steps: 1500, decay: 1.5e-3 };
 pub fn calibrate(cases: &[&Case]) -> Option<Calibrator> {
     let seeded: Vec<_> = cases
         .iter()
+        .filter(|case| case.scenario.weight() > 0.0)
         .filter_map(|&case| Some((case, Seed::gather(&case.evidence, Training::Both).ok()?)))
         .collect();
     let lessons: Vec<_> = seeded.iter().map(|(case, seed)| Lesson::new(case, Table::of_seed(seed))).collect();
@@ -42,12 +47,4 @@ pub fn calibrate(cases: &[&Case]) -> Option<Calibrator> {
     });
     let second = training::fit(&with_feedback.collect::<Vec<_>>(), SECOND)?;
     Some(Calibrator { first, second })
-}
-
-impl Calibrator {
-    /// The figures of `adaptive` on one case, were this the built-in calibrator.
-    pub fn measure(&self, case: &Case) -> Option<Figures> {
-        let fit = adaptive::fit(self, &Settings::default(), &case.evidence).ok()?;
-        Some(Figures::of(&fit.matcher, case))
-    }
 }

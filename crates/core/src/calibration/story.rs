@@ -1,21 +1,44 @@
 //! An article with the tweets that were judged for it.
 
 use anyhow::{Context, Result};
-use chrono::TimeDelta;
+
 use regex::RegexBuilder;
 use serde::Deserialize;
 
 use crate::corpus::{Corpus, TweetKey};
 use crate::links::{CanonicalUrl, LinkKey};
+use crate::matching::Window;
 use crate::records::{ArticleId, Period, Time, Tweet};
+use crate::text::Language;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Article {
     pub id: ArticleId,
-    url: String,
-    title: String,
+    pub(super) url: String,
+    pub(super) title: String,
     #[serde(default)]
-    body: String,
+    pub(super) body: String,
+    pub(super) language: Option<String>,
+    pub(super) published_at: Option<Time>,
+    /// Articles with the same one are left out of a fit together.
+    #[serde(alias = "event")]
+    pub(super) story: Option<String>,
+    /// Figures are also given for each kind of article.
+    pub(super) kind: Option<String>,
+}
+
+impl Article {
+    pub(super) fn language(&self) -> Language {
+        Language::of(self.language.as_deref(), &self.title)
+    }
+
+    pub(super) fn story(&self) -> &str {
+        self.story.as_deref().unwrap_or(&self.title)
+    }
+
+    pub(super) fn window(&self) -> Period {
+        self.published_at.map_or(Period::ALWAYS, Window::around)
+    }
 }
 
 /// An article about something in the stream, whose tweets are known by a keyword.
@@ -23,13 +46,11 @@ pub struct Article {
 pub struct Headline {
     #[serde(flatten)]
     article: Article,
-    published_at: Time,
     pattern: String,
 }
 
 pub struct Story {
-    pub title: String,
-    pub body: String,
+    pub article: Article,
     pub link: LinkKey,
     /// Ascending.
     pub judged: Vec<(TweetKey, bool)>,
@@ -49,15 +70,15 @@ impl Story {
             Corpus::of_tweets(&tweets.iter().filter(is_wanted).cloned().collect::<Vec<_>>())
         };
         let (topical, focused) = (judged_as(&[true, false]), judged_as(&[true]));
-        Ok(Self { title: article.title, body: article.body, link: url.key(), judged, topical, focused })
+        Ok(Self { article, link: url.key(), judged, topical, focused })
     }
 
     /// Judges every tweet of the stream from a day before the headline to a week after.
     pub fn of_headline(headline: Headline, stream: &[Tweet]) -> Result<Self> {
-        let Headline { article, published_at, pattern } = headline;
+        let Headline { article, pattern } = headline;
         let keyword = RegexBuilder::new(&pattern).case_insensitive(true).build();
         let keyword = keyword.with_context(|| format!("the pattern of {}", article.id))?;
-        let window = Period::between(published_at - TimeDelta::days(1), published_at + TimeDelta::days(7));
+        let window = article.window();
         let week = stream.iter().filter(|tweet| tweet.created_at.is_some_and(|time| window.contains(time)));
         let judge = |tweet: &Tweet| {
             let words: Vec<_> =

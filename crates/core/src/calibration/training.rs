@@ -8,9 +8,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::adam::Adam;
 use super::lesson::Lesson;
-use crate::matching::adaptive::{Network, Pass, UNITS, Units};
+use crate::matching::adaptive::Pass;
 use crate::matching::curve::Curve;
 use crate::matching::model::sigmoid;
+use crate::matching::network::{Network, UNITS, Units, softplus};
 
 /// The q of the generalised cross-entropy (Zhang and Sabuncu, 2018). It bounds the pull of a text that no
 /// words could get right, such as "How awful!", which would otherwise lower the bar for all.
@@ -100,7 +101,8 @@ fn gradient_of_penalties(pass: &Pass, decay: f32) -> Pass {
 fn add_gradient(pass: &Pass, lesson: &Lesson, scale: f32, gradient: &mut Pass) {
     let (network, table, curve) = (&pass.network, &lesson.table, pass.curve_for(&lesson.summary));
     let activities: Vec<Units> = table.rows().map(|row| network.activities(row)).collect();
-    let weights: Vec<f32> = activities.iter().map(|activities| network.output(activities)).collect();
+    let weights: Vec<f32> =
+        activities.iter().map(|activities| softplus(network.output(activities))).collect();
     let (mut by_weight, mut by_bias, mut by_length_cost) = (vec![0.0; weights.len()], 0.0_f32, 0.0_f32);
     for text in &lesson.texts {
         let rows = lesson.rows(text);
@@ -125,6 +127,7 @@ fn add_gradient(pass: &Pass, lesson: &Lesson, scale: f32, gradient: &mut Pass) {
         *tilt = [tilt[0] + by_bias * value, tilt[1] + by_length_cost * value];
     }
     for (at, row) in table.rows().enumerate().filter(|&(at, _)| by_weight[at] != 0.0) {
-        network.differentiate(row, &activities[at], weights[at], by_weight[at], &mut gradient.network.layers);
+        let slope = by_weight[at] * (1.0 - (-weights[at]).exp());
+        network.differentiate(row, &activities[at], slope, &mut gradient.network.layers);
     }
 }

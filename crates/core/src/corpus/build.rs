@@ -57,6 +57,7 @@ impl Segment {
             short_only: Default::default(),
             by_key: by_field(|row| row.key),
             by_original: by_field(|row| row.retweet_of),
+            by_parent: by_field(Row::parent),
             by_term: invert(&draft.terms),
             by_link,
             times: Column::Heap(draft.times),

@@ -1,5 +1,6 @@
 //! What has to be judged again after some uploads and deletions.
 
+use std::iter::once;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,11 +9,11 @@ use super::snapshot::MAX_SEGMENT_DOCS;
 use super::{Corpus, Doc, Segment, TweetKey, Version};
 
 pub struct Changes {
-    /// The tweets to judge, each with the original that it retweets, so that they can be judged alone.
+    /// The tweets to judge, each with its original and its parent, so that they can be judged alone.
     pub scope: Corpus,
-    /// The ids of the older retweets among them, whose verdict may change with their original's.
+    /// The ids of the older retweets, quotes and replies among them, whose verdict may change with another's.
     pub revisited: Vec<String>,
-    /// The older originals among them, whose verdict stands.
+    /// The older originals and parents among them, whose verdict stands.
     pub context: FxHashSet<TweetKey>,
 }
 
@@ -31,7 +32,7 @@ impl Corpus {
             .sum()
     }
 
-    /// The tweets written after `since`, and the older retweets of those and of the `removed` ones.
+    /// The tweets written after `since`, and the older ones that draw on those or on the `removed` ones.
     pub fn changes(&self, since: Version, removed: &[TweetKey]) -> Changes {
         let is_new = |doc: &Doc| doc.version() > since;
         let touched = self.segments.iter().filter(|segment| *segment.versions.end() > since);
@@ -46,6 +47,9 @@ impl Corpus {
             .extend(self.segments.iter().filter(|segment| *segment.versions.start() <= since).cloned());
         let mut revisited = FxHashMap::default();
         let mut originals: Vec<TweetKey> = new().map(Doc::key).chain(removed.iter().copied()).collect();
+        let children = originals.iter().flat_map(|&parent| older.children_of(parent));
+        revisited.extend(children.filter(|doc| !is_new(doc)).map(|doc| (doc.key(), doc)));
+        originals.extend(revisited.keys());
         while let Some(original) = originals.pop() {
             for retweet in older.retweets_of(original).filter(|doc| !is_new(doc)) {
                 if revisited.insert(retweet.key(), retweet).is_none() {
@@ -54,13 +58,11 @@ impl Corpus {
             }
         }
         let mut context = FxHashMap::default();
-        for mut doc in new() {
-            while let Some(original) = older.original_of(doc).filter(|doc| !is_new(doc))
-                && !revisited.contains_key(&original.key())
-                && context.insert(original.key(), original).is_none()
-            {
-                doc = original;
-            }
+        let stands = |doc: &Doc| !is_new(doc) && !revisited.contains_key(&doc.key());
+        for doc in new().chain(revisited.values().copied()) {
+            let originals = older.lineage(doc).skip(1).take_while(stands);
+            let parents = once(doc).chain(originals.clone()).filter_map(|doc| older.parent_of(doc));
+            context.extend(originals.chain(parents.filter(stands)).map(|doc| (doc.key(), doc)));
         }
 
         let mut scope = self.emptied();

@@ -108,6 +108,11 @@ impl<'a> Doc<'a> {
         present(self.row().reply_to).map(TweetKey)
     }
 
+    /// The tweet that it quotes, or else the one that it answers.
+    pub fn parent(self) -> Option<TweetKey> {
+        present(self.row().parent()).map(TweetKey)
+    }
+
     pub fn quote_of(self) -> Option<TweetKey> {
         present(self.row().quote_of).map(TweetKey)
     }

@@ -1,14 +1,12 @@
 //! Tweets that are analysed but not yet indexed. They take a third of the room of their records.
 
-use rustc_hash::FxHashSet;
-
 use super::column::ListsBuilder;
 
 use super::segment::{ABSENT, Row, UNDATED};
 use super::{AuthorKey, Doc, TweetKey, Version};
 use crate::links::{CanonicalUrl, LinkKey};
 use crate::records::{Tweet, TweetId};
-use crate::text::{self, Term};
+use crate::text::{self, Term, distinct};
 
 #[derive(Default)]
 pub struct Draft {
@@ -110,25 +108,6 @@ impl Draft {
             addresses: ListsBuilder::with_room_for(parts.iter().map(|part| &part.addresses)),
         }
     }
-}
-
-fn distinct(mut terms: Vec<Term>) -> Vec<Term> {
-    /// Up to here, scanning is quicker than hashing.
-    const SHORT: usize = 64;
-    if terms.len() > SHORT {
-        let mut seen = FxHashSet::default();
-        terms.retain(|&term| seen.insert(term));
-        return terms;
-    }
-    let mut kept = 0;
-    for at in 0..terms.len() {
-        if !terms[..kept].contains(&terms[at]) {
-            terms.swap(kept, at);
-            kept += 1;
-        }
-    }
-    terms.truncate(kept);
-    terms
 }
 
 fn mentions(tweet: &Tweet) -> Vec<AuthorKey> {

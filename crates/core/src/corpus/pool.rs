@@ -55,7 +55,6 @@ impl<'a> Pool<'a> {
         self.slices.iter().map(|slice| slice.postings(term).len()).sum()
     }
 
-    #[cfg(test)]
     pub fn with_term(&self, term: Term) -> impl Iterator<Item = Doc<'a>> {
         self.slices.iter().flat_map(move |slice| slice.postings(term).iter().map(|&at| slice.segment.doc(at)))
     }

@@ -33,6 +33,12 @@ pub(super) struct Row {
     pub post_type: u32,
 }
 
+impl Row {
+    pub fn parent(&self) -> u64 {
+        if self.quote_of == ABSENT { self.reply_to } else { self.quote_of }
+    }
+}
+
 pub struct Segment {
     pub(super) versions: RangeInclusive<Version>,
     pub(super) undated: u32,
@@ -48,6 +54,7 @@ pub struct Segment {
     pub(super) mentions: Lists<AuthorKey>,
     pub(super) by_key: Postings,
     pub(super) by_original: Postings,
+    pub(super) by_parent: Postings,
     pub(super) by_term: Postings,
     pub(super) by_link: Postings,
     /// One for each slot of `by_link`.
@@ -104,7 +111,13 @@ impl Segment {
         for texts in [&mut self.ids, &mut self.handles, &mut self.platforms, &mut self.addresses] {
             texts.spill(scratch)?;
         }
-        for postings in [&mut self.by_key, &mut self.by_original, &mut self.by_term, &mut self.by_link] {
+        for postings in [
+            &mut self.by_key,
+            &mut self.by_original,
+            &mut self.by_parent,
+            &mut self.by_term,
+            &mut self.by_link,
+        ] {
             postings.spill(scratch)?;
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! All segments at one moment, and how the next moment's are made from them.
 
-use super::Version;
+use std::iter::successors;
 use std::sync::Arc;
 
 use super::column::Scratch;
-use super::{Doc, Pool, Segment, TweetKey};
+use super::{Doc, Pool, Segment, TweetKey, Version};
 use crate::links::LinkKey;
 use crate::records::{Period, Tweet};
 
@@ -19,6 +19,9 @@ const HEAP_DOCS: usize = 200_000;
 
 /// Every search looks each term up in each segment, so small ones merge past this many.
 const MAX_OPEN_SEGMENTS: usize = 10;
+
+/// Real chains have one step. The bound is for made-up records that retweet each other.
+const MAX_RETWEET_CHAIN: usize = 8;
 
 /// Cheap to clone.
 #[derive(Clone, Default)]
@@ -59,10 +62,26 @@ impl Corpus {
         self.find(doc.retweet_of().filter(|&original| original != doc.key())?)
     }
 
+    /// A tweet, then the stored original that it retweets, and so on.
+    pub fn lineage<'a>(&'a self, doc: Doc<'a>) -> impl Iterator<Item = Doc<'a>> + Clone {
+        successors(Some(doc), |&doc| self.original_of(doc)).take(MAX_RETWEET_CHAIN)
+    }
+
     pub fn retweets_of(&self, key: TweetKey) -> impl Iterator<Item = Doc<'_>> {
         self.segments
             .iter()
             .flat_map(move |segment| segment.by_original.docs(key.0).iter().map(|&at| segment.doc(at)))
+    }
+
+    /// The tweet that `doc` quotes or answers, if it is here.
+    pub fn parent_of(&self, doc: Doc) -> Option<Doc<'_>> {
+        self.find(doc.parent().filter(|&parent| parent != doc.key())?)
+    }
+
+    pub fn children_of(&self, key: TweetKey) -> impl Iterator<Item = Doc<'_>> {
+        self.segments
+            .iter()
+            .flat_map(move |segment| segment.by_parent.docs(key.0).iter().map(|&at| segment.doc(at)))
     }
 
     pub fn linking(&self, link: LinkKey) -> impl Iterator<Item = Doc<'_>> {

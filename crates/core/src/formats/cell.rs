@@ -134,6 +134,13 @@ pub fn links(cell: &str) -> Vec<String> {
     })
 }
 
+/// The words or phrases in a cell.
+pub fn phrases(cell: &str) -> Vec<String> {
+    let phrases = structured(cell, &[])
+        .unwrap_or_else(|| cell.split([',', ';', '|', '\n']).map(str::to_owned).collect());
+    phrases.iter().map(|phrase| phrase.trim().to_owned()).filter(|phrase| !phrase.is_empty()).collect()
+}
+
 /// The handles or hashtags in a cell, without their signs.
 pub fn names(cell: &str) -> Vec<String> {
     let names = structured(

@@ -41,6 +41,8 @@ pub enum Field {
     Body,
     Html,
     Aliases,
+    Require,
+    Exclude,
     PublishedAt,
     UpdatedAt,
     Window,

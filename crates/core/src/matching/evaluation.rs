@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::distinct::Wording;
 use super::metrics::Outcome;
+use super::second_stage::{Context, Judge, Means, SecondStage, THRESHOLDS};
 use super::{Evidence, Metrics, Settings, TooLittle, fit};
 use crate::corpus::Doc;
 
@@ -35,7 +36,12 @@ pub enum TooFewLabels {
 }
 
 /// No label is judged by a matcher that saw it, or a labelled copy of it, as a label or as a linking tweet.
-pub fn evaluate(settings: &Settings, evidence: &Evidence) -> Result<Evaluation, TooFewLabels> {
+/// With a `second_stage`, the labels are held against the chance of being on the article's own news.
+pub fn evaluate<'a>(
+    settings: &Settings,
+    evidence: &Evidence<'a>,
+    second_stage: Option<(&Context<'a>, Means)>,
+) -> Result<Evaluation, TooFewLabels> {
     let (relevant, irrelevant) = (evidence.labelled(true).count(), evidence.labelled(false).count());
     if relevant == 0 || irrelevant == 0 {
         return Err(TooFewLabels::OneSided { relevant, irrelevant });
@@ -47,11 +53,28 @@ pub fn evaluate(settings: &Settings, evidence: &Evidence) -> Result<Evaluation, 
         let mut rest = evidence.clone();
         rest.labels.retain(|(doc, _)| !hidden.contains(&doc.key()));
         rest.linking.retain(|doc| !hidden.contains(&doc.key()));
-        let matcher = fit(settings, &rest)?.matcher;
-        outcomes.extend(tested.iter().map(|&(doc, relevant)| {
-            let score = matcher.score(doc);
-            Outcome { relevant, score, accepted: score >= matcher.threshold }
-        }));
+        let matcher = fit(settings, &rest)?;
+        let docs = Vec::from_iter(tested.iter().map(|&(doc, _)| doc));
+        let (scores, threshold): (Vec<_>, _) = match second_stage {
+            Some((context, means)) => {
+                let stage = SecondStage::fit(&matcher, &rest, context, means);
+                (
+                    Judge::new(&matcher, &stage, means)
+                        .alone(&docs)
+                        .iter()
+                        .map(|chances| chances.own)
+                        .collect(),
+                    THRESHOLDS.own,
+                )
+            }
+            None => (docs.iter().map(|&doc| matcher.score(doc)).collect(), matcher.threshold),
+        };
+        let outcome = |(&(_, relevant), score): (&(Doc, bool), f32)| Outcome {
+            relevant,
+            score,
+            accepted: score >= threshold,
+        };
+        outcomes.extend(tested.iter().zip(scores).map(outcome));
     }
     Ok(Evaluation { relevant, irrelevant, folds: folds.len(), metrics: Metrics::of(&outcomes) })
 }

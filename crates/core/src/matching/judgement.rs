@@ -35,6 +35,8 @@ pub enum Caveat {
     TooShort,
     /// It is not in the article's language, so little but names can match.
     OtherLanguage,
+    /// The article's `require` or `exclude` rules it out.
+    EditorWords,
 }
 
 impl Matcher {
@@ -48,19 +50,28 @@ impl Matcher {
         };
         Judgement {
             score: self.model.score(&terms),
-            terms: explain.then(|| self.explain(text, language, &terms)),
+            terms: explain.then(|| self.explain(text, language, &terms, |term| vec![term])),
             caveat,
         }
     }
 
-    fn explain(&self, text: &str, language: Language, terms: &[Term]) -> Vec<WordWeight> {
+    /// Each word takes the weight of those of `terms` that its own term `stands_for`.
+    pub(super) fn explain(
+        &self,
+        text: &str,
+        language: Language,
+        terms: &[Term],
+        stands_for: impl Fn(Term) -> Vec<Term>,
+    ) -> Vec<WordWeight> {
         let mut unexplained: Vec<f32> =
             terms.iter().map(|&term| self.model.contribution(term, terms)).collect();
         let in_favour = unexplained.iter().filter(|&&weight| weight > 0.0).sum::<f32>();
         let total = if in_favour > 0.0 { in_favour } else { -unexplained.iter().sum::<f32>() };
         let weigh = |token: text::Token| {
-            let at = terms.binary_search(&Term::of(&token.term?)).ok()?;
-            let weight = std::mem::take(&mut unexplained[at]);
+            let places = stands_for(Term::of(&token.term?))
+                .into_iter()
+                .filter_map(|term| terms.iter().position(|&own| own == term));
+            let weight: f32 = places.map(|at| std::mem::take(&mut unexplained[at])).sum();
             (weight != 0.0).then(|| WordWeight { word: token.text, weight: weight / total })
         };
         let mut words: Vec<_> = text::tokens(text, language).into_iter().filter_map(weigh).collect();
@@ -69,10 +80,7 @@ impl Matcher {
     }
 }
 
-/// Ascending.
+/// As the index keeps them: in the order of their first use.
 pub(super) fn distinct_terms(text: &str, language: Language) -> Vec<Term> {
-    let mut terms = text::terms(text, language);
-    terms.sort_unstable();
-    terms.dedup();
-    terms
+    text::distinct(text::terms(text, language))
 }

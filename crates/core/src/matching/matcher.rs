@@ -18,13 +18,6 @@ pub struct Matcher {
     pub(crate) sources: Box<[TweetKey]>,
 }
 
-#[derive(Debug)]
-pub struct Fit<'a> {
-    pub matcher: Matcher,
-    /// What the matcher's search of the pool gives.
-    pub hits: Vec<(Doc<'a>, f32)>,
-}
-
 impl Matcher {
     /// The score from which a text is relevant. Above zero.
     pub fn threshold(&self) -> f32 {

@@ -1,9 +1,9 @@
 //! Fitting a matcher by the method that its settings name.
 
-use super::{Evidence, Fit, Method, Settings, TooLittle, adaptive, paper};
+use super::{Evidence, Matcher, Method, Settings, TooLittle, adaptive, paper};
 
 /// The same settings and the same set of tweets give the same matcher, however the tweets arrived.
-pub fn fit<'a>(settings: &Settings, evidence: &Evidence<'a>) -> Result<Fit<'a>, TooLittle> {
+pub fn fit(settings: &Settings, evidence: &Evidence) -> Result<Matcher, TooLittle> {
     match settings.method {
         Method::Adaptive => adaptive::fit(adaptive::Calibrator::built_in(), settings, evidence),
         Method::Similarity => paper::fit(paper::similarity, settings, evidence),

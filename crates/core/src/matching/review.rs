@@ -23,15 +23,30 @@ pub fn most_instructive<'a>(
     evidence: &Evidence<'a>,
     wanted: usize,
 ) -> Vec<(Doc<'a>, f32)> {
+    nearest_threshold(
+        matcher.count_threshold,
+        |bar| search(&matcher.model, &evidence.pool, bar),
+        evidence,
+        wanted,
+    )
+}
+
+/// The same by any scores. `reaching` gives the tweets that have at least some score.
+pub fn nearest_threshold<'a>(
+    threshold: f32,
+    reaching: impl Fn(f32) -> Vec<(Doc<'a>, f32)>,
+    evidence: &Evidence<'a>,
+    wanted: usize,
+) -> Vec<(Doc<'a>, f32)> {
     let mut labelled: Vec<Doc> = evidence.labels.iter().map(|label| label.0).collect();
     labelled.sort_by_key(|doc| doc.key());
     let decided: FxHashSet<_> = labelled.iter().chain(&evidence.linking).map(|doc| doc.key()).collect();
     let log_odds = |score: f32| logit(score.clamp(1e-6, 1.0 - 1e-6));
-    let distance = |score| (log_odds(score) - log_odds(matcher.count_threshold)).abs();
+    let distance = |score| (log_odds(score) - log_odds(threshold)).abs();
     let mut chosen = Vec::new();
     for depth in DEPTHS {
-        let bar = (matcher.count_threshold * depth).max(f32::MIN_POSITIVE);
-        let mut found = search(&matcher.model, &evidence.pool, bar);
+        let bar = (threshold * depth).max(f32::MIN_POSITIVE);
+        let mut found = reaching(bar);
         found.retain(|(doc, _)| !decided.contains(&doc.key()));
         // A retweet follows its original, so a label on the original settles more.
         found.sort_by_cached_key(|&(doc, score)| {

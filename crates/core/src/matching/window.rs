@@ -41,6 +41,20 @@ impl Window {
         }
     }
 
+    /// That of an article with this date and no other.
+    pub fn around(published_at: Time) -> Period {
+        around(Period::between(published_at, published_at), None)
+    }
+
+    /// When the article's news broke, if the hours since then can be held against a post. They cannot where its date is
+    /// only a guess, or where an editor or a later update has stretched its window.
+    pub fn news_time(article: &Article, window: Period) -> Option<Time> {
+        let is_usual = |&time: &Time| {
+            window.from >= Some(time - BEFORE) && window.to.is_some_and(|to| to <= time + AFTER + BEFORE)
+        };
+        article.published_at.filter(is_usual)
+    }
+
     /// `linked_at` gives the times of the tweets that link the article, and is called only if they matter.
     pub fn period(self, linked_at: impl FnOnce() -> Vec<Time>) -> Period {
         match self {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ArticleId, MatcherId, Period, Time};
+use super::{ArticleId, EditorWords, MatcherId, Period, Time};
 use crate::text::Language;
 
 /// A new article needs its `url`. In an update, a field that is left out keeps its value.
@@ -31,6 +31,12 @@ pub struct ArticleRecord {
     /// `published_at`, and seven days after the later of `published_at` and `updated_at`. With neither
     /// this nor `published_at`, the date in the address or else the first linking tweets stand in.
     pub window: Option<Period>,
+    /// Words or phrases. A post that does not link the article counts only if it has one of them. `[]` clears them.
+    #[schema(max_items = 100)]
+    pub require: Option<Vec<String>>,
+    /// Words or phrases. A post that does not link the article does not count if it has one of them.
+    #[schema(max_items = 100)]
+    pub exclude: Option<Vec<String>>,
 }
 
 /// The database's name for an article. Unlike an id, it is never used again after a deletion.
@@ -53,6 +59,8 @@ pub struct Article {
     pub updated_at: Option<Time>,
     /// The ends that the user set.
     pub chosen_window: Period,
+    #[serde(default)]
+    pub words: EditorWords,
     pub text_state: TextState,
     pub text_problem: Option<String>,
     pub active_matcher: MatcherId,

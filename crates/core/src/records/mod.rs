@@ -4,6 +4,7 @@ mod article;
 mod buckets;
 mod byline;
 pub mod collision;
+mod editor_words;
 mod example;
 mod headline;
 mod id;
@@ -25,3 +26,4 @@ pub use tweet::{Engagement, PostType, Tweet};
 
 /// A moment, always in UTC.
 pub type Time = chrono::DateTime<chrono::Utc>;
+pub use editor_words::EditorWords;

@@ -4,6 +4,7 @@
 
 mod analyzer;
 mod cache;
+mod calendar;
 mod casing;
 mod characters;
 mod detection;
@@ -27,13 +28,14 @@ mod word;
 mod written;
 
 pub use analyzer::{Token, for_each_term, hashtag_words, language_and_terms, terms, tokens};
+pub use calendar::is_calendar_word;
 pub use casing::{fold, lowercase};
 pub use frequencies::frequency;
 pub use language::Language;
 pub use scanner::Origin;
 pub use sentence::sentences;
 pub use tags::{is_in_tag, tags};
-pub use term::Term;
+pub use term::{Term, distinct};
 
 /// Raised whenever some text would get other terms, so that what was fitted on the old ones is fitted again.
 pub const ANALYZER_VERSION: u32 = 2;

@@ -2,10 +2,8 @@
 
 use crate::corpus::TweetKey;
 use crate::records::{Headline, Time};
+use crate::stories::{StoryId, Vocabulary};
 use crate::text::Language;
-
-/// News says what happened first. What follows is background, which unrelated stories share.
-pub const LEAD_CHARACTERS: usize = 2000;
 
 #[derive(Debug, Clone)]
 pub struct Article {
@@ -14,7 +12,10 @@ pub struct Article {
     pub lead: String,
     /// As given, not as detected.
     pub language: Option<String>,
-    /// Those counted for it, linked or related.
+    /// `None` until it is grouped.
+    pub story: Option<StoryId>,
+    pub vocabulary: Vocabulary,
+    /// Those that it found on its story, of any kind.
     pub tweets: Vec<TweetKey>,
     /// Those of them that have expired, which the index no longer has.
     pub expired: Vec<Expired>,

@@ -2,15 +2,13 @@
 
 mod article;
 mod cooccurrence;
-mod linkage;
-mod neighbours;
-mod profile;
+
 mod ranking;
 mod stories;
 mod term_graph;
 mod text_rank;
 
-pub use article::{Article, Expired, LEAD_CHARACTERS};
+pub use article::{Article, Expired};
 pub use ranking::{Factor, Factors, Topic, ranked};
 
 use serde::Deserialize;
@@ -18,6 +16,7 @@ use utoipa::ToSchema;
 
 use crate::corpus::{Corpus, TweetKey};
 use crate::records::Period;
+use crate::stories::StoryId;
 use crate::text::Term;
 
 /// How many terms describe a topic.
@@ -27,7 +26,7 @@ const TERMS_SHOWN: usize = 8;
 #[serde(rename_all = "snake_case")]
 #[schema(as = TopicMethod)]
 pub enum Method {
-    /// Articles grouped by their text, their time and the tweets that they share.
+    /// The stored stories.
     #[default]
     Stories,
     /// Clusters of the articles' key terms that tweets use together.
@@ -36,6 +35,7 @@ pub enum Method {
 
 /// What a method finds. Articles are given by their positions.
 struct Group {
+    story: Option<StoryId>,
     /// The most typical first.
     articles: Vec<usize>,
     /// The most telling first, each with an article that has it.
@@ -48,7 +48,7 @@ struct Group {
 pub fn find(method: Method, articles: &[Article], corpus: &Corpus, period: Period) -> Vec<Topic> {
     let tweets = corpus.during(period);
     let groups = match method {
-        Method::Stories => stories::group(articles, corpus),
+        Method::Stories => stories::group(articles),
         Method::TermGraph => term_graph::group(articles, &tweets),
     };
     ranking::measure(groups, articles, &tweets, corpus)

@@ -9,6 +9,7 @@ use super::{Article, Expired, Group};
 use crate::audience::{Spellings, count_authors, docs, interactions_among, is_interaction};
 use crate::corpus::{Corpus, Pool, TweetKey};
 use crate::records::Time;
+use crate::stories::StoryId;
 use crate::text::Term;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -62,6 +63,8 @@ impl Factors {
 
 #[derive(Debug)]
 pub struct Topic {
+    /// `None` unless it is a story.
+    pub story: Option<StoryId>,
     /// By their positions, the most typical first.
     pub articles: Vec<usize>,
     /// Each once.
@@ -118,6 +121,7 @@ pub(super) fn measure(
         let expired = expired.iter().map(|tweet| tweet.time).collect();
         let factors = Factors::new([group.articles.len(), authors, interactions], wholes);
         Topic {
+            story: group.story,
             articles: group.articles,
             terms: group.terms,
             tweets,

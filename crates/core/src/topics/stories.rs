@@ -1,23 +1,25 @@
-//! The default method: articles grouped by their text, their time and the tweets that they share.
+//! The default method: each story is a topic.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::profile::Profile;
-use super::{Article, Group, TERMS_SHOWN, linkage};
+use super::{Article, Group, TERMS_SHOWN};
 use crate::audience::heaviest;
-use crate::corpus::Corpus;
+use crate::stories::Profile;
 use crate::text::Term;
 
-pub fn group(articles: &[Article], corpus: &Corpus) -> Vec<Group> {
-    let mut by_time: Vec<_> = Profile::of_each(articles, corpus).into_iter().enumerate().collect();
-    by_time.sort_by_key(|&(at, _)| articles[at].headline.published_at);
-    let (positions, profiles): (Vec<usize>, Vec<Profile>) = by_time.into_iter().unzip();
-    let times: Vec<_> = positions.iter().map(|&at| articles[at].headline.published_at).collect();
-    let members =
-        |story: Vec<usize>| story.into_iter().map(|at| (positions[at], &profiles[at])).collect::<Vec<_>>();
-    linkage::cluster(&profiles, &times).into_iter().map(|story| describe(&members(story), articles)).collect()
+pub fn group(articles: &[Article]) -> Vec<Group> {
+    let profiles = Profile::of_each(&Vec::from_iter(articles.iter().map(|article| &article.vocabulary)));
+    let mut stories = BTreeMap::<_, Vec<_>>::new();
+    for (at, (article, profile)) in articles.iter().zip(&profiles).enumerate() {
+        // One that is not grouped yet stands alone.
+        stories.entry(article.story.ok_or(at)).or_default().push((at, profile));
+    }
+    let mut stories = Vec::from_iter(stories.into_values());
+    stories.sort_by_key(|members| members[0].0);
+    stories.iter().map(|members| describe(members, articles)).collect()
 }
 
 fn describe(members: &[(usize, &Profile)], articles: &[Article]) -> Group {
@@ -30,8 +32,9 @@ fn describe(members: &[(usize, &Profile)], articles: &[Article]) -> Group {
             profile.terms.iter().map(|(term, weight)| weight * (totals[term].0 - weight)).sum();
         ((Reverse(articles[at].tweets.len()), at), likeness_to_others)
     });
+    let story = articles[members[0].0].story;
     let articles = heaviest(typical, members.len()).into_iter().map(|((_, at), _)| at).collect();
     let terms =
         heaviest(totals.into_iter().map(|(term, (total, holder))| ((term, holder), total)), TERMS_SHOWN);
-    Group { articles, terms: terms.into_iter().map(|(term, _)| term).collect(), tweets: Vec::new() }
+    Group { story, articles, terms: terms.into_iter().map(|(term, _)| term).collect(), tweets: Vec::new() }
 }

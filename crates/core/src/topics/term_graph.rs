@@ -31,7 +31,7 @@ pub fn group(articles: &[Article], tweets: &Pool) -> Vec<Group> {
         cluster.sort_unstable();
         cluster.iter().for_each(|node| cluster_of[node.index()] = Some(groups.len()));
         let terms = cluster.iter().take(TERMS_SHOWN).map(|node| terms[node.index()]).collect();
-        groups.push(Group { articles: Vec::new(), terms, tweets: Vec::new() });
+        groups.push(Group { story: None, articles: Vec::new(), terms, tweets: Vec::new() });
     }
     add_articles(&mut groups, &keys, |term| cluster_of[*nodes.get(&term)?]);
     add_tweets(&mut groups, tweets, &nodes, &graph, &cluster_of);

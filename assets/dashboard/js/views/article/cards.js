@@ -2,7 +2,7 @@
 
 import { call, Problem } from "../../api.js";
 import { h } from "../../dom.js";
-import { counted, score } from "../../format.js";
+import { counted, number, score } from "../../format.js";
 import { attempt, outcome } from "../../parts/forms.js";
 import { byline, note } from "../../parts/page.js";
 import { markedText, tweetByline } from "../../parts/tweet.js";
@@ -25,7 +25,7 @@ export async function tweetCards(article, tweets) {
     // A mark on an original reaches its retweets. Without the original, each needs its own.
     const targets = tweet.retweet_of ? group : [tweet];
     if (!tweet.text) return h("li", "tweet", note("This tweet has expired."), markButtons(article, targets));
-    const value = tweet.score ?? scores[at]?.score;
+    const value = tweet.score ?? scores[at]?.own;
     const facts = byline(
       value !== undefined && `Score ${score(value)}`,
       retweets.length > 0 && `with ${counted(retweets.length, "retweet")}`,
@@ -91,19 +91,22 @@ function markButtons(id, tweets, facts) {
   };
 
   async function toggle(/** @type {boolean} */ relevant) {
+    const effects = [];
     if (mark === relevant) {
-      await Promise.all(
-        tweets.map((tweet) =>
-          call("delete", "/articles/{id}/labels/{tweet}", { path: { id, tweet: tweet.id } }),
-        ),
-      );
+      for (const tweet of tweets) {
+        effects.push(
+          await call("delete", "/articles/{id}/labels/{tweet}", { path: { id, tweet: tweet.id } }),
+        );
+      }
     } else {
       const labels = tweets.map((tweet) => ({ tweet: tweet.id, relevant }));
-      await call("post", "/articles/{id}/labels", { path: { id }, body: { labels } });
+      effects.push(await call("post", "/articles/{id}/labels", { path: { id }, body: { labels } }));
     }
     mark = mark === relevant ? undefined : relevant;
     showMark();
     expectChange();
+    const [before, after] = [effects[0].total_before, effects[effects.length - 1].total];
+    return before !== after && note(`The count goes from ${number(before)} to ${number(after)}.`);
   }
 
   showMark();

@@ -9,6 +9,7 @@ export function counts({
   total,
   linked,
   related,
+  story,
   authors,
   tweets_in_window,
   precision,
@@ -29,7 +30,8 @@ export function counts({
     "figures",
     figure("Tweets", number(total), ofTotal.filter(Boolean).join(", ")),
     figure(key("linked"), number(linked), "link the article"),
-    figure(key("related"), number(related), checked || "talk about it, with no link"),
+    figure(key("related"), number(related), checked || "are on its own news, with no link"),
+    figure("Its story", number(story), "more are on the same event"),
     figure("Authors", number(authors), "different accounts"),
     figure("Busiest 60 minutes", number(peak_per_hour), `${number(tweets_per_hour)} an hour lately`),
   );

@@ -15,10 +15,17 @@ import { matchers } from "./matchers.js";
 const PAGE = 30;
 const ORDERS = Object.entries({ "": "Best match", newest: "Newest", oldest: "Oldest" });
 
+const NOTHING = {
+  linked: "No tweet links this article.",
+  related: "No tweet was found that talks about this article without a link.",
+  story: "No other tweet was found on this article’s story.",
+};
+
 /** @type {Record<string, [title: string, load: (id: string) => Promise<import("../../dom.js").Content>]>} */
 const TABS = {
   related: ["Related", (id) => counted(id, "related")],
   linked: ["Linked", (id) => counted(id, "linked")],
+  story: ["Story", (id) => counted(id, "story")],
   review: ["Review", (id) => toReview(id, "instructive")],
   check: ["Spot check", (id) => toReview(id, "random")],
   marked: ["Marked", marked],
@@ -42,7 +49,7 @@ export function evidence(id) {
   const order = filterBar([choice("Order", "sort", ORDERS)], () => panel.reload());
   function showChosen() {
     for (const link of links) link.ariaCurrent = link.dataset.tab === chosen() ? "true" : null;
-    order.hidden = !["related", "linked"].includes(chosen());
+    order.hidden = !["related", "linked", "story"].includes(chosen());
   }
   showChosen();
   const tabs = h("div", "tabs", h("nav", { "aria-label": "Tweets and matchers" }, links), order);
@@ -51,7 +58,7 @@ export function evidence(id) {
 
 /**
  * @param {string} id
- * @param {"linked" | "related"} kind
+ * @param {keyof typeof NOTHING} kind
  */
 async function counted(id, kind) {
   const query = { ...periodQuery(), kind, sort: settings().sort ?? "score" };
@@ -64,10 +71,7 @@ async function counted(id, kind) {
         tweets.map((tweet) => ({ ...tweet, relevant: tweet.marked || undefined })),
       ),
     into: h("ol", "tweets"),
-    ifEmpty:
-      kind === "linked"
-        ? "No tweet links this article."
-        : "No tweet was found that talks about this article without a link.",
+    ifEmpty: NOTHING[kind],
   });
   const hint = note("The highlighted words made the match. Your marks correct the count.");
   return [h("div", "toolbar", hint, csvLink("/articles/{id}/tweets", { path: { id }, query })), list];

@@ -9,6 +9,7 @@ import { audience } from "./audience.js";
 import { counts } from "./counts.js";
 import { evidence } from "./evidence.js";
 import { scoreBox } from "./score.js";
+import { storyBox, wordsBox } from "./story.js";
 import { timeline } from "./timeline.js";
 
 /** @param {string} id */
@@ -34,7 +35,12 @@ export async function articleView(id) {
     h("div", "article-head", title, filterBar([periodFields()], reload)),
     textNotice(article),
     overview,
-    h("div", "columns", tweets.element, h("aside", "sections", scoreBox(id), readers)),
+    h(
+      "div",
+      "columns",
+      tweets.element,
+      h("aside", "sections", scoreBox(id), storyBox(id), wordsBox(article), readers),
+    ),
   ];
 }
 

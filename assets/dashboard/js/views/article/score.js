@@ -10,6 +10,7 @@ import { markedText } from "../../parts/tweet.js";
 const CAVEATS = {
   too_short: "It has too few words for a low score to mean much.",
   other_language: "It is not in the article’s language, so little but names can match.",
+  editor_words: "The article’s required or excluded words rule it out.",
 };
 
 /** @param {string} article */
@@ -22,7 +23,7 @@ export function scoreBox(article) {
       const { scores, threshold } = await call("post", "/score", {
         body: { article, texts: [text], explain: true },
       });
-      const [{ score: value, relevant, terms, caveat }] = scores;
+      const [{ score: value, own, relevant, terms, caveat }] = scores;
       return [
         h(
           "p",
@@ -31,6 +32,7 @@ export function scoreBox(article) {
           `Scores ${score(value)}, and needs ${score(threshold)}`,
         ),
         markedText(text, terms),
+        relevant && note(`That is for the story. For this article’s own news it scores ${score(own)}.`),
         !relevant && caveat && note(CAVEATS[caveat]),
       ];
     },

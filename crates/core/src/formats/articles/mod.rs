@@ -36,6 +36,8 @@ impl Record for ArticleRecord {
         ),
         (Field::Html, "html rawhtml"),
         (Field::Aliases, "aliases"),
+        (Field::Require, "require"),
+        (Field::Exclude, "exclude"),
         (Field::Language, "language lang dil"),
         (
             Field::PublishedAt,
@@ -76,6 +78,8 @@ impl Record for ArticleRecord {
             published_at: conventions.time(row, Field::PublishedAt, None)?,
             updated_at: conventions.time(row, Field::UpdatedAt, None)?,
             window: window(row, conventions)?,
+            require: row.list(Field::Require)?.map(cell::phrases),
+            exclude: row.list(Field::Exclude)?.map(cell::phrases),
         };
         if article.url.is_none() && article.id.is_none() {
             let detail = "the record has no `url`; if it goes by another name, add `?columns=url:NAME`";

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::candidate::Candidate;
-use super::features::features;
 use super::prominence::{insistence, prominence};
 use super::seed::Seed;
+use crate::matching::features::features;
 use crate::text::Term;
 
 /// The built-in frequencies count for as much as a pool of this many tweets.

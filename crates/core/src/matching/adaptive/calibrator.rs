@@ -5,20 +5,16 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Network, Table, Units};
+use super::Table;
 use crate::matching::curve::Curve;
 use crate::matching::model::{Model, Rule};
+use crate::matching::network::{Network, Units, softplus};
 use crate::matching::profile::Profile;
+use crate::matching::stored_weights::{UnfitWeights, by_names, checksum, line_by_line};
 
 const BUILT_IN: &str = include_str!("../../../assets/matching/calibrator.json");
 
-pub const CALIBRATOR_CHECKSUM: u32 = {
-    let (mut sum, mut rest) = (0_u32, BUILT_IN.as_bytes());
-    while let [byte, tail @ ..] = rest {
-        (sum, rest) = (sum.wrapping_mul(31).wrapping_add(*byte as u32), tail);
-    }
-    sum
-};
+pub const CALIBRATOR_CHECKSUM: u32 = checksum(BUILT_IN);
 
 /// A lighter term could tip hardly any text, and would cost every search a look-up.
 const LEAST_WEIGHT: f32 = 0.05;
@@ -59,16 +55,6 @@ struct StoredInput {
     tilt: [f32; 2],
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum UnfitWeights {
-    #[error(transparent)]
-    Layout(#[from] serde_json::Error),
-    #[error("there are no weights for the input `{0}`: run `newsecho calibrate`")]
-    Missing(&'static str),
-    #[error("there are weights for `{0}`, which is no input: run `newsecho calibrate`")]
-    Unknown(String),
-}
-
 impl Calibrator {
     pub fn built_in() -> &'static Self {
         static PARSED: LazyLock<Calibrator> = LazyLock::new(|| {
@@ -87,29 +73,18 @@ impl Calibrator {
         })
     }
 
-    /// With a line for each input, so that a change reads well in a diff.
     pub fn to_json(&self) -> serde_json::Result<String> {
         let first = self.first.store(&Table::seed_columns());
-        let json = serde_json::to_string(&StoredCalibrator {
-            first,
-            second: self.second.store(&Table::feedback_columns()),
-        })?;
-        Ok(json.replace("]},", "]},\n").replace("\"inputs\":{", "\"inputs\":{\n") + "\n")
+        line_by_line(&StoredCalibrator { first, second: self.second.store(&Table::feedback_columns()) })
     }
 }
 
 impl StoredPass {
-    fn load(mut self, columns: &[&'static str]) -> Result<Pass, UnfitWeights> {
-        let (mut layers, mut tilts) = (vec![self.output], Vec::new());
-        for &name in columns {
-            let input = self.inputs.remove(name).ok_or(UnfitWeights::Missing(name))?;
-            layers.push(input.units);
-            tilts.push(input.tilt);
-        }
-        match self.inputs.pop_first() {
-            Some((name, _)) => Err(UnfitWeights::Unknown(name)),
-            None => Ok(Pass { network: Network { layers }, curve: self.curve, tilts }),
-        }
+    fn load(self, columns: &[&'static str]) -> Result<Pass, UnfitWeights> {
+        let inputs = by_names(self.inputs, columns)?;
+        let layers = [self.output].into_iter().chain(inputs.iter().map(|input| input.units)).collect();
+        let tilts = inputs.iter().map(|input| input.tilt).collect();
+        Ok(Pass { network: Network { layers }, curve: self.curve, tilts })
     }
 }
 
@@ -131,8 +106,10 @@ impl Pass {
     }
 
     pub fn model(&self, table: &Table) -> Model {
-        let weights =
-            table.rows().zip(&table.handicaps).map(|(row, handicap)| self.network.weigh(row) - handicap);
+        let weights = table
+            .rows()
+            .zip(&table.handicaps)
+            .map(|(row, handicap)| softplus(self.network.apply(row)) - handicap);
         let weights = table.terms.iter().copied().zip(weights);
         Model {
             profile: Profile::new(weights.filter(|&(_, weight)| weight.abs() >= LEAST_WEIGHT)),

@@ -1,7 +1,7 @@
 //! A term that may enter a profile, with how common it is.
 
-use super::uses::Uses;
 use crate::corpus::Pool;
+use crate::matching::uses::Uses;
 use crate::text::{self, Language, Term};
 
 const WORDS_PER_TWEET: f32 = 15.0;

@@ -8,13 +8,13 @@ use super::prominence::{insistence, unit};
 use super::seed::Seed;
 use super::term_counts::{AllCounts, TermCounts};
 use super::term_feedback::TermFeedback;
-use super::uses::Uses;
 use crate::corpus::Doc;
 use crate::learn::vector::dot;
 use crate::matching::Evidence;
 use crate::matching::distinct::{self, DistinctTweets};
 use crate::matching::model::{Model, Rule};
 use crate::matching::search::search;
+use crate::matching::uses::Uses;
 
 /// A feedback set needs this many distinct tweets of this score. Fewer teach little, and feedback is the costly step.
 const FEWEST_SURE: usize = 3;

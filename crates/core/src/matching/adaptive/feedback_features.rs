@@ -1,10 +1,10 @@
 //! The calibrator's inputs that come from the feedback set. Every feature is scaled to lie near -2..2.
 
 use super::article_features::ArticleTerms;
-use super::features::features;
 use super::feedback::FeedbackSet;
 use super::prominence::unit;
 use super::term_feedback::TermFeedback;
+use crate::matching::features::features;
 
 /// The calibrator has seen no feedback set that is a smaller share of its pool, and must not guess beyond it.
 const LEAST_SHARE: f32 = 2e-5;

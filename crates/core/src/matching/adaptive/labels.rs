@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::network::softplus;
 use crate::corpus::Doc;
 use crate::learn;
 use crate::matching::curve::Curve;
 use crate::matching::model::{Model, Rule, sigmoid};
+use crate::matching::network::softplus;
 use crate::matching::profile::Profile;
 use crate::matching::{Evidence, distinct};
 use crate::text::Term;

@@ -9,39 +9,34 @@ mod article_features;
 mod calibrator;
 mod candidate;
 mod count_threshold;
-mod features;
+
 mod feedback;
 mod feedback_features;
 mod labels;
-mod network;
+
 mod prominence;
 mod seed;
 mod table;
 mod term_counts;
 mod term_feedback;
-mod uses;
 
 pub use calibrator::{CALIBRATOR_CHECKSUM, Calibrator, Pass};
 pub use feedback::{FeedbackSet, SURE};
-pub use network::{Network, UNITS, Units};
+
 pub use seed::Seed;
 pub use table::Table;
 
 use super::matcher::keys;
 use super::search::search;
-use super::{Evidence, Fit, Matcher, Settings, TooLittle};
+use super::{Evidence, Matcher, Settings, TooLittle};
 
 /// The calibrator's scores are probabilities, so this means the same for every article.
 const THRESHOLD: f32 = 0.5;
 
-pub fn fit<'a>(
-    calibrator: &Calibrator,
-    settings: &Settings,
-    evidence: &Evidence<'a>,
-) -> Result<Fit<'a>, TooLittle> {
+pub fn fit(calibrator: &Calibrator, settings: &Settings, evidence: &Evidence) -> Result<Matcher, TooLittle> {
     let seed = Seed::gather(evidence, settings.training)?;
     let first = calibrator.first.model(&Table::of_seed(&seed));
-    let mut sure = search(&first, &evidence.pool, SURE);
+    let sure = search(&first, &evidence.pool, SURE);
     let feedback = FeedbackSet::gather(&seed, &first, &sure, evidence);
     let model = match &feedback {
         Some(feedback) => calibrator.second.model(&Table::of_feedback(&seed, feedback)),
@@ -51,18 +46,9 @@ pub fn fit<'a>(
 
     let threshold = settings.threshold_or(THRESHOLD);
     let count_threshold = count_threshold::of(threshold, &seed, feedback.as_ref());
-    // Most articles have no feedback set, and for them one search serves.
-    let hits = if feedback.is_none() && labelled.is_empty() && count_threshold >= SURE {
-        sure.retain(|&(_, score)| score >= count_threshold);
-        sure
-    } else {
-        search(&model, &evidence.pool, count_threshold)
-    };
 
     let found = feedback.into_iter().flat_map(|feedback| feedback.sources);
     let sources = keys(seed.linking.iter().copied().chain(found).chain(labelled));
     let training_size = sources.len() as u32 + u32::from(seed.has_text);
-    let matcher =
-        Matcher { model, language: evidence.language, threshold, count_threshold, training_size, sources };
-    Ok(Fit { matcher, hits })
+    Ok(Matcher { model, language: evidence.language, threshold, count_threshold, training_size, sources })
 }

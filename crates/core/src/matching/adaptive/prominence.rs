@@ -1,8 +1,8 @@
 //! How much of an article each of its terms is.
 
 use super::candidate::Candidate;
-use super::uses::Uses;
 use crate::learn::vector::normalize;
+use crate::matching::uses::Uses;
 
 /// From this many distinct linking tweets on, they weigh as much as the title.
 const FULL_LINKING: f32 = 3.0;

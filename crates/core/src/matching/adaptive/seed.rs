@@ -2,8 +2,8 @@
 
 use super::candidate::Candidate;
 use super::prominence::prominence;
-use super::uses;
 use crate::corpus::Doc;
+use crate::matching::uses;
 use crate::matching::{Evidence, TooLittle, Training, distinct};
 
 const MOST_TERMS: usize = 120;

@@ -18,24 +18,23 @@ pub use svm::svm;
 
 use self::examples::Examples;
 use super::model::Model;
-use super::{Evidence, Fit, Matcher, Settings, TooLittle};
+use super::{Evidence, Matcher, Settings, TooLittle};
 
-pub fn fit<'a>(
+pub fn fit(
     method: fn(&Examples) -> Model,
     settings: &Settings,
-    evidence: &Evidence<'a>,
-) -> Result<Fit<'a>, TooLittle> {
+    evidence: &Evidence,
+) -> Result<Matcher, TooLittle> {
     let examples = Examples::gather(evidence, settings.training)?;
     let model = method(&examples);
     let defaults = background::thresholds(&model, evidence.language);
     let threshold = settings.threshold_or(defaults.scoring);
-    let matcher = Matcher {
+    Ok(Matcher {
         model,
         language: evidence.language,
         threshold,
         count_threshold: settings.threshold_or(defaults.counting),
         training_size: examples.rows.len() as u32,
         sources: examples.sources,
-    };
-    Ok(Fit { hits: matcher.search(&evidence.pool), matcher })
+    })
 }

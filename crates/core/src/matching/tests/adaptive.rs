@@ -8,7 +8,7 @@ fn knows(matcher: &Matcher, term: &str) -> bool {
 #[test]
 fn the_story_is_counted_and_other_talk_is_not() {
     let corpus = Corpus::of_tweets(&all_tweets());
-    let found = ids(&fit(&Settings::default(), &evidence(&corpus)).unwrap().hits);
+    let found = ids(&fit(&Settings::default(), &evidence(&corpus)).unwrap().search(&evidence(&corpus).pool));
     assert_eq!(found.iter().filter(|id| id.starts_with("story")).count(), ON_THE_STORY.len());
     assert!(!found.iter().any(|id| id.starts_with("other")), "{found:?}");
 }
@@ -75,7 +75,7 @@ fn a_bigger_story_that_shares_a_few_words_is_not_counted() {
         )
     });
     let corpus = Corpus::of_tweets(&all_tweets().into_iter().chain(strike).collect::<Vec<_>>());
-    let found = ids(&fit(&Settings::default(), &evidence(&corpus)).unwrap().hits);
+    let found = ids(&fit(&Settings::default(), &evidence(&corpus)).unwrap().search(&evidence(&corpus).pool));
     assert!(found.contains(&"story0"));
     assert!(found.iter().all(|id| id.starts_with("story") || id.starts_with("link")), "{found:?}");
 }
@@ -117,7 +117,7 @@ fn a_short_or_foreign_text_gets_a_caveat() {
 fn training_on_tweets_leaves_the_article_out_and_needs_some() {
     let settings = Settings { training: Training::Tweets, ..Settings::default() };
     let (linked, empty) = (Corpus::of_tweets(&numbered("link", &LINKING)), Corpus::default());
-    let matcher = fit(&settings, &evidence(&linked)).unwrap().matcher;
+    let matcher = fit(&settings, &evidence(&linked)).unwrap();
     assert!(knows(&matcher, "marigold") && !knows(&matcher, "fog"));
     assert!(fit(&settings, &evidence(&empty)).unwrap_err().to_string().contains("upload more tweets"));
 }

@@ -6,14 +6,14 @@ use super::*;
 use crate::corpus::Segment;
 
 /// Texts of words drawn from the story and the other talk.
-fn texts() -> impl Strategy<Value = Vec<String>> {
+pub fn texts() -> impl Strategy<Value = Vec<String>> {
     let words =
         [TITLE, BODY].into_iter().chain(ON_THE_STORY).chain(OTHER_TALK).flat_map(str::split_whitespace);
     let text = prop::collection::vec(prop::sample::select(words.collect::<Vec<_>>()), 1..30);
     prop::collection::vec(text.prop_map(|words| words.join(" ")), 0..150)
 }
 
-fn with_texts(texts: &[String]) -> Vec<Tweet> {
+pub fn with_texts(texts: &[String]) -> Vec<Tweet> {
     let random = texts.iter().enumerate().map(|(number, text)| Tweet {
         author: Some(format!("author{}", number % 40)),
         ..tweet(format!("random{number}"), text)
@@ -21,13 +21,13 @@ fn with_texts(texts: &[String]) -> Vec<Tweet> {
     all_tweets().into_iter().chain(random).collect()
 }
 
-fn in_segments(tweets: &[Tweet], size: usize) -> Corpus {
+pub fn in_segments(tweets: &[Tweet], size: usize) -> Corpus {
     let mut corpus = Corpus::default();
     tweets.chunks(size).for_each(|part| corpus.add(Segment::of_tweets(part.iter().map(|tweet| (tweet, 0)))));
     corpus
 }
 
-fn labelled_evidence(corpus: &Corpus, labels: bool) -> Evidence<'_> {
+pub fn labelled_evidence(corpus: &Corpus, labels: bool) -> Evidence<'_> {
     let mut evidence = evidence(corpus);
     let labelled = evidence.pool.docs().filter(|doc| labels && doc.id().ends_with('1'));
     evidence.labels = labelled.map(|doc| (doc, doc.id().starts_with("story"))).collect();
@@ -51,7 +51,8 @@ proptest! {
     ) {
         let corpus = in_segments(&with_texts(&texts), segment_size);
         let evidence = labelled_evidence(&corpus, labels);
-        let Fit { matcher, hits } = fit(&Settings { threshold, ..by(method) }, &evidence).unwrap();
+        let matcher = fit(&Settings { threshold, ..by(method) }, &evidence).unwrap();
+        let hits = matcher.search(&evidence.pool);
         let scored = evidence.pool.docs().map(|doc| (doc, matcher.score(doc)));
         let counted: Vec<_> = scored.filter(|&(_, score)| score >= matcher.count_threshold()).collect();
         prop_assert_eq!(ids(&hits), ids(&counted));
@@ -65,7 +66,7 @@ proptest! {
         let at_once = Corpus::of_tweets(&tweets);
         tweets.reverse();
         let in_parts = in_segments(&tweets, size);
-        let fitted = |corpus| fit(&by(method), &labelled_evidence(corpus, labels)).unwrap().matcher;
+        let fitted = |corpus| fit(&by(method), &labelled_evidence(corpus, labels)).unwrap();
         prop_assert_eq!(fitted(&at_once), fitted(&in_parts));
     }
 
@@ -73,7 +74,7 @@ proptest! {
     fn a_stored_matcher_judges_a_text_as_it_scored_its_tweet(texts in texts(), method in methods()) {
         let tweets = with_texts(&texts);
         let corpus = Corpus::of_tweets(&tweets);
-        let matcher = fit(&by(method), &evidence(&corpus)).unwrap().matcher;
+        let matcher = fit(&by(method), &evidence(&corpus)).unwrap();
         let restored: Matcher = postcard::from_bytes(&postcard::to_stdvec(&matcher).unwrap()).unwrap();
         for tweet in &tweets {
             let judged = score(&restored, &tweet.text);
@@ -87,7 +88,7 @@ proptest! {
 fn every_method_accepts_the_story_and_refuses_other_talk() {
     let corpus = Corpus::of_tweets(&all_tweets());
     for method in Method::iter() {
-        let matcher = fit(&by(method), &evidence(&corpus)).unwrap().matcher;
+        let matcher = fit(&by(method), &evidence(&corpus)).unwrap();
         assert!(
             score(&matcher, "Ferry Marigold aground, passengers rescued") >= matcher.threshold(),
             "{method}"
@@ -103,8 +104,7 @@ fn every_method_accepts_the_story_and_refuses_other_talk() {
 fn no_threshold_lets_in_a_text_that_shares_no_term() {
     let corpus = Corpus::of_tweets(&all_tweets());
     for method in Method::iter() {
-        let matcher =
-            fit(&Settings { threshold: Some(0.0), ..by(method) }, &evidence(&corpus)).unwrap().matcher;
+        let matcher = fit(&Settings { threshold: Some(0.0), ..by(method) }, &evidence(&corpus)).unwrap();
         assert_eq!(score(&matcher, "Lovely soup for lunch"), 0.0, "{method}");
         assert!(matcher.threshold() > 0.0, "{method}");
     }

@@ -43,7 +43,8 @@ fn evaluation_does_not_let_a_label_or_its_copy_vouch_for_itself() {
     let copy = tweet("link-copy", OTHER_TALK[0]);
     let corpus = Corpus::of_tweets(&[all_tweets(), vec![copy]].concat());
     let evidence = labelled(&corpus, &["story0", "story1", "other0", "link-copy"], &["other1", "other3"]);
-    let Evaluation { relevant, irrelevant, metrics, .. } = evaluate(&Settings::default(), &evidence).unwrap();
+    let Evaluation { relevant, irrelevant, metrics, .. } =
+        evaluate(&Settings::default(), &evidence, None).unwrap();
     assert_eq!((relevant, irrelevant), (4, 2));
     assert_eq!((metrics.recall, metrics.precision), (0.5, 1.0));
 }
@@ -51,7 +52,7 @@ fn evaluation_does_not_let_a_label_or_its_copy_vouch_for_itself() {
 #[test]
 fn evaluation_needs_labels_of_both_kinds() {
     let corpus = corpus();
-    let refused = evaluate(&Settings::default(), &labelled(&corpus, &["story0"], &[]));
+    let refused = evaluate(&Settings::default(), &labelled(&corpus, &["story0"], &[]), None);
     assert_eq!(refused, Err(TooFewLabels::OneSided { relevant: 1, irrelevant: 0 }));
 }
 

@@ -4,6 +4,7 @@ mod adaptive;
 mod invariants;
 mod labels;
 mod paper;
+mod second_stage;
 
 use super::*;
 use crate::corpus::{Corpus, Doc, TweetKey};
@@ -71,7 +72,7 @@ fn by(method: Method) -> Settings {
 }
 
 fn adaptive_matcher(evidence: &Evidence) -> Matcher {
-    fit(&Settings::default(), evidence).unwrap().matcher
+    fit(&Settings::default(), evidence).unwrap()
 }
 
 fn score(matcher: &Matcher, text: &str) -> f32 {

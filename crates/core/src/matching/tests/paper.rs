@@ -6,7 +6,7 @@ const SENTENCES: &str = "Ferry fog. Ferry rocks. Ferry crew. Fog horn. Ferry roc
 
 fn matcher(method: Method) -> Matcher {
     let corpus = Corpus::default();
-    fit(&by(method), &Evidence { title: "", body: SENTENCES, ..evidence(&corpus) }).unwrap().matcher
+    fit(&by(method), &Evidence { title: "", body: SENTENCES, ..evidence(&corpus) }).unwrap()
 }
 
 #[track_caller]

@@ -1,10 +1,11 @@
-//! Declaring the calibrator's inputs.
+//! Declaring a network's inputs.
 
 /// Declares a struct of `f32` fields, with the list of their names and their values in the same order.
 macro_rules! features {
     ($(#[$doc:meta])* pub struct $name:ident { $($(#[$field_doc:meta])* $field:ident: f32,)* }) => {
         $(#[$doc])*
-        pub struct $name { $($(#[$field_doc])* $field: f32,)* }
+        #[derive(Clone, Copy, Default)]
+        pub struct $name { $($(#[$field_doc])* pub $field: f32,)* }
 
         impl $name {
             pub const NAMES: &[&str] = &[$(stringify!($field)),*];

@@ -1,4 +1,4 @@
-//! From a term's features to its weight: a linear model, beside a small hidden layer.
+//! From named inputs to one number: a linear model, beside a small hidden layer.
 
 /// Few enough for the processor's registers. The first is the linear model.
 pub const UNITS: usize = 16;
@@ -12,8 +12,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// Above zero.
-    pub fn weigh(&self, features: &[f32]) -> f32 {
+    pub fn apply(&self, features: &[f32]) -> f32 {
         self.output(&self.activities(features))
     }
 
@@ -30,20 +29,12 @@ impl Network {
 
     #[inline]
     pub fn output(&self, activities: &Units) -> f32 {
-        softplus(activities.iter().zip(self.layers[0]).map(|(activity, weight)| activity * weight).sum())
+        activities.iter().zip(self.layers[0]).map(|(activity, weight)| activity * weight).sum()
     }
 
-    /// Adds to `gradient` that of `slope` times `weight`, which these features gave through these activities.
+    /// Adds to `gradient` that of `slope` times the output, which these features gave through these activities.
     #[inline]
-    pub fn differentiate(
-        &self,
-        features: &[f32],
-        activities: &Units,
-        weight: f32,
-        slope: f32,
-        gradient: &mut [Units],
-    ) {
-        let slope = slope * (1.0 - (-weight).exp());
+    pub fn differentiate(&self, features: &[f32], activities: &Units, slope: f32, gradient: &mut [Units]) {
         let mut steepness = activities.map(|activity| f32::from(activity > 0.0));
         steepness[0] = 1.0;
         let slopes: Units = std::array::from_fn(|unit| slope * self.layers[0][unit] * steepness[unit]);

@@ -6,12 +6,12 @@ use chrono::TimeDelta;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::neighbours::likely_pairs;
 use super::profile::Profile;
 use crate::records::Time;
+use crate::text::Term;
 
 /// One pair of news articles in a hundred, drawn at random, is this alike.
-const CHANCE_LIKENESS: f32 = 0.08;
+const CHANCE_LIKENESS: f32 = 0.1;
 
 /// Each tenfold rarer chance adds about this much.
 const TENFOLD_STEP: f32 = 0.1;
@@ -30,16 +30,16 @@ const ROUNDS: usize = 3;
 struct Story {
     members: Vec<usize>,
     /// Of its members' profiles. The mean likeness of two stories' articles is then one dot product.
-    sum: FxHashMap<u64, f32>,
+    sum: FxHashMap<Term, f32>,
     span: Option<(Time, Time)>,
     /// How many articles are near enough in time to resemble one of its own by chance.
-    rivals: usize,
+    peers: usize,
 }
 
 impl Story {
     fn likeness(&self, other: &Self) -> f32 {
         let (small, large) = if self.sum.len() < other.sum.len() { (self, other) } else { (other, self) };
-        let shared = small.sum.iter().filter_map(|(feature, weight)| Some(weight * large.sum.get(feature)?));
+        let shared = small.sum.iter().filter_map(|(term, weight)| Some(weight * large.sum.get(term)?));
         let (mut dot, mut two_heaviest) = (0.0_f32, [0.0_f32; 2]);
         for part in shared {
             dot += part;
@@ -51,9 +51,9 @@ impl Story {
         dot / self.pairs(other) * (-half_lives).exp2()
     }
 
-    /// Two lone articles must be more alike than the luckiest of their rivals. Luck averages out over many pairs.
+    /// Two lone articles must be more alike than the luckiest of their peers. Luck averages out over many pairs.
     fn likeness_needed(&self, other: &Self) -> f32 {
-        let tenfolds = (self.rivals.max(other.rivals) as f32 / 100.0).log10().max(0.0);
+        let tenfolds = (self.peers.max(other.peers) as f32 / 100.0).log10().max(0.0);
         CHANCE_LIKENESS + TENFOLD_STEP * tenfolds / self.pairs(other).sqrt()
     }
 
@@ -63,32 +63,39 @@ impl Story {
 
     fn join(self, other: Self) -> Self {
         let (small, mut large) = if self.sum.len() < other.sum.len() { (self, other) } else { (other, self) };
-        small.sum.into_iter().for_each(|(feature, weight)| *large.sum.entry(feature).or_default() += weight);
+        small.sum.into_iter().for_each(|(term, weight)| *large.sum.entry(term).or_default() += weight);
         large.members.extend(small.members);
         large.span = small.span.into_iter().chain(large.span).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        large.rivals = large.rivals.max(small.rivals);
+        large.peers = large.peers.max(small.peers);
         large
     }
 }
 
-/// Groups of positions. `times` has one for each profile, and is sorted.
-pub fn cluster(profiles: &[Profile], times: &[Option<Time>]) -> Vec<Vec<usize>> {
-    let lone = |(at, (profile, &time)): (usize, (&Profile, &Option<Time>))| Story {
+/// Groups the `wanted` positions, which are ascending, by those of `pairs` that lie among them.
+/// `times` has one for each profile, and is sorted.
+pub fn cluster(
+    wanted: &[usize],
+    pairs: impl Iterator<Item = (usize, usize)>,
+    profiles: &[Profile],
+    times: &[Option<Time>],
+) -> Vec<Vec<usize>> {
+    let lone = |&at: &usize| Story {
         members: vec![at],
-        sum: profile.features().collect(),
-        span: time.map(|time| (time, time)),
-        rivals: rivals(time, times),
+        sum: profiles[at].terms.iter().copied().collect(),
+        span: times[at].map(|time| (time, time)),
+        peers: peers(times[at], times),
     };
-    let mut stories: Vec<Story> = profiles.iter().zip(times).enumerate().map(lone).collect();
+    let mut stories: Vec<Story> = wanted.iter().map(lone).collect();
     let mut roots = UnionFind::new(stories.len());
-    let pairs = likely_pairs(profiles);
+    let place = |at: usize| wanted.binary_search(&at).ok();
+    let pairs = Vec::from_iter(pairs.filter_map(|(a, b)| place(a).zip(place(b))));
     for _ in 0..ROUNDS {
         join_best_first(&pairs, &mut stories, &mut roots);
     }
     stories.into_iter().map(|story| story.members).filter(|members| !members.is_empty()).collect()
 }
 
-fn rivals(time: Option<Time>, times: &[Option<Time>]) -> usize {
+fn peers(time: Option<Time>, times: &[Option<Time>]) -> usize {
     let Some(time) = time else { return times.len() };
     let before =
         |limit: TimeDelta| times.partition_point(|other| other.is_none_or(|other| other - time < limit));

@@ -1,0 +1,97 @@
+//! The encoder's vectors for posts and articles. Each is worked out once, for all the articles that need it.
+
+use std::sync::Arc;
+
+use quick_cache::sync::Cache;
+use rustc_hash::FxHashMap;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::vector::Vector;
+use crate::corpus::{Doc, TweetKey, Version};
+use crate::learn::encoder::{Encoder, EncoderId};
+use crate::text::Language;
+
+/// About 50 MB.
+const CACHED: usize = 100_000;
+
+/// Gives the texts of posts, in order. `None` stands for one that is gone.
+pub type Texts<'a> = &'a (dyn Fn(&[Doc]) -> Vec<Option<String>> + Sync);
+
+type Encode = dyn Fn(&[&str]) -> Vec<Option<Vec<f32>>> + Send + Sync;
+
+pub struct Meanings {
+    pub encoder: EncoderId,
+    encode: Box<Encode>,
+    by_text: Cache<u64, Arc<Vector>>,
+    by_post: Cache<(TweetKey, Version), Arc<Vector>>,
+}
+
+impl Meanings {
+    pub fn of(encoder: Arc<Encoder>) -> Self {
+        Self::new(encoder.id(), move |texts| {
+            let english = Vec::from_iter(texts.iter().map(|&text| (text, Language::English)));
+            // A thread of rayon's would take on other work while it waits for the encoder's, until its stack is full.
+            let embed = || Encoder::embed_if_any(Some(&encoder), &english).ok();
+            let found =
+                std::thread::scope(|scope| scope.spawn(embed).join().ok().flatten()).unwrap_or_default();
+            found.into_iter().map(|embedding| Some(embedding?.vector)).collect()
+        })
+    }
+
+    pub fn new(
+        encoder: EncoderId,
+        encode: impl Fn(&[&str]) -> Vec<Option<Vec<f32>>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { encoder, encode: Box::new(encode), by_text: Cache::new(CACHED), by_post: Cache::new(CACHED) }
+    }
+
+    /// Of English texts.
+    pub fn of_texts(&self, texts: &[&str]) -> Vec<Option<Arc<Vector>>> {
+        let texts = Vec::from_iter(texts.iter().map(|text| own_words(text)));
+        let keys = Vec::from_iter(texts.iter().map(|text| xxh3_64(text.as_bytes())));
+        let mut found =
+            FxHashMap::from_iter(keys.iter().filter_map(|key| Some((*key, self.by_text.get(key)?))));
+        let missing = keys.iter().copied().zip(texts.iter().map(String::as_str));
+        let missing = FxHashMap::from_iter(missing.filter(|(key, _)| !found.contains_key(key)));
+        let (new_keys, new_texts): (Vec<_>, Vec<_>) = missing.into_iter().unzip();
+        let encoded = if new_texts.is_empty() { Vec::new() } else { (self.encode)(&new_texts) };
+        for (key, values) in new_keys.into_iter().zip(encoded) {
+            let Some(vector) = values.map(|values| Arc::new(Vector::of(&values))) else { continue };
+            self.by_text.insert(key, vector.clone());
+            found.insert(key, vector);
+        }
+        keys.iter().map(|key| found.get(key).cloned()).collect()
+    }
+
+    /// `None` for a post that is not in English.
+    pub fn of_posts(&self, docs: &[Doc], texts: Texts) -> Vec<Option<Arc<Vector>>> {
+        let key = |doc: Doc| (doc.key(), doc.version());
+        let mut found = Vec::from_iter(docs.iter().map(|&doc| self.by_post.get(&key(doc))));
+        let missing =
+            (0..docs.len()).filter(|&at| found[at].is_none() && docs[at].language() == Language::English);
+        let missing = Vec::from_iter(missing);
+        if missing.is_empty() {
+            return found;
+        }
+        let read = texts(&Vec::from_iter(missing.iter().map(|&at| docs[at])));
+        let (places, read): (Vec<_>, Vec<_>) =
+            missing.iter().zip(&read).filter_map(|(&at, text)| Some((at, text.as_deref()?))).unzip();
+        for (at, vector) in places.into_iter().zip(self.of_texts(&read)) {
+            vector.iter().for_each(|vector| self.by_post.insert(key(docs[at]), vector.clone()));
+            found[at] = vector;
+        }
+        found
+    }
+}
+
+/// Without links and a retweet's prefix, so that copies share one vector.
+fn own_words(text: &str) -> String {
+    let mut words = Vec::from_iter(text.split_whitespace().filter(|word| !word.starts_with("http")));
+    while let ["RT", handle, ..] = words[..]
+        && handle.starts_with('@')
+    {
+        words.drain(..2);
+    }
+    words.join(" ")
+}
