@@ -14,7 +14,12 @@ from pathlib import Path
 
 import wordfreq
 
-OUTPUT = Path(__file__).resolve().parent.parent / "crates/core/assets" / "text" / "roots-tr.txt"
+OUTPUT = (
+    Path(__file__).resolve().parent.parent
+    / "crates/core/assets"
+    / "text"
+    / "roots-tr.txt"
+)
 VOWELS = "aeıioöuü"
 SOFT = {"p": "b", "ç": "c", "t": "d", "k": "ğ", "g": "ğ"}
 UNCIRCUMFLEXED = str.maketrans("âîûÂÎÛ", "aiuAİU")

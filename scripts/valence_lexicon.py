@@ -6,7 +6,13 @@ pip install vaderSentiment==3.3.2 && python scripts/valence_lexicon.py
 from importlib.resources import files
 from pathlib import Path
 
-TARGET = Path(__file__).parent.parent / "crates/core/assets" / "classify" / "en" / "valence.tsv"
+TARGET = (
+    Path(__file__).parent.parent
+    / "crates/core/assets"
+    / "classify"
+    / "en"
+    / "valence.tsv"
+)
 # Weaker ratings are mostly words with an everyday sense too.
 WEAKEST = 0.6
 SHORTEST = 3

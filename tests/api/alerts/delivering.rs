@@ -23,7 +23,7 @@ async fn a_refused_message_is_sent_again_after_a_kill_signed_and_without_deleted
     let log = app.process.log();
     hook.answer(200);
     app.restart().await;
-    assert_eq!(hook.attempted(&app, 2).await["state"], "delivered");
+    assert_eq!(hook.ended(&app, 2).await["state"], "delivered");
 
     let secret = hook.alert["secret"].as_str().unwrap();
     let key = STANDARD.decode(secret.strip_prefix("whsec_").unwrap()).unwrap();
@@ -61,13 +61,13 @@ async fn a_message_is_given_up_after_ten_attempts_and_can_be_sent_by_hand() {
     let three_days_later = "UPDATE deliveries SET errors = array_fill(errors[1], '{9}'),
         attempted_at = array_fill(now(), '{9}'); UPDATE jobs SET due_at = now()";
     app.database.as_ref().unwrap().execute(three_days_later).await;
-    let entry = hook.attempted(&app, 10).await;
+    let entry = hook.ended(&app, 10).await;
     assert_eq!([&entry["type"], &entry["state"]], ["alert.test", "failed"]);
     hook.answer(204);
     let retry = |id: &str| hook.path(&format!("/deliveries/{id}/retry"));
     app.post(&retry("msg_typo"), json!(null)).await.problem(404, "unknown_delivery");
     app.post(&retry(entry["id"].as_str().unwrap()), json!(null)).await.expect(202);
-    assert_eq!(hook.attempted(&app, 11).await["state"], "delivered");
+    assert_eq!(hook.ended(&app, 11).await["state"], "delivered");
 }
 
 #[tokio::test]
@@ -76,7 +76,7 @@ async fn a_webhook_that_is_gone_pauses_its_alert_until_it_is_resumed() {
     let hook = Hook::on(&app, json!({"condition": "count", "threshold": 1})).await;
     hook.answer(410);
     app.post(&hook.path("/test"), json!(null)).await.expect(202);
-    assert_eq!(hook.attempted(&app, 1).await["state"], "failed");
+    assert_eq!(hook.ended(&app, 1).await["state"], "failed");
     assert_eq!(app.get(&hook.path("")).await.ok()["enabled"], false);
     app.load(&[article()], &[tweet("a", URL)]).await;
     Hook::checked(&app).await;

@@ -78,6 +78,13 @@ impl Hook {
         self.received().iter().map(|(_, body)| serde_json::from_str(body).unwrap()).collect()
     }
 
+    /// The same as `attempted`, once its job has ended, which it does a moment after the last attempt is logged.
+    async fn ended(&self, app: &TestApp, times: usize) -> Value {
+        self.attempted(app, times).await;
+        app.wait_for(&self.path("/deliveries"), |log| log["items"][0]["state"] != "pending").await["items"][0]
+            .take()
+    }
+
     /// The newest entry of the log, once it has had so many attempts.
     async fn attempted(&self, app: &TestApp, times: usize) -> Value {
         let is_reached =
