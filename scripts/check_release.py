@@ -88,7 +88,7 @@ class Release(unittest.TestCase):
         self.assertIsInstance(ranking[0], models.RankedArticle)
         self.assertEqual([article.total for article in ranking], [2, 0])
         texts = ["Tram derailed on Larkspur Viaduct", "Soup for lunch"]
-        scored = self.call(score_texts, body=models.ScoreRequest(URL, texts))
+        scored = self.call(score_texts, body=models.ScoreRequest(URL, texts=texts))
         self.assertEqual([score.relevant for score in scored.scores], [True, False])
         posts = self.call(get_embed, url_query=URL).posts
         self.assertEqual({post.id for post in posts}, {"1", "2"})
