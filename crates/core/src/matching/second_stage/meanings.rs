@@ -18,32 +18,24 @@ const CACHED: usize = 100_000;
 /// Gives the texts of posts, in order. `None` stands for one that is gone.
 pub type Texts<'a> = &'a (dyn Fn(&[Doc]) -> Vec<Option<String>> + Sync);
 
-type Encode = dyn Fn(&[&str]) -> Vec<Option<Vec<f32>>> + Send + Sync;
-
 pub struct Meanings {
     pub encoder: EncoderId,
-    encode: Box<Encode>,
+    model: Arc<Encoder>,
     by_text: Cache<u64, Arc<Vector>>,
     by_post: Cache<(TweetKey, Version), Arc<Vector>>,
 }
 
 impl Meanings {
-    pub fn of(encoder: Arc<Encoder>) -> Self {
-        Self::new(encoder.id(), move |texts| {
-            let english = Vec::from_iter(texts.iter().map(|&text| (text, Language::English)));
-            // A thread of rayon's would take on other work while it waits for the encoder's, until its stack is full.
-            let embed = || Encoder::embed_if_any(Some(&encoder), &english).ok();
-            let found =
-                std::thread::scope(|scope| scope.spawn(embed).join().ok().flatten()).unwrap_or_default();
-            found.into_iter().map(|embedding| Some(embedding?.vector)).collect()
-        })
+    pub fn of(model: Arc<Encoder>) -> Self {
+        Self { encoder: model.id(), model, by_text: Cache::new(CACHED), by_post: Cache::new(CACHED) }
     }
 
-    pub fn new(
-        encoder: EncoderId,
-        encode: impl Fn(&[&str]) -> Vec<Option<Vec<f32>>> + Send + Sync + 'static,
-    ) -> Self {
-        Self { encoder, encode: Box::new(encode), by_text: Cache::new(CACHED), by_post: Cache::new(CACHED) }
+    fn encode(&self, texts: &[&str]) -> Vec<Option<Vec<f32>>> {
+        let english = Vec::from_iter(texts.iter().map(|&text| (text, Language::English)));
+        // A thread of rayon's would take on other work while it waits for the encoder's, until its stack is full.
+        let embed = || Encoder::embed_if_any(Some(&self.model), &english).ok();
+        let found = std::thread::scope(|scope| scope.spawn(embed).join().ok().flatten()).unwrap_or_default();
+        found.into_iter().map(|embedding| Some(embedding?.vector)).collect()
     }
 
     /// Of English texts.
@@ -55,7 +47,7 @@ impl Meanings {
         let missing = keys.iter().copied().zip(texts.iter().map(String::as_str));
         let missing = FxHashMap::from_iter(missing.filter(|(key, _)| !found.contains_key(key)));
         let (new_keys, new_texts): (Vec<_>, Vec<_>) = missing.into_iter().unzip();
-        let encoded = if new_texts.is_empty() { Vec::new() } else { (self.encode)(&new_texts) };
+        let encoded = if new_texts.is_empty() { Vec::new() } else { self.encode(&new_texts) };
         for (key, values) in new_keys.into_iter().zip(encoded) {
             let Some(vector) = values.map(|values| Arc::new(Vector::of(&values))) else { continue };
             self.by_text.insert(key, vector.clone());

@@ -30,10 +30,10 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(title: &str, body: &str, language: Language) -> Self {
-        let body = without_dateline(body);
-        let (title_terms, mut lead_terms) = (text::terms(title, language), text::terms(lead(body), language));
+        let lead = lead(without_dateline(body));
+        let (title_terms, mut lead_terms) = (text::terms(title, language), text::terms(lead, language));
         lead_terms.retain(|term| !title_terms.contains(term));
-        Self { title: title.to_owned(), lead: lead(body).to_owned(), title_terms, lead_terms }
+        Self { title: title.to_owned(), lead: lead.to_owned(), title_terms, lead_terms }
     }
 
     /// The title and the lead as one text.

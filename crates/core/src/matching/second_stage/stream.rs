@@ -24,9 +24,8 @@ impl Judge<'_> {
         let mut docs = Vec::from_iter(
             candidates
                 .into_iter()
-                .filter(|(_, post)| !self.is_hopeless(post))
-                .map(|(doc, _)| doc)
-                .filter(is_open),
+                .filter(|(doc, post)| is_open(doc) && !self.is_hopeless(post))
+                .map(|(doc, _)| doc),
         );
         let mut chances = self.in_context(corpus, criteria, &docs);
 

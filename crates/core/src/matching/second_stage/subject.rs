@@ -77,7 +77,7 @@ impl Subject {
     }
 
     /// The posts that hold the name at this position, in any form.
-    pub fn posts_with<'a>(&self, at: usize, posts: &Pool<'a>) -> Vec<Doc<'a>> {
+    fn posts_with<'a>(&self, at: usize, posts: &Pool<'a>) -> Vec<Doc<'a>> {
         let others = self.other_names.iter().filter(|other| usize::from(other.name) == at);
         let by_other =
             others.flat_map(|other| with_all(&other.terms, posts).filter(|doc| other.is_in(doc.terms())));
