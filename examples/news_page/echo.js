@@ -38,9 +38,10 @@ async function showEcho() {
 
 /** @param {string} comment */
 async function verdict(comment) {
-  const body = JSON.stringify({ article, texts: [comment] });
+  const body = JSON.stringify({ article, texts: [comment], context: "comment" });
   /** @type {Schemas["Scores"]} */
   const { scores } = await call("/score", { method: "POST", body });
+  if (scores[0].flag) return "That looks like spam.";
   return scores[0].relevant ? "That is on topic." : "That seems to be about something else.";
 }
 

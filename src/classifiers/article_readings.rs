@@ -4,14 +4,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use newsecho_core::classify::{self, ArticleClasses};
-use newsecho_core::learn::encoder::{Embedding, Encoder, EncoderError};
+use newsecho_core::learn::encoder::{Embedding, EncoderError, Encoders, is_multilingual};
 use newsecho_core::records::Article;
 use newsecho_core::verify::embedded_text;
 use tokio::task::spawn_blocking;
 
 use super::Classifiers;
 use super::sql::{self, Reader};
-use crate::encoder::{EncoderSlot, EncoderState};
+use crate::encoder::EncoderState::{self, Loading, Ready, Unused};
 use crate::runtime::admission::low_priority::{LONG_WAIT, LowPriority};
 use crate::runtime::{Again, Entry, Error, Kept, Progress, Result, Runtime, locked};
 
@@ -30,43 +30,54 @@ struct Work {
     finished: Mutex<Option<(i64, Reader)>>,
 }
 
-pub fn reader(encoder: Option<&Encoder>) -> Reader {
-    Reader { format: classify::STORED_FORMAT, encoder: encoder.map(Encoder::id) }
-}
-
 impl Classifiers {
     pub fn start_reading_articles(self: &Arc<Self>, runtime: &Runtime) {
         let work =
             Arc::new(Work { priority: self.admission.low_priority(LONG_WAIT), finished: Mutex::new(None) });
         let encoder = self.encoder.clone();
-        let watched = move |progress: &Progress| (progress.revision, encoder.get().is_some());
+        let watched = move |progress: &Progress| {
+            (progress.revision, encoder.get().is_some(), encoder.multilingual.state())
+        };
         runtime.tasks.work("reading articles", &(self.clone(), work), watched, |(classifiers, work)| {
             classifiers.read_articles(work)
         });
     }
 
     /// The articles that the encoder has yet to read. While it loads, it is not known whose vectors count, so all do.
-    pub async fn vectors_pending(&self, slot: &EncoderSlot, articles: i64) -> Result<i64> {
-        let Some(encoder) = &slot.encoder else {
-            return Ok(if slot.state == EncoderState::Loading { articles } else { 0 });
-        };
+    pub async fn vectors_pending(&self, articles: i64) -> Result<i64> {
+        let (is_loading, reader) =
+            (self.encoder.english.state() == Loading, self.reader(&[Unused, Loading, Ready]));
+        if reader.encoder.is_none() {
+            return Ok(if is_loading { articles } else { 0 });
+        }
         let now = sql::article_progress(&self.db).await?;
         let count = |last: Option<Kept<_, (i64, i64)>>| async move {
             let read_through = last.map_or(0, |last| last.value.1);
-            let pending = sql::count_unread_articles(&self.db, reader(Some(encoder)), read_through).await?;
+            let pending = sql::count_unread_articles(&self.db, reader, read_through).await?;
             Ok((pending, if pending == 0 { now.revision } else { read_through }))
         };
         // A client may wait for zero, so that is never outdated.
         let serves = |last: &Entry<_, (i64, i64)>, now: &_| {
             last.basis == *now || (last.value.0 > 0 && last.is_too_costly_to_remake())
         };
-        Ok(self.unread.get_if(&(), now, serves, count).await?.0)
+        Ok(self.unread.get_if(&reader.is_multilingual, now, serves, count).await?.0)
+    }
+
+    /// It reads other languages too, if the multilingual encoder is in one of these states.
+    fn reader(&self, multilingual: &[EncoderState]) -> Reader {
+        let encoders = self.encoder.get();
+        let is_bridged = encoders.as_ref().is_some_and(|encoders| encoders.bridge().is_some());
+        Reader {
+            format: classify::STORED_FORMAT,
+            encoder: encoders.map(|encoders| encoders.id()),
+            is_multilingual: is_bridged && multilingual.contains(&self.encoder.multilingual.state()),
+        }
     }
 
     async fn read_articles(self: Arc<Self>, work: Arc<Work>) -> Result<Again> {
         work.priority.wait().await;
-        let encoder = self.encoder.get();
-        let (reader, revision) = (reader(encoder.as_deref()), self.changes.latest().revision);
+        let (reader, revision) = (self.reader(&[Unused, Ready]), self.changes.latest().revision);
+        let encoder = self.encoder.get().filter(|_| reader.encoder.is_some());
         let since = locked(&work.finished).filter(|&(_, then)| then == reader).map_or(0, |(since, _)| since);
         let unread = sql::unread_articles(&self.db, reader, since, LISTED).await?;
         for keys in unread.chunks(BATCH) {
@@ -91,13 +102,19 @@ impl Classifiers {
 
 fn read(
     articles: &[Article],
-    encoder: Option<&Encoder>,
+    encoder: Option<&Encoders>,
 ) -> Result<Vec<(ArticleClasses, Option<Embedding>)>, EncoderError> {
     let texts: Vec<_> =
         articles.iter().map(|article| embedded_text(article.title(), article.body())).collect();
     let texts: Vec<_> =
         texts.iter().map(String::as_str).zip(articles.iter().map(Article::language)).collect();
-    let embeddings = Encoder::embed_if_any(encoder, &texts)?;
+    // One article is no stray, however many English ones there are.
+    if let Some(encoders) =
+        encoder.filter(|_| texts.iter().any(|&(_, language)| is_multilingual([(language, 1)])))
+    {
+        encoders.request_multilingual();
+    }
+    let embeddings = Encoders::embed_if_any(encoder, &texts)?;
     let reading = |((article, &(_, language)), embedding): ((&Article, _), Option<Embedding>)| {
         (ArticleClasses::of(article.title(), article.body(), language, embedding.as_ref()), embedding)
     };

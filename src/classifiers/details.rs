@@ -16,6 +16,9 @@ use crate::runtime::{Error, Result, codes};
 pub struct ClassifierSummary {
     name: String,
     state: ClassifierState,
+    /// While a `transformer` trains, the share of its steps that is done. It may stop early.
+    #[schema(minimum = 0, maximum = 1)]
+    progress: Option<f32>,
     built_in: bool,
     labels: Vec<String>,
     /// Null until it has been trained, as is `macro_f1`.
@@ -38,12 +41,23 @@ pub struct ClassifierDetail {
 
 impl From<StoredClassifier> for ClassifierDetail {
     fn from(stored: StoredClassifier) -> Self {
-        let StoredClassifier { name, labels, state, error, trained_at, report, report_on_words, .. } = stored;
+        let StoredClassifier {
+            name,
+            labels,
+            state,
+            error,
+            progress,
+            trained_at,
+            report,
+            report_on_words,
+            ..
+        } = stored;
         let (algorithm, macro_f1) = report.as_ref().map(|report| (report.algorithm, report.macro_f1)).unzip();
         Self {
             summary: ClassifierSummary {
                 name,
                 state,
+                progress: progress.filter(|_| state == ClassifierState::Training),
                 built_in: false,
                 labels,
                 algorithm,
@@ -64,6 +78,7 @@ impl From<Builtin> for ClassifierDetail {
         let summary = ClassifierSummary {
             name: builtin.name().into(),
             state: ClassifierState::Ready,
+            progress: None,
             built_in: true,
             labels: builtin.labels().to_vec(),
             algorithm: Some(report.algorithm),

@@ -29,7 +29,7 @@ pub struct Classifiers {
     /// By a hash of the text, so that the next page of `/news` encodes only what is new.
     verdicts: Cache<u64, (), NewsVerdict>,
     /// How many articles lack a vector, and the last revision at which none did.
-    unread: Cache<(), ArticleProgress, (i64, i64)>,
+    unread: Cache<bool, ArticleProgress, (i64, i64)>,
 }
 
 impl Classifiers {
@@ -42,7 +42,7 @@ impl Classifiers {
             encoder: encoder.clone(),
             models: Cache::new(32),
             verdicts: Cache::new(100_000),
-            unread: Cache::new(1),
+            unread: Cache::new(2),
         })
     }
 

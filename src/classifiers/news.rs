@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use newsecho_core::classify::{self, NewsVerdict, Reading, Tone};
 use newsecho_core::corpus::Corpus;
-use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::learn::encoder::{Encoders, is_multilingual, knows};
 use newsecho_core::records::{Period, PostType, Tweet};
 use newsecho_core::text::Language;
 use rustc_hash::FxHashSet;
@@ -44,16 +44,21 @@ impl Classifiers {
         let (classifiers, encoder) = (self.clone(), self.encoder.get());
         self.admission
             .compute(move || {
+                let language_of = |tweet: &Tweet| Language::of(tweet.language.as_deref(), &tweet.text);
+                let is_multilingual = is_multilingual(tweets.iter().map(|tweet| (language_of(tweet), 1)))
+                    && encoder.as_ref().is_some_and(|encoders| encoders.request_multilingual());
                 let (mut openings, mut news) = (FxHashSet::default(), Vec::new());
                 // From the oldest, since the first of its kind is the one that stays.
                 for tweet in tweets.into_iter().rev() {
-                    let language = Language::of(tweet.language.as_deref(), &tweet.text);
-                    if language != Language::Other
+                    let language = language_of(&tweet);
+                    let encoder =
+                        encoder.as_deref().filter(|_| is_multilingual || language == Language::English);
+                    if (language.has_own_rules() || is_multilingual && knows(language))
                         && openings.insert(classify::opening_words(&tweet.text, language))
                     {
-                        let verdict = classifiers.judge(&tweet.text, language, encoder.as_deref())?;
+                        let verdict = classifiers.judge(&tweet.text, language, encoder)?;
                         if verdict.news_probability >= threshold
-                            && tone.is_none_or(|tone| tone == verdict.tone)
+                            && tone.is_none_or(|tone| tone == verdict.tone && verdict.sure)
                         {
                             news.push(NewsTweet { tweet, verdict });
                         }
@@ -65,11 +70,11 @@ impl Classifiers {
             .await?
     }
 
-    fn judge(&self, text: &str, language: Language, encoder: Option<&Encoder>) -> Result<NewsVerdict> {
+    fn judge(&self, text: &str, language: Language, encoder: Option<&Encoders>) -> Result<NewsVerdict> {
         let key = xxh3_64_with_seed(text.as_bytes(), 2 * language as u64 + u64::from(encoder.is_some()));
         self.verdicts.get_blocking(&key, || {
             let embedding =
-                Encoder::embed_if_any(encoder, &[(text, language)]).map_err(Error::internal)?.pop();
+                Encoders::embed_if_any(encoder, &[(text, language)]).map_err(Error::internal)?.pop();
             Ok(NewsVerdict::of(&Reading::new(text, language, embedding.flatten())))
         })
     }

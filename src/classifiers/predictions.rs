@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use newsecho_core::classify::{Builtin, CustomClassifier, Prediction, Reading, STORED_FORMAT};
+use newsecho_core::learn::encoder::{EncoderError, Supplier};
+use newsecho_core::text::Language;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -31,28 +33,38 @@ pub struct Predictions {
 impl Classifiers {
     pub async fn predict(&self, name: &str, request: PredictRequest) -> Result<Predictions> {
         Error::unless_at_most(MAX_TEXTS, request.texts.len(), "texts")?;
-        if let Ok(builtin) = name.parse::<Builtin>() {
-            return self.predict_by(request, true, move |reading| builtin.predict(reading)).await;
-        }
-        let classifier = self.custom_classifier(name).await?;
-        self.predict_by(request, classifier.uses_encoder(), move |reading| classifier.predict(reading)).await
+        let (state, encoders) = (self.encoder.english.state(), self.encoder.get());
+        let predictions = if let Ok(builtin) = name.parse::<Builtin>() {
+            self.predict_by(request, move |texts| {
+                Ok(Reading::all(texts, encoders.as_deref())?
+                    .iter()
+                    .map(|reading| builtin.predict(reading))
+                    .collect())
+            })
+            .await?
+        } else {
+            let classifier = self.custom_classifier(name).await?;
+            let base =
+                classifier.tuned.as_ref().map(|tuned| self.encoder.base(tuned.is_multilingual).clone());
+            self.predict_by(request, move |texts| {
+                classifier.predict(
+                    texts,
+                    encoders.as_deref(),
+                    base.and_then(|base| base.request()).as_deref(),
+                )
+            })
+            .await?
+        };
+        Ok(Predictions { encoder: state, predictions })
     }
 
     async fn predict_by(
         &self,
         request: PredictRequest,
-        uses_encoder: bool,
-        predict: impl Fn(&Reading) -> Prediction + Send + 'static,
-    ) -> Result<Predictions> {
-        let slot = self.encoder.slot();
-        self.admission
-            .compute(move || {
-                let texts = with_languages(&request.texts, request.language.as_deref());
-                let readings = Reading::all(&texts, slot.encoder.as_deref().filter(|_| uses_encoder));
-                let predictions = readings.map_err(Error::internal)?.iter().map(predict).collect();
-                Ok(Predictions { encoder: slot.state, predictions })
-            })
-            .await?
+        predict: impl FnOnce(&[(&str, Language)]) -> Result<Vec<Prediction>, EncoderError> + Send + 'static,
+    ) -> Result<Vec<Prediction>> {
+        let work = move || predict(&with_languages(&request.texts, request.language.as_deref()));
+        self.admission.compute(work).await?.map_err(Error::internal)
     }
 
     async fn custom_classifier(&self, name: &str) -> Result<Arc<CustomClassifier>> {

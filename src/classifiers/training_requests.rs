@@ -1,5 +1,7 @@
 //! Taking the examples for a classifier.
 
+use std::sync::Arc;
+
 use newsecho_core::classify::{Algorithm, FeatureGroup, InvalidTraining, MAX_EXAMPLES, Recipe, TrainingSet};
 use newsecho_core::formats;
 use newsecho_core::records::Example;
@@ -35,10 +37,9 @@ pub struct TrainingRequest {
 }
 
 impl TrainingRequest {
-    pub fn check(&self, has_encoder: bool) -> Result<(TrainingSet, Recipe), InvalidTraining> {
+    pub fn read(&self) -> Result<(TrainingSet, Recipe), InvalidTraining> {
         let set = TrainingSet::new(&self.examples, self.language.as_deref())?;
-        let recipe = Recipe { algorithm: self.algorithm, features: self.features.clone() };
-        recipe.check(&set, has_encoder).map(|()| (set, recipe))
+        Ok((set, Recipe { algorithm: self.algorithm, features: self.features.clone() }))
     }
 }
 
@@ -48,7 +49,8 @@ impl From<InvalidTraining> for Error {
         let code = match error {
             TooManyExamples(_) | TooManyForAlgorithm { .. } | TooManyLabels(_) => codes::TOO_MANY_ITEMS,
             TooFewLabels | TooFewExamples { .. } => codes::TOO_LITTLE_TO_TRAIN,
-            EmptyText(_) | BadLabel(_) | NoFeatures | BayesOnEmbeddings | NotEnglish => codes::INVALID_FIELD,
+            EmptyText(_) | BadLabel(_) | NoFeatures | BayesOnEmbeddings | UnknownLanguage
+            | TransformerOnWords => codes::INVALID_FIELD,
             NoEncoder => codes::NO_ENCODER,
         };
         Self::new(code, error)
@@ -57,7 +59,7 @@ impl From<InvalidTraining> for Error {
 
 impl Classifiers {
     /// A classifier of that name is replaced, and answers with its old model until the new one is ready.
-    pub async fn train_classifier(&self, request: TrainingRequest) -> Result<ClassifierDetail> {
+    pub async fn train_classifier(self: &Arc<Self>, request: TrainingRequest) -> Result<ClassifierDetail> {
         let name = request.name.clone();
         let is_plain = name.chars().all(|found| found.is_alphanumeric() || "-_".contains(found));
         if !is_plain || !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
@@ -66,9 +68,11 @@ impl Classifiers {
             return Err(Error::new(codes::INVALID_FIELD, detail));
         }
         refuse_builtin(&name)?;
-        let has_encoder = matches!(self.encoder.slot().state, EncoderState::Loading | EncoderState::Ready);
+        let classifiers = self.clone();
         let check = move || {
-            let (set, _) = request.check(has_encoder)?;
+            let (set, recipe) = request.read()?;
+            let state = classifiers.encoder_for(&set, &recipe).state();
+            recipe.check(&set, !matches!(state, EncoderState::Off | EncoderState::Failed))?;
             Ok::<_, Error>((set.labels().to_vec(), serde_json::to_vec(&request).map_err(Error::internal)?))
         };
         let (labels, request) = self.admission.compute(check).await??;

@@ -16,7 +16,7 @@ use crate::classifiers::{self, Classifiers};
 use crate::counting::{self, Counting};
 use crate::embed::{self, Embeds};
 use crate::encoder::SharedEncoder;
-use crate::encoder::source::EncoderSource;
+use crate::encoder::source::EncoderSources;
 use crate::expiry::Expiry;
 use crate::follows::{self, FollowerGraph};
 use crate::http::Routes;
@@ -60,7 +60,7 @@ impl App {
         runtime: Runtime,
         scratch_dir: PathBuf,
         shorteners: Shorteners,
-        encoder: EncoderSource,
+        encoder: EncoderSources,
     ) -> Arc<Self> {
         let encoder = SharedEncoder::start(&runtime, encoder);
         let articles = Articles::new(&runtime, shorteners);
@@ -74,7 +74,7 @@ impl App {
             follows: FollowerGraph::new(&runtime),
             links: Links::new(&runtime, &articles, &tweets),
             stories: Stories::new(&runtime, &articles),
-            verifier: Verifier::new(&runtime, &encoder),
+            verifier: Verifier::new(&runtime, &articles, &encoder),
             popularity: Popularity::new(&runtime, &articles, &tweets, &counting),
             topics: Topics::new(&runtime, &tweets),
             alerts: Alerts::new(&runtime, &articles, &tweets, &trends, &embeds),

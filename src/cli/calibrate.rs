@@ -11,7 +11,7 @@ use newsecho_core::matching::second_stage::{Meanings, Means, Weights};
 use rayon::prelude::*;
 
 use super::data_files::calibration_folder;
-use super::encoder::EncoderOption;
+use super::encoder::EncoderOptions;
 use super::table::Table;
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Options {
     #[arg(long, default_value = "5")]
     parts: u64,
     #[command(flatten)]
-    encoder: EncoderOption,
+    encoder: EncoderOptions,
 }
 
 pub fn run(options: &Options) -> Result<()> {

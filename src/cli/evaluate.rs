@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use super::encoder::EncoderOption;
+use super::encoder::EncoderOptions;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(long)]
     only: Option<Part>,
     #[command(flatten)]
-    encoder: EncoderOption,
+    encoder: EncoderOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use newsecho_core::classify::Reading;
 use newsecho_core::corpus::TweetKey;
-use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::learn::encoder::Encoders;
 use newsecho_core::records::{ArticleId, Example, Tweet};
 use newsecho_core::text::Language;
 use newsecho_core::verify::{Claim, Document, Index, embedded_text};
@@ -28,7 +28,7 @@ pub fn name(set: &Path) -> String {
 }
 
 /// Each example's reading, as the server would make it.
-pub fn readings(examples: &[Example], encoder: Option<&Encoder>) -> Result<Vec<Reading>> {
+pub fn readings(examples: &[Example], encoder: Option<&Encoders>) -> Result<Vec<Reading>> {
     let texts = examples.iter().map(|example| (example.text.as_str(), Language::detect(&example.text)));
     Ok(Reading::all(&Vec::from_iter(texts), encoder)?)
 }
@@ -76,13 +76,13 @@ impl ClaimSet {
         Ok(Self { language: Language::from_code(code), articles, claims, noise })
     }
 
-    pub fn index(&self, encoder: Option<&Encoder>) -> Result<Index> {
+    pub fn index(&self, encoder: Option<&Encoders>) -> Result<Index> {
         let texts = self.articles.iter().map(|article| embedded_text(&article.title, &article.body));
         let texts: Vec<_> = texts.collect();
         let texts: Vec<_> = texts.iter().map(|text| (text.as_str(), self.language)).collect();
         let mut index = Index::default();
         for ((article, embedding), key) in
-            self.articles.iter().zip(Encoder::embed_if_any(encoder, &texts)?).zip(0..)
+            self.articles.iter().zip(Encoders::embed_if_any(encoder, &texts)?).zip(0..)
         {
             index.insert(Document::new(key, &article.title, &article.body, self.language, embedding));
         }
@@ -90,7 +90,7 @@ impl ClaimSet {
     }
 
     /// The claims with their answers, then the noise with none.
-    pub fn texts(&self, encoder: Option<&Encoder>) -> Result<Vec<(Claim, Vec<i64>)>> {
+    pub fn texts(&self, encoder: Option<&Encoders>) -> Result<Vec<(Claim, Vec<i64>)>> {
         let texts = self.claims.iter().map(|(text, _)| text).chain(&self.noise);
         let texts: Vec<_> = texts.map(|text| (text.as_str(), Language::detect(text))).collect();
         let answers =

@@ -37,7 +37,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run the server
-    Serve(serve::Options),
+    Serve(Box<serve::Options>),
     /// Make, list and revoke API keys
     Keys(keys::Options),
     /// Write everything that is stored to a file, also while the server runs
@@ -61,7 +61,7 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Serve(options) => block_on(serve::run(options)),
+        Command::Serve(options) => block_on(serve::run(*options)),
         Command::Keys(options) => block_on(keys::run(options)),
         Command::Backup(options) => block_on(backup::dump(options)),
         Command::Restore(options) => block_on(backup::restore(options)),

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::access::AccessOptions;
 use super::app::App;
 use super::database::{DatabaseOptions, OpenPostgres};
-use super::encoder::EncoderOption;
+use super::encoder::EncoderOptions;
 use super::fetching::FetchOptions;
 use super::logging::{self, LogFormat};
 use crate::http::server::Server;
@@ -36,7 +36,7 @@ pub(super) struct Options {
     min_free_mib: u32,
 
     #[command(flatten)]
-    encoder: EncoderOption,
+    encoder: EncoderOptions,
 
     /// Load a week of invented articles and tweets, in English and Turkish
     #[arg(long, env = "NEWSECHO_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
@@ -103,7 +103,7 @@ async fn serve(
         Runtime::start(db, options.fetching.fetcher()?, database.is_private().then_some(reserve)).await?;
     // Also when the start fails, the background work ends before the database does.
     let _stops_tasks = runtime.tasks.stopping.clone().drop_guard();
-    let app = App::new(runtime, data_dir, options.fetching.shorteners()?, options.encoder.source.clone());
+    let app = App::new(runtime, data_dir, options.fetching.shorteners()?, options.encoder.sources());
     let access = options.access.start(&app.runtime, listener.local_addr()?.ip(), &options.database).await?;
     let max_connections = options.access.max_connections()?;
     app.follow_releases(options.role != Role::Api).await?;

@@ -28,7 +28,10 @@ impl<'a> Grounds<'a> {
         let (links, labels) = (spec.links.clone(), spec.labels.iter().copied().collect());
         let mut criteria = Criteria { window: Period::ALWAYS, links, labels, words: article.words.clone() };
         criteria.window = window.period(|| criteria.linked_at(corpus));
+        let neighbours =
+            spec.rivals.iter().filter(|rival| !rival.is_same_story && article.language() == Language::Other);
         let evidence = Evidence {
+            neighbours: neighbours.map(|rival| format!("{} {}", rival.title, rival.opening)).collect(),
             title: article.title(),
             body: spec.boilerplate.strip(article.body()),
             language: article.language(),

@@ -30,8 +30,10 @@ pub struct Counting {
     articles: Arc<Articles>,
     tweets: Arc<Tweets>,
     encoder: SharedEncoder,
-    /// This server counts, and its fits may still be made again with the encoder.
-    awaits_encoder: AtomicBool,
+    /// For the English encoder and the multilingual one: this server counts, and has not yet refitted with it.
+    must_refit: [AtomicBool; 2],
+    /// Some fit does. A request may fetch it too, but no count waits for that.
+    needs_multilingual: AtomicBool,
     /// By the id or address that the caller used.
     scorers: Cache<String, u64, Arc<Scorer>>,
 }
@@ -50,7 +52,8 @@ impl Counting {
             articles: articles.clone(),
             tweets: tweets.clone(),
             encoder: encoder.clone(),
-            awaits_encoder: AtomicBool::new(false),
+            must_refit: Default::default(),
+            needs_multilingual: AtomicBool::new(false),
             scorers: Cache::new(20_000),
         })
     }

@@ -13,7 +13,7 @@ use super::sql::{Match, Spec, Tally};
 use crate::runtime::{Error, Result, codes};
 
 /// Raise it when `Models` changes. Models in another format are fitted again from the stored data.
-const LAYOUT: i64 = 3;
+const LAYOUT: i64 = 4;
 
 pub const STORED_FORMAT: i64 = LAYOUT << 32 | MODEL_FORMAT as i64;
 
@@ -101,11 +101,7 @@ impl Models {
         let matcher = self.matcher(id)?;
         Ok(match self.judge(id, means) {
             Some(judge) => judge.in_context(corpus, &self.criteria, docs),
-            None => docs
-                .iter()
-                .map(|&doc| matcher.score(doc))
-                .map(|score| Chances { story: score, own: score })
-                .collect(),
+            None => docs.iter().map(|&doc| matcher.score(doc)).map(Chances::both).collect(),
         })
     }
 
@@ -164,6 +160,7 @@ impl Models {
                     account_id: doc.account_id(),
                     expired: false,
                     post_type: doc.post_type(),
+                    language: Some(doc.language()),
                     platform: doc.platform().map(Box::from),
                     links: links.into(),
                 },

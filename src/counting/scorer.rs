@@ -1,6 +1,7 @@
 //! One article's matchers, ready to score texts.
 
 use newsecho_core::corpus::{Corpus, TweetKey};
+use newsecho_core::links::{self, CanonicalUrl};
 use newsecho_core::matching::second_stage::{Chances, Explanation, Means, Part, Question, Text};
 use newsecho_core::matching::verdict::Kind;
 use newsecho_core::matching::{Caveat, WordWeight};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::models::Models;
-use crate::runtime::Result;
+use crate::runtime::{Error, Result, codes};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +25,8 @@ pub struct ScoreRequest {
     /// In place of `texts`: the ids of stored tweets, whose times and parents then count too. It needs the scope `read`.
     #[schema(max_items = 1000)]
     pub tweets: Option<Vec<TweetId>>,
+    /// `post` by default.
+    pub context: Option<ScoreContext>,
     /// By default the article's active one.
     pub matcher: Option<MatcherId>,
     /// By default the matcher's own.
@@ -34,6 +37,24 @@ pub struct ScoreRequest {
     /// Say what made each score.
     #[serde(default)]
     pub explain: bool,
+}
+
+/// Where the texts were written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ScoreContext {
+    /// Anywhere, so a text must show that it is on the story.
+    Post,
+    /// Under the article, so a text need not name its subject. The built-in matcher judges it.
+    Comment,
+}
+
+/// Why a comment is refused, whatever its words.
+#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    /// It only repeats the headline, around a link to another site.
+    HeadlineSpam,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -62,15 +83,32 @@ pub struct Score {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caveat: Option<Caveat>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub flag: Option<Flag>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub terms: Option<Vec<WordWeight>>,
     /// With `explain`, for the built-in matcher.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
 }
 
+impl Score {
+    const NOTHING: Self = Self {
+        score: 0.0,
+        relevant: false,
+        own: 0.0,
+        kind: None,
+        caveat: None,
+        flag: None,
+        terms: None,
+        explanation: None,
+    };
+}
+
 pub struct Scorer {
     pub article: ArticleId,
     pub key: ArticleKey,
+    /// The article's outlet.
+    pub domain: String,
     pub models: Models,
 }
 
@@ -82,7 +120,34 @@ impl Scorer {
             time: None,
             question: Question::Score,
         });
-        self.score(request, &Vec::from_iter(texts), None, means)
+        let texts = Vec::from_iter(texts);
+        match request.context {
+            Some(ScoreContext::Comment) => self.score_comments(request, &texts, means),
+            _ => self.score(request, self.matcher_for(request), &texts, None, means),
+        }
+    }
+
+    fn score_comments(&self, request: &ScoreRequest, texts: &[Text], means: Means) -> Result<Scores> {
+        let id = request.matcher.unwrap_or(MatcherId::BuiltIn);
+        self.models.matcher(id)?;
+        let judge = self.models.judge(id, means).ok_or_else(|| {
+            Error::new(codes::INVALID_FIELD, "only the built-in matcher judges comments: leave out `matcher`")
+        })?;
+        let mut scores = self.score(request, id, texts, Some(judge.score_comments(texts)), means)?;
+        let is_foreign = |link: &CanonicalUrl| {
+            !links::is_within(link.domain(), &self.domain)
+                && !self.models.criteria.links.contains(&link.key())
+        };
+        for (score, text) in scores.scores.iter_mut().zip(texts) {
+            if links::in_text(text.text).any(|link| is_foreign(&link)) && judge.only_repeats_headline(text) {
+                *score = Score { flag: Some(Flag::HeadlineSpam), ..Score::NOTHING };
+            }
+        }
+        Ok(scores)
+    }
+
+    fn matcher_for(&self, request: &ScoreRequest) -> MatcherId {
+        request.matcher.unwrap_or(self.models.active)
     }
 
     /// `tweets` are in `corpus`.
@@ -108,44 +173,41 @@ impl Scorer {
                 )
             })
             .unzip();
-        let chances =
-            self.models.chances(request.matcher.unwrap_or(self.models.active), corpus, &docs, means)?;
-        self.score(request, &texts, Some(chances), means)
+        let chances = self.models.chances(self.matcher_for(request), corpus, &docs, means)?;
+        self.score(request, self.matcher_for(request), &texts, Some(chances), means)
     }
 
-    /// `in_context` are the chances of stored tweets, which know their parents.
+    /// `in_context` are the chances of texts with what they answer: a stored tweet's parent, or a comment's article.
     fn score(
         &self,
         request: &ScoreRequest,
+        id: MatcherId,
         texts: &[Text],
         in_context: Option<Vec<Chances>>,
         means: Means,
     ) -> Result<Scores> {
-        let id = request.matcher.unwrap_or(self.models.active);
         let (matcher, judge) = (self.models.matcher(id)?, self.models.judge(id, means));
         let threshold = request.threshold.unwrap_or(matcher.threshold());
         let alone = judge.as_ref().map(|judge| judge.score(texts));
         let score = |(at, text): (usize, &Text)| {
             let first = matcher.judge(text.text, text.language, request.explain && judge.is_none());
-            let alone =
-                alone.as_ref().map_or(Chances { story: first.score, own: first.score }, |alone| alone[at]);
-            let chances = in_context.as_ref().map_or(alone, |chances| chances[at]);
+            let alone = alone.as_ref().map_or(Chances::both(first.score), |alone| alone[at]);
+            let chances = in_context.as_ref().map_or(alone, |chances| chances[at].join(alone, f32::max));
             let (explanation, terms) =
                 judge.as_ref().filter(|_| request.explain).map(|judge| judge.explain(*text)).unzip();
             let mut score = Score {
+                flag: None,
                 score: chances.story,
                 relevant: chances.story > 0.0 && chances.story >= threshold,
                 own: chances.own,
                 kind: None,
-                caveat: first.caveat,
+                caveat: judge.as_ref().and_then(|judge| judge.caveat()).or(first.caveat),
                 terms: terms.or(first.terms),
                 explanation: explanation
                     .map(|parts| Explanation { parent: Part::between(alone, chances), ..parts }),
             };
             if !self.models.criteria.words.allow(text.text, text.language) {
-                (score.score, score.relevant, score.own, score.caveat) =
-                    (0.0, false, 0.0, Some(Caveat::EditorWords));
-                score.explanation = None;
+                score = Score { caveat: Some(Caveat::EditorWords), terms: score.terms, ..Score::NOTHING };
             }
             score
         };

@@ -7,7 +7,7 @@ use newsecho_core::formats::limits::MAX_TEXT_BYTES;
 use newsecho_core::records::{Article, TweetId};
 
 use super::models::{Models, STORED_FORMAT};
-use super::scorer::{ScoreRequest, Scorer, Scores};
+use super::scorer::{ScoreContext, ScoreRequest, Scorer, Scores};
 use super::sql::StoryPosts;
 use super::{Counting, sql};
 use crate::articles::unknown_article;
@@ -31,6 +31,10 @@ impl Counting {
         check_threshold(request.threshold)?;
         match (&request.texts, &request.tweets) {
             (Some(_), None) => self.score_texts(request).await,
+            (None, Some(_)) if request.context == Some(ScoreContext::Comment) => Err(Error::new(
+                codes::INVALID_FIELD,
+                "`context` is for `texts`: a stored tweet is judged as a comment if it answers one that links the article",
+            )),
             (None, Some(_)) => Box::pin(self.score_tweets(request)).await,
             _ => Err(Error::new(
                 codes::INVALID_FIELD,
@@ -84,6 +88,7 @@ impl Counting {
             Ok(Arc::new(Scorer {
                 models: self.models(&article).await?,
                 key: article.key,
+                domain: article.domain,
                 article: article.id,
             }))
         };

@@ -11,16 +11,20 @@ use serde::Deserialize;
 use tokio::fs;
 use tokio::io::AsyncWriteExt;
 
+use super::form::Form;
 use crate::runtime::Result;
 
 pub const DEFAULT_ENCODER: &str = "Xenova/all-MiniLM-L6-v2";
+pub const DEFAULT_MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+/// What the default encoder was quantised from.
+pub const DEFAULT_TRAINABLE: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
-/// The built-in models were trained on the vectors of this commit of the default encoder.
-const DEFAULT_COMMIT: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
-
-pub const TOKENIZER_FILE: &str = "tokenizer.json";
-/// Where a model's folder may keep the network, the fastest first.
-pub const NETWORK_FILES: [&str; 3] = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
+/// The built-in models were trained on the vectors of these commits.
+const COMMITS: [(&str, &str); 3] = [
+    (DEFAULT_ENCODER, "751bff37182d3f1213fa05d7196b954e230abad9"),
+    (DEFAULT_MULTILINGUAL, "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"),
+    (DEFAULT_TRAINABLE, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
+];
 
 const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 
@@ -36,8 +40,8 @@ pub enum HubError {
     Offline(PathBuf),
     #[error("the download failed")]
     Download(#[from] reqwest::Error),
-    #[error("the hub has no {TOKENIZER_FILE} with one of {} for it", NETWORK_FILES.join(", "))]
-    NotAnEncoder,
+    #[error("on the hub it lacks {}", .0.needs())]
+    NotAnEncoder(Form),
     #[error("cannot write to the model cache, which HF_HOME can move")]
     Cache(#[from] io::Error),
 }
@@ -53,19 +57,46 @@ struct ListedFile {
     rfilename: String,
 }
 
-/// The folder that holds the encoder named `owner/name` or `owner/name@revision`. One that is cached is used without asking the hub,
-/// so a restart needs no network and never changes the model.
-pub async fn encoder_folder(name: &str) -> Result<PathBuf, HubError> {
-    let cache = cache().ok_or(HubError::NoCache)?;
-    let (name, revision) =
-        name.split_once('@').unwrap_or((name, if name == DEFAULT_ENCODER { DEFAULT_COMMIT } else { "main" }));
-    let repository = cache.join(format!("models--{}", name.replace('/', "--")));
-    let (reference, snapshots) = (repository.join("refs").join(revision), repository.join("snapshots"));
+/// A model's name and revision, and its folder in the cache.
+struct Repository<'a> {
+    name: &'a str,
+    revision: &'a str,
+    folder: PathBuf,
+}
+
+impl<'a> Repository<'a> {
+    fn named(name: &'a str, cache: &Path) -> Self {
+        let pinned = COMMITS.into_iter().find(|&(pinned, _)| pinned == name);
+        let (name, revision) = name.split_once('@').or(pinned).unwrap_or((name, "main"));
+        Self { name, revision, folder: cache.join(format!("models--{}", name.replace('/', "--"))) }
+    }
+
+    fn reference(&self) -> PathBuf {
+        self.folder.join("refs").join(self.revision)
+    }
+
+    fn snapshot(&self, commit: &str) -> PathBuf {
+        self.folder.join("snapshots").join(commit)
+    }
+}
+
+/// The folder of the model named `owner/name` or `owner/name@revision`, if all its files are in the cache.
+pub fn cached(name: &str, form: Form) -> Option<PathBuf> {
+    let repository = Repository::named(name, &cache()?);
     // A commit has no reference.
-    let folder = snapshots.join(fs::read_to_string(&reference).await.as_deref().unwrap_or(revision).trim());
-    if needed_files(|file| folder.join(file).exists()).is_some() {
+    let commit = std::fs::read_to_string(repository.reference());
+    let folder = repository.snapshot(commit.as_deref().unwrap_or(repository.revision).trim());
+    form.files(|file| folder.join(file).exists()).map(|_| folder)
+}
+
+/// One that is cached is used without asking the hub, so a restart needs no network and never changes the model.
+pub async fn encoder_folder(name: &str, form: Form) -> Result<PathBuf, HubError> {
+    if let Some(folder) = cached(name, form) {
         return Ok(folder);
     }
+    let cache = cache().ok_or(HubError::NoCache)?;
+    let repository = Repository::named(name, &cache);
+    let Repository { name, revision, .. } = repository;
     if setting("HF_HUB_OFFLINE")
         .is_some_and(|value| ["1", "ON", "YES", "TRUE"].contains(&&*value.to_uppercase()))
     {
@@ -86,24 +117,19 @@ pub async fn encoder_folder(name: &str) -> Result<PathBuf, HubError> {
     };
     let listing = get(format!("api/models/{name}/revision/{revision}")).await?.error_for_status()?;
     let Listing { sha: commit, siblings } = listing.json().await?;
-    let files = needed_files(|file| siblings.iter().any(|listed| listed.rfilename == file));
+    let files = form.files(|file| siblings.iter().any(|listed| listed.rfilename == file));
     let is_hash = commit.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let folder = snapshots.join(&commit);
-    for file in files.filter(|_| is_hash).ok_or(HubError::NotAnEncoder)? {
+    let folder = repository.snapshot(&commit);
+    for file in files.filter(|_| is_hash).ok_or(HubError::NotAnEncoder(form))? {
         tracing::info!(model = name, file, "downloading the encoder");
         let response = get(format!("{name}/resolve/{commit}/{file}")).await?;
         save(response.error_for_status()?, &folder.join(file)).await?;
     }
     if revision != commit {
-        fs::create_dir_all(repository.join("refs")).await?;
-        fs::write(reference, commit).await?;
+        fs::create_dir_all(repository.folder.join("refs")).await?;
+        fs::write(repository.reference(), commit).await?;
     }
     Ok(folder)
-}
-
-fn needed_files(has: impl Fn(&str) -> bool) -> Option<[&'static str; 2]> {
-    let network = NETWORK_FILES.into_iter().find(|file| has(file))?;
-    has(TOKENIZER_FILE).then_some([TOKENIZER_FILE, network])
 }
 
 fn setting(name: &str) -> Option<String> {

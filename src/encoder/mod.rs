@@ -1,99 +1,106 @@
-//! Getting the sentence encoder while the server answers.
+//! Getting the sentence encoders while the server answers.
 
+pub mod form;
 pub mod hub;
+pub mod slot;
 pub mod source;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
-use newsecho_core::learn::encoder::Encoder;
+use anyhow::ensure;
+use newsecho_core::learn::encoder::{Encoder, Encoders};
 use newsecho_core::matching::second_stage::{Meanings, Weights};
-use serde::Serialize;
-use tokio::sync::watch;
-use utoipa::ToSchema;
 
-use self::source::EncoderSource;
+use self::form::Form;
+use self::hub::DEFAULT_MULTILINGUAL;
+pub use self::slot::EncoderState;
+use self::slot::Slot;
+use self::source::EncoderSources;
 use crate::runtime::Runtime;
-
-const RETRY_AFTER: Duration = Duration::from_secs(300);
-
-/// Unless it is `ready`, the server works on words alone.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum EncoderState {
-    Off,
-    Loading,
-    Ready,
-    Failed,
-}
-
-#[derive(Clone)]
-pub struct EncoderSlot {
-    pub state: EncoderState,
-    pub encoder: Option<Arc<Encoder>>,
-    /// Only of the encoder that matching was calibrated with.
-    pub meanings: Option<Arc<Meanings>>,
-    pub problem: Option<String>,
-}
 
 /// Cheap to clone.
 #[derive(Clone)]
-pub struct SharedEncoder(watch::Sender<EncoderSlot>);
+pub struct SharedEncoder {
+    pub english: Arc<Slot>,
+    pub multilingual: Arc<Slot>,
+    pub trainable: Arc<Slot>,
+    ready: Arc<OnceLock<Ready>>,
+}
+
+struct Ready {
+    encoders: Arc<Encoders>,
+    /// Only of the encoder that matching was calibrated with.
+    meanings: Option<Arc<Meanings>>,
+}
 
 impl SharedEncoder {
-    pub fn start(runtime: &Runtime, source: EncoderSource) -> Self {
-        let state = if source == EncoderSource::None { EncoderState::Off } else { EncoderState::Loading };
-        let shared =
-            Self(watch::Sender::new(EncoderSlot { state, encoder: None, meanings: None, problem: None }));
-        if state == EncoderState::Loading {
-            runtime.tasks.spawn(shared.clone().load(runtime.clone(), source));
-        }
+    /// Loads the English encoder now, and each of the others when it is first needed.
+    pub fn start(runtime: &Runtime, sources: EncoderSources) -> Self {
+        let shared = Self {
+            english: Slot::new(sources.english, Form::Onnx),
+            multilingual: Slot::new(sources.multilingual, Form::Checkpoint),
+            trainable: Slot::new(sources.trainable, Form::Checkpoint),
+            ready: Arc::default(),
+        };
+        shared.english.ask();
+        let (loader, changes) = (shared.clone(), runtime.changes.clone());
+        runtime.tasks.spawn(async move {
+            let english = async {
+                loader
+                    .english
+                    .fill("encoder", |encoder| {
+                        loader.take_english(encoder);
+                        Ok(())
+                    })
+                    .await;
+                changes.announce();
+            };
+            let multilingual = async {
+                loader
+                    .multilingual
+                    .fill("multilingual encoder", |encoder| loader.check_multilingual(encoder))
+                    .await;
+                changes.announce();
+            };
+            tokio::join!(english, multilingual, loader.trainable.fill("trainable encoder", |_| Ok(())));
+        });
         shared
     }
 
-    pub fn slot(&self) -> EncoderSlot {
-        self.0.borrow().clone()
-    }
-
-    pub fn get(&self) -> Option<Arc<Encoder>> {
-        self.0.borrow().encoder.clone()
+    pub fn get(&self) -> Option<Arc<Encoders>> {
+        self.ready.get().map(|ready| ready.encoders.clone())
     }
 
     pub fn meanings(&self) -> Option<Arc<Meanings>> {
-        self.0.borrow().meanings.clone()
+        self.ready.get()?.meanings.clone()
     }
 
-    pub async fn wait_for_meanings(&self) {
-        let _ = self.0.subscribe().wait_for(|slot| slot.meanings.is_some()).await;
+    /// The encoder that a `transformer` classifier is fine-tuned from.
+    pub fn base(&self, is_multilingual: bool) -> &Arc<Slot> {
+        if is_multilingual { &self.multilingual } else { &self.trainable }
     }
 
-    /// Returns once it is known whether there is an encoder.
+    /// Returns once it is known whether there is an English encoder.
     pub async fn wait_while_loading(&self) {
-        let _ = self.0.subscribe().wait_for(|slot| slot.state != EncoderState::Loading).await;
+        self.english.wait_for(|state| state != EncoderState::Loading).await;
     }
 
-    async fn load(self, runtime: Runtime, source: EncoderSource) {
-        let encoder = loop {
-            let problem = match source.open().await {
-                Ok(encoder) => break encoder.map(Arc::new),
-                Err(error) => format!("{error:#}"),
-            };
-            tracing::warn!(problem, "no encoder: matching, verification and classifiers work on words alone");
-            self.0.send_replace(EncoderSlot {
-                state: EncoderState::Failed,
-                encoder: None,
-                meanings: None,
-                problem: Some(problem),
-            });
-            tokio::time::sleep(RETRY_AFTER).await;
-        };
-        tracing::info!("the encoder is ready");
-        let calibrated = encoder.clone().filter(|encoder| Weights::built_in().encoder == Some(encoder.id()));
-        if calibrated.is_none() {
+    fn take_english(&self, encoder: &Arc<Encoder>) {
+        let encoders = Arc::new(Encoders::new(encoder.clone(), self.multilingual.clone()));
+        let is_calibrated = Weights::built_in().encoder == Some(encoders.id());
+        if !is_calibrated {
             tracing::warn!("matching was calibrated with another encoder, and works on words alone");
         }
-        let meanings = calibrated.map(|encoder| Arc::new(Meanings::of(encoder)));
-        self.0.send_replace(EncoderSlot { state: EncoderState::Ready, encoder, meanings, problem: None });
-        runtime.changes.announce();
+        let meanings = is_calibrated.then(|| Arc::new(Meanings::of(encoders.clone())));
+        self.ready.get_or_init(|| Ready { encoders, meanings });
+    }
+
+    fn check_multilingual(&self, encoder: &Encoder) -> anyhow::Result<()> {
+        let bridge = self.get().and_then(|encoders| encoders.bridge());
+        ensure!(
+            bridge.is_none_or(|bridge| bridge.from == encoder.id()),
+            "it is not a copy of {DEFAULT_MULTILINGUAL}"
+        );
+        Ok(())
     }
 }

@@ -1,12 +1,13 @@
-//! Where the sentence encoder comes from.
+//! Where an encoder comes from.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use newsecho_core::learn::encoder::Encoder;
 
-use super::hub::{NETWORK_FILES, TOKENIZER_FILE, encoder_folder};
+use super::form::Form;
+use super::hub::{cached, encoder_folder};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum EncoderSource {
@@ -41,24 +42,24 @@ impl FromStr for EncoderSource {
 
 impl EncoderSource {
     /// Downloads the model if it is not in the cache.
-    pub async fn open(&self) -> Result<Option<Encoder>> {
+    pub async fn open(&self, form: Form) -> Result<Option<Encoder>> {
         let folder = match self {
             Self::None => return Ok(None),
-            Self::Hub(name) => encoder_folder(name).await?,
+            Self::Hub(name) => encoder_folder(name, form).await?,
             Self::Folder(folder) => folder.clone(),
         };
+        tokio::task::spawn_blocking(move || form.load(&folder)).await?.map(Some)
+    }
 
-        tokio::task::spawn_blocking(move || load(&folder)).await?.map(Some)
+    pub fn needs_download(&self, form: Form) -> bool {
+        matches!(self, Self::Hub(name) if cached(name, form).is_none())
     }
 }
 
-/// The folder is laid out as on the hub.
-fn load(folder: &Path) -> Result<Encoder> {
-    let read =
-        |path: PathBuf| std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
-    let tokenizer = read(folder.join(TOKENIZER_FILE))?;
-    let network = NETWORK_FILES.iter().map(|file| folder.join(file)).find(|path| path.exists());
-    let network =
-        network.with_context(|| format!("{} has none of {}", folder.display(), NETWORK_FILES.join(", ")))?;
-    Ok(Encoder::new(&tokenizer, read(network)?)?)
+#[derive(Clone)]
+pub struct EncoderSources {
+    pub english: EncoderSource,
+    pub multilingual: EncoderSource,
+    /// For fine-tuning on English.
+    pub trainable: EncoderSource,
 }

@@ -6,6 +6,7 @@ use chrono::Utc;
 use newsecho_core::audience::{accounts, end_of};
 use newsecho_core::matching::{self, PrecisionInterval};
 use newsecho_core::records::{ArticleId, Interval, MatcherId, Period, PostType};
+use newsecho_core::text::Language;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -54,6 +55,8 @@ pub struct ArticlePopularity {
     pub precision: Option<PrecisionInterval>,
     /// `unknown` holds the records that name no platform.
     pub by_platform: BTreeMap<String, usize>,
+    /// By the record's `language`, or else the detected one. `other` holds those that have no word lists.
+    pub by_language: BTreeMap<String, usize>,
     pub by_type: ByType,
     #[serde(flatten)]
     pub momentum: Momentum,
@@ -119,7 +122,8 @@ impl Popularity {
                     tweets_in_window: corpus.pool_size(window) + expired.tweets as usize,
                     unresolved_links: directory.unresolved_in(&corpus, window, request.period),
                     precision: matching::precision_interval(relevant, labelled),
-                    by_platform: by_platform(&tallies),
+                    by_platform: split(&tallies, |tally| tally.platform.as_deref()),
+                    by_language: split(&tallies, |tally| tally.language.map(Language::code)),
                     by_type: ByType {
                         original: of_type(PostType::Original),
                         repost: of_type(PostType::Repost),
@@ -142,10 +146,8 @@ impl Popularity {
     }
 }
 
-fn by_platform(tallies: &[&Tally]) -> BTreeMap<String, usize> {
+fn split(tallies: &[&Tally], name: fn(&Tally) -> Option<&str>) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    tallies
-        .iter()
-        .for_each(|tally| *counts.entry(tally.platform.as_deref().unwrap_or("unknown")).or_default() += 1);
-    counts.into_iter().map(|(platform, count)| (platform.to_owned(), count)).collect()
+    tallies.iter().for_each(|tally| *counts.entry(name(tally).unwrap_or("unknown")).or_default() += 1);
+    counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
 }

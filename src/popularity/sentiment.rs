@@ -30,7 +30,7 @@ impl Popularity {
 fn count(tweets: &[Tweet]) -> Sentiment {
     let texts =
         tweets.iter().map(|tweet| (&tweet.text, Language::of(tweet.language.as_deref(), &tweet.text)));
-    let known = texts.filter(|&(_, language)| language != Language::Other);
+    let known = texts.filter(|&(_, language)| language.has_own_rules());
     let labels: Vec<_> = known
         .map(|(text, language)| Builtin::Sentiment.predict(&Reading::new(text, language, None)).label)
         .collect();

@@ -44,14 +44,20 @@ pub struct Status {
     pub encoder: EncoderState,
     /// Why the encoder failed. It is tried again every five minutes.
     pub encoder_problem: Option<String>,
+    /// The encoder for other languages than English, which is `unused` until they are needed.
+    pub multilingual_encoder: EncoderState,
+    pub multilingual_encoder_problem: Option<String>,
     /// Articles that the encoder has yet to read. Until then they are verified by their words.
     pub vectors_pending: i64,
 }
 
 impl Monitor {
     pub async fn status(&self) -> Result<Status> {
-        let awaits_encoder = self.counting.awaits_encoder();
-        let (progress, slot) = (self.changes.refresh().await?, self.encoder.slot());
+        // Asked on both sides, since a pass may ask for an encoder, and a loaded one queue passes, meanwhile.
+        let awaited_encoder = self.counting.awaits_encoder();
+        let (progress, slot) = (self.changes.refresh().await?, self.encoder.english.content());
+        let awaits_encoder = awaited_encoder || self.counting.awaits_encoder();
+        let multilingual = self.encoder.multilingual.content();
         let so_far = Period { from: None, to: Some(Utc::now()) };
         let obstacles = self.obstacles();
         Ok(Status {
@@ -73,7 +79,9 @@ impl Monitor {
             },
             encoder: slot.state,
             encoder_problem: slot.problem.clone(),
-            vectors_pending: self.classifiers.vectors_pending(&slot, progress.articles).await?,
+            multilingual_encoder: multilingual.state,
+            multilingual_encoder_problem: multilingual.problem,
+            vectors_pending: self.classifiers.vectors_pending(progress.articles).await?,
         })
     }
 

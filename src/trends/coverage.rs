@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use super::{Trends, sql};
 use crate::counting::scorer::ScoreRequest;
-use crate::runtime::Result;
+use crate::runtime::{Result, codes};
 use crate::tweets;
 
 /// An article covers a trend if one in so many of its tweets count for it, and two at least.
@@ -100,7 +100,12 @@ impl Trends {
             let relevant = match self.counting.score(request).await {
                 Ok(scores) => scores.scores.iter().filter(|score| score.relevant).count(),
                 // It has just been deleted, or has nothing to match by.
-                Err(error) if error.code.status < 500 => 0,
+                Err(error)
+                    if [codes::UNKNOWN_ARTICLE.name, codes::TOO_LITTLE_TO_TRAIN.name]
+                        .contains(&error.code.name) =>
+                {
+                    0
+                }
                 Err(error) => return Err(error),
             };
             if relevant >= texts.len().div_ceil(LATER_ONE_IN).max(LEAST_COVERING_TWEETS) {

@@ -7,7 +7,7 @@ use chrono::Utc;
 use newsecho_core::audience::{self, Influence, Influencer, Timeline};
 use newsecho_core::classify::{Builtin, Reading};
 use newsecho_core::corpus::Corpus;
-use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::learn::encoder::Encoders;
 use newsecho_core::records::{Buckets, Period, Tweet};
 use newsecho_core::text::Language;
 use newsecho_core::trends::{self, Category, Evidence, Rise, Trend, Window, Wording};
@@ -142,14 +142,15 @@ impl Trends {
 }
 
 /// The likeliest by the mean over the tweets. `None` if none is in a language that the classifier knows.
-fn builtin_category(tweets: &[Tweet], encoder: Option<&Encoder>) -> Result<Option<Category>> {
+fn builtin_category(tweets: &[Tweet], encoder: Option<&Encoders>) -> Result<Option<Category>> {
     let texts =
         tweets.iter().map(|tweet| (&*tweet.text, Language::of(tweet.language.as_deref(), &tweet.text)));
-    let texts: Vec<_> = texts.filter(|&(_, language)| language != Language::Other).collect();
+    let mut readings = Reading::all(&Vec::from_iter(texts), encoder).map_err(Error::internal)?;
+    readings.retain(Reading::suits_builtins);
     let mut means = BTreeMap::<String, f32>::new();
-    for reading in Reading::all(&texts, encoder).map_err(Error::internal)? {
-        for (label, probability) in Builtin::Category.predict(&reading).probabilities {
-            *means.entry(label).or_default() += probability / texts.len() as f32;
+    for reading in &readings {
+        for (label, probability) in Builtin::Category.predict(reading).probabilities {
+            *means.entry(label).or_default() += probability / readings.len() as f32;
         }
     }
     let likeliest = audience::heaviest(means, 1).pop();

@@ -1,9 +1,11 @@
 //! Finding the articles that cover claims.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use newsecho_core::links;
 use newsecho_core::records::{Article, ArticleId, ArticleKey, Time};
-use newsecho_core::verify::{Claim, Hit, Mode, Search};
+use newsecho_core::verify::{Claim, Differences, Hit, Mode, Search, Verdict};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -21,7 +23,7 @@ const MAX_LIMIT: usize = 20;
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct VerifyRequest {
-    /// The claims. The first 10,000 bytes of each are read.
+    /// The claims, or addresses of articles. The first 10,000 bytes of each are read.
     #[schema(max_items = 1000, example = json!(["A ferry has run aground off Kestrel Point"]))]
     texts: Vec<String>,
     mode: Option<Mode>,
@@ -48,8 +50,10 @@ pub struct Verification {
 
 #[derive(Serialize, ToSchema)]
 struct Coverage {
-    /// An article is about this claim. That does not make the claim true: the article may debunk it.
+    /// An article reports this event. That does not make the claim true: the article may debunk it.
     covered: bool,
+    /// That of the first article.
+    verdict: Verdict,
     /// The closest ones, best first, whether or not they cover it.
     articles: Vec<CloseArticle>,
 }
@@ -65,6 +69,9 @@ pub struct CloseArticle {
     published_at: Option<Time>,
     score: f32,
     covers: bool,
+    verdict: Verdict,
+    /// For a near miss.
+    differs: Option<Differences>,
     /// The article's sentence that is closest to the claim.
     sentence: String,
     /// False when the two were compared by their words alone.
@@ -102,14 +109,21 @@ impl Verifier {
 
     pub async fn verify(self: &Arc<Self>, request: VerifyRequest) -> Result<Verification> {
         Error::unless_at_most(MAX_TEXTS, request.texts.len(), "texts")?;
-        let (search, slot) = (request.search()?, self.encoder.slot());
+        let (search, state) = (request.search()?, self.encoder.english.state());
         // In a task of its own, so that a client who hangs up does not waste the work.
         let index = tokio::spawn(self.clone().current_index()).await??;
-        let encoder = slot.encoder.clone().filter(|_| search.mode == Mode::Hybrid);
+        let encoder = self.encoder.get().filter(|_| search.mode == Mode::Hybrid);
+        let directory = self.articles.directory().await?;
         let find = move || {
             let texts = with_languages(&request.texts, request.language.as_deref());
             let claims = Claim::all(&texts, encoder.as_deref()).map_err(Error::internal)?.into_iter();
-            Ok::<Vec<_>, Error>(claims.map(|claim| (index.read().search(&claim, &search), claim)).collect())
+            let search = |mut claim: Claim| {
+                let linked = links::in_text(claim.text())
+                    .filter_map(|link| directory.article(directory.resolve(link.key())));
+                claim.links = BTreeSet::from_iter(linked.map(|key| key.0)).into_iter().collect();
+                (index.read().search(&claim, &search), claim)
+            };
+            Ok::<Vec<_>, Error>(claims.map(search).collect())
         };
         let found = self.admission.compute(find).await??;
         let keys: Vec<_> = found.iter().flat_map(|(hits, _)| hits).map(|hit| ArticleKey(hit.key)).collect();
@@ -119,7 +133,7 @@ impl Verifier {
             found.iter().map(|(hits, claim)| coverage(claim, hits, &articles)).collect()
         };
         let results = self.admission.compute(describe).await?;
-        Ok(Verification { mode: search.mode, threshold: search.threshold, encoder: slot.state, results })
+        Ok(Verification { mode: search.mode, threshold: search.threshold, encoder: state, results })
     }
 }
 
@@ -134,11 +148,14 @@ fn coverage(claim: &Claim, hits: &[Hit], articles: &FxHashMap<i64, Article>) -> 
             domain: article.domain.clone(),
             published_at: article.published_at,
             score: hit.score,
-            covers: hit.covers,
+            covers: hit.covers(),
+            verdict: hit.verdict,
+            differs: hit.differs.clone(),
             sentence: claim.best_sentence(article.title(), article.body(), article.language()).to_owned(),
             used_encoder: hit.used_encoder,
         })
     };
     let articles: Vec<_> = hits.iter().filter_map(close).collect();
-    Coverage { covered: articles.iter().any(|article| article.covers), articles }
+    let verdict = articles.first().map_or(Verdict::NotCovered, |article| article.verdict);
+    Coverage { covered: verdict == Verdict::Covered, verdict, articles }
 }

@@ -7,6 +7,7 @@ pub mod routes;
 use std::sync::Arc;
 
 use self::index::ClaimIndex;
+use crate::articles::Articles;
 use crate::classifiers;
 use crate::classifiers::sql::ArticleProgress;
 use crate::encoder::SharedEncoder;
@@ -15,16 +16,18 @@ use crate::runtime::{Admission, Cache, Database, Kept, Result, Runtime};
 pub struct Verifier {
     db: Database,
     admission: Admission,
+    articles: Arc<Articles>,
     encoder: SharedEncoder,
     /// By the encoder. It is made when a claim is first verified.
     index: Cache<Option<i64>, ArticleProgress, Arc<ClaimIndex>>,
 }
 
 impl Verifier {
-    pub fn new(runtime: &Runtime, encoder: &SharedEncoder) -> Arc<Self> {
+    pub fn new(runtime: &Runtime, articles: &Arc<Articles>, encoder: &SharedEncoder) -> Arc<Self> {
         Arc::new(Self {
             db: runtime.db.clone(),
             admission: runtime.admission.clone(),
+            articles: articles.clone(),
             encoder: encoder.clone(),
             index: Cache::new(1),
         })

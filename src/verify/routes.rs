@@ -38,7 +38,8 @@ struct OneClaim {
 
 impl Table for CloseArticle {
     const NAME: &str = "coverage";
-    const COLUMNS: &[&str] = &["id", "title", "url", "domain", "published_at", "score", "covers", "sentence"];
+    const COLUMNS: &[&str] =
+        &["id", "title", "url", "domain", "published_at", "score", "covers", "sentence", "verdict"];
 }
 
 /// List the five articles closest to one claim

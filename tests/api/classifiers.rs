@@ -142,7 +142,7 @@ async fn what_cannot_be_trained_is_refused_at_once_with_the_reason() {
         (json!({"algorithm": "bert"}), 400, "invalid_field", "logistic_regression"),
         (json!({"features": []}), 400, "invalid_field", "`features`"),
         (json!({"features": ["embeddings"]}), 422, "no_encoder", "encoder"),
-        (json!({"features": ["embeddings"], "language": "tr"}), 400, "invalid_field", "English"),
+        (json!({"features": ["embeddings"], "language": "sw"}), 400, "invalid_field", "language"),
         (json!({"features": ["embeddings"], "algorithm": "naive_bayes"}), 400, "invalid_field", "counts"),
     ] {
         let detail = app.post("/classifiers", with(desk(), change)).await.problem(status, code);

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use axum::http::{HeaderMap, Uri};
+use newsecho::encoder::form::Form;
 use newsecho::encoder::hub::{DEFAULT_ENCODER, encoder_folder};
 use newsecho::encoder::source::EncoderSource;
 use newsecho_core::learn::vector::dot;
@@ -9,10 +10,12 @@ use serde_json::{Value, json};
 use crate::app::TestApp;
 use crate::app::story::{article, chat, tweet};
 use crate::classifiers::{examples, trained};
+use crate::comments::{ELSEWHERE, REACTION, comment};
+use crate::languages::{ON_THE_QUAKE, quake};
 
 /// The default encoder's folder.
-async fn downloaded() -> String {
-    encoder_folder(DEFAULT_ENCODER).await.unwrap().to_str().unwrap().to_owned()
+pub async fn downloaded() -> String {
+    encoder_folder(DEFAULT_ENCODER, Form::Onnx).await.unwrap().to_str().unwrap().to_owned()
 }
 
 async fn encoder_state(app: &TestApp) -> Value {
@@ -23,17 +26,17 @@ async fn encoder_state(app: &TestApp) -> Value {
 #[ignore = "downloads the encoder"]
 async fn vectors_agree_with_those_of_onnx_runtime() {
     let folder = downloaded().await;
-    let encoder = EncoderSource::Folder(folder.into()).open().await.unwrap().unwrap();
+    let encoder = EncoderSource::Folder(folder.into()).open(Form::Onnx).await.unwrap().unwrap();
     for reference in serde_json::from_str::<Vec<Value>>(include_str!("reference_vectors.json")).unwrap() {
         let expected: Vec<f32> = serde_json::from_value(reference["vector"].clone()).unwrap();
-        let cosine = dot(&encoder.encode(reference["text"].as_str().unwrap()).unwrap(), &expected);
+        let cosine = dot(&encoder.encode(&[reference["text"].as_str().unwrap()]).unwrap()[0], &expected);
         assert!(cosine > 0.99, "{cosine} for {}", reference["text"]);
     }
 }
 
 #[tokio::test]
 #[ignore = "downloads the encoder"]
-async fn stored_vectors_find_a_paraphrase_and_turkish_is_left_to_words() {
+async fn stored_vectors_find_a_paraphrase_in_english_and_in_turkish() {
     let folder = downloaded().await;
     let mut app = TestApp::with_options(&["--encoder", &folder]).await;
     let bread =
@@ -46,7 +49,7 @@ async fn stored_vectors_find_a_paraphrase_and_turkish_is_left_to_words() {
     assert_eq!(encoder_state(&app).await["encoder"], "ready");
     let before = app.post("/verify", claims.clone()).await.ok();
     for (result, (id, used_encoder)) in
-        before["results"].as_array().unwrap().iter().zip([("tram", true), ("tr", false)])
+        before["results"].as_array().unwrap().iter().zip([("tram", true), ("tr", true)])
     {
         let best = &result["articles"][0];
         assert_eq!((&best["id"], &best["used_encoder"]), (&json!(id), &json!(used_encoder)));
@@ -124,7 +127,7 @@ async fn a_model_is_downloaded_once_into_the_hubs_layout() {
     app.restart().await;
 
     let problem = encoder_state(&app).await["encoder_problem"].to_string();
-    assert!(problem.contains("not a BERT WordPiece tokenizer"), "{problem}");
+    assert!(problem.contains("not a WordPiece or Unigram tokenizer"), "{problem}");
     let expected = [
         "/api/models/a/b/revision/main",
         "/a/b/resolve/c0ffee/tokenizer.json",
@@ -156,4 +159,72 @@ async fn counts_made_on_words_are_made_again_with_the_encoder_before_they_are_se
     let score = &app.post("/score", request).await.ok()["scores"][0];
     assert_ne!(score["explanation"]["meaning"]["own"], 0.0);
     assert_eq!(app.column("/articles/tram/tweets", "score").await, [score["own"].clone()]);
+}
+
+#[tokio::test]
+#[ignore = "downloads the encoders"]
+async fn checkpoints_agree_with_hugging_faces_transformers() {
+    let references: Vec<Value> = serde_json::from_str(include_str!("reference_checkpoints.json")).unwrap();
+    for of_model in references.chunk_by(|a, b| a["model"] == b["model"]) {
+        let source = EncoderSource::Hub(of_model[0]["model"].as_str().unwrap().into());
+        let encoder = source.open(Form::Checkpoint).await.unwrap().unwrap();
+        let texts = Vec::from_iter(of_model.iter().map(|reference| reference["text"].as_str().unwrap()));
+        for (vector, reference) in encoder.encode(&texts).unwrap().iter().zip(of_model) {
+            let cosine =
+                dot(vector, &serde_json::from_value::<Vec<f32>>(reference["vector"].clone()).unwrap());
+            assert!(cosine > 0.999, "{cosine} for {}", reference["text"]);
+        }
+    }
+}
+
+#[tokio::test]
+#[ignore = "downloads the encoders"]
+async fn the_multilingual_encoder_is_left_alone_until_other_languages_are_more_than_strays() {
+    let app = TestApp::with_options(&["--encoder", &downloaded().await]).await;
+    let [english, spanish, russian] = ON_THE_QUAKE.map(|(id, text)| tweet(id, text));
+    let chatter = Vec::from_iter((0..12).map(|at| chat(&format!("c{at}"))));
+    app.load(&[quake()], &[chatter, vec![english, spanish]].concat()).await;
+    assert_eq!(encoder_state(&app).await["multilingual_encoder"], "unused");
+    app.load(&[], &[russian]).await;
+    assert_eq!(app.get("/status").await.ok()["multilingual_encoder"], "ready");
+    let score = &app
+        .post("/score", json!({"article": "quake", "tweets": ["ru"], "explain": true}))
+        .await
+        .ok()["scores"][0];
+    assert!(score["kind"] == "related" && score["explanation"]["meaning"]["own"] != 0.0, "{score}");
+    let texts =
+        json!({"texts": ["Un incendio mata a tres obreros", "Die Mannschaft gewinnt endlich den Pokal"]});
+    let tones = app.post("/classifiers/good-bad/predict", texts).await.ok()["predictions"].take();
+    assert_eq!((&tones[0]["label"], &tones[1]["label"]), (&json!("bad"), &json!("good")));
+}
+
+#[tokio::test]
+#[ignore = "downloads the encoder"]
+async fn without_the_multilingual_encoder_counts_settle_on_words_and_the_status_says_why() {
+    let empty = tempfile::tempdir().unwrap();
+    let options =
+        ["--encoder", &downloaded().await, "--multilingual-encoder", empty.path().to_str().unwrap()];
+    let app = TestApp::with_options(&options).await;
+    app.load(&[quake()], &ON_THE_QUAKE.map(|(id, text)| tweet(id, text))).await;
+    let status = encoder_state(&app).await;
+    assert!(
+        status["multilingual_encoder_problem"].as_str().unwrap().contains("model.safetensors"),
+        "{status}"
+    );
+    assert_eq!(app.get("/articles/quake/popularity").await.ok()["total"], 3);
+}
+
+#[tokio::test]
+#[ignore = "downloads the encoder"]
+async fn comments_are_judged_by_their_meaning() {
+    let app = TestApp::with_options(&["--encoder", &downloaded().await]).await;
+    app.load(&[article()], &[]).await;
+    for (text, relevant) in [
+        (REACTION, true),
+        ("Streetcars need proper maintenance or this keeps happening", true),
+        (ELSEWHERE, false),
+        ("Get rich now, visit my page", false),
+    ] {
+        assert_eq!(comment(&app, text).await["relevant"], relevant, "{text}");
+    }
 }

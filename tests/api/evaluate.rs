@@ -56,8 +56,12 @@ fn classifiers_are_measured_on_the_test_file() {
     );
     let rows = evaluated(folder.path());
     assert!(
-        rows.iter().any(|row| row.starts_with("| desk |") && row.ends_with("| 0.750 | 0.733 |")),
+        rows.iter()
+            .any(|row| row.starts_with("| desk |") && row.ends_with("| 0.750 | 0.733 | 1.000 | 0.750 |")),
         "{rows:#?}"
     );
-    assert!(rows.contains(&"| tone | built-in good-bad | 1.000 | 1.000 |".into()), "{rows:#?}");
+    assert!(
+        rows.contains(&"| tone | built-in good-bad | 1.000 | 1.000 | 1.000 | 1.000 |".into()),
+        "{rows:#?}"
+    );
 }

@@ -16,15 +16,15 @@ async fn a_claim_comes_with_its_article_and_the_sentence_that_matches() {
     let reply = app.post("/verify", json!({"texts": [CLAIM, "The crane in our garden", ""]})).await.ok();
     let [claim, near, empty] = &reply["results"].as_array().unwrap()[..] else { panic!("{reply}") };
     let expected = json!({"id": "tram", "title": TITLE, "url": URL, "domain": "daily.example", "published_at": day(10),
-        "score": claim["articles"][0]["score"], "covers": true, "used_encoder": false,
+        "score": claim["articles"][0]["score"], "covers": true, "verdict": "covered", "differs": null, "used_encoder": false,
         "sentence": "A night tram derailed on Larkspur Viaduct on Tuesday."});
-    assert_eq!(*claim, json!({"covered": true, "articles": [expected]}));
+    assert_eq!(*claim, json!({"covered": true, "verdict": "covered", "articles": [expected]}));
     assert_eq!((&near["covered"], &near["articles"][0]["covers"]), (&json!(false), &json!(false)));
     assert_eq!(
         near["articles"][0]["sentence"],
         "The Oakhaven line stays closed while a crane lifts the tram."
     );
-    assert_eq!(*empty, json!({"covered": false, "articles": []}));
+    assert_eq!(*empty, json!({"covered": false, "verdict": "not_covered", "articles": []}));
     assert_eq!(reply["encoder"], "off");
     assert_eq!(app.items(&format!("/verify?text={CLAIM}")).await, [expected]);
 }
@@ -78,4 +78,24 @@ async fn the_papers_modes_and_thresholds_can_be_chosen() {
         assert!(detail.contains(field), "{detail}");
     }
     app.post("/verify", json!({"texts": vec!["a"; 1001]})).await.problem(413, "too_many_items");
+}
+
+#[tokio::test]
+async fn a_pasted_address_finds_its_article_and_another_place_is_a_near_miss() {
+    let app = TestApp::new().await;
+    app.post("/articles", article()).await.expect(201);
+    for text in [format!("{URL}?utm_source=x"), format!("Is this true? {URL}")] {
+        let found = result(&app, json!({"texts": [text], "mode": "keywords"})).await;
+        assert_eq!((&found["verdict"], &found["articles"][0]["id"]), (&json!("covered"), &json!("tram")));
+    }
+    assert_eq!(result(&app, json!({"texts": ["https://daily.example/other"]})).await["covered"], false);
+    assert_eq!(
+        result(&app, json!({"texts": [format!("A bus burned in Thornbury {URL}")]})).await["verdict"],
+        "near_miss"
+    );
+    let claim =
+        "A night tram derailed on Thornbury Viaduct, and the line stays closed while a crane lifts it";
+    let near = result(&app, json!({"texts": [claim]})).await;
+    assert_eq!((&near["covered"], &near["verdict"]), (&json!(false), &json!("near_miss")), "{near}");
+    assert_eq!(near["articles"][0]["differs"]["names"], json!(["Thornbury"]));
 }

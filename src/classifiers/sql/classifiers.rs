@@ -36,6 +36,7 @@ pub struct StoredClassifier {
     pub labels: Vec<String>,
     pub state: ClassifierState,
     pub error: Option<String>,
+    pub progress: Option<f32>,
     /// A number that no other model has.
     pub trained: Option<i64>,
     pub trained_at: Option<Time>,
@@ -44,7 +45,7 @@ pub struct StoredClassifier {
 }
 
 from_row!(StoredClassifier {
-    name, labels, state, error, trained, trained_at,
+    name, labels, state, error, progress, trained, trained_at,
     report = |row| Ok(row.try_get::<Option<Json<_>>, _>("report")?.map(|json| json.0)),
     report_on_words = |row| Ok(row.try_get::<Option<Json<_>>, _>("report_on_words")?.map(|json| json.0))
 });
@@ -53,7 +54,7 @@ from_row!(StoredClassifier {
 pub async fn request_training(db: &Database, name: &str, labels: &[String], request: &[u8]) -> Result<()> {
     let query = "INSERT INTO classifiers (name, labels, request) VALUES ($1, $2, $3)
          ON CONFLICT (name) DO UPDATE SET labels = $2, request = $3,
-             training = DEFAULT, state = DEFAULT, error = NULL
+             training = DEFAULT, state = DEFAULT, error = NULL, progress = NULL
         WHERE classifiers.request <> $3 OR classifiers.state = 'failed' RETURNING training, name";
     queue_trainings(db, sqlx::query_as(query).bind(name).bind(labels).bind(request)).await
 }
@@ -82,7 +83,7 @@ async fn queue_trainings(
 
 /// All by name, or the one named.
 pub async fn classifiers(db: &Database, name: Option<&str>) -> Result<Vec<StoredClassifier>> {
-    let query = "SELECT name, labels, state, error, trained, trained_at, report, report_on_words
+    let query = "SELECT name, labels, state, error, progress, trained, trained_at, report, report_on_words
          FROM classifiers WHERE name = $1 OR $1 IS NULL ORDER BY name";
     sqlx::query_as(query).bind(name).fetch_all(db).await
 }
@@ -110,6 +111,13 @@ pub async fn training_request(db: &Database, training: i64) -> Result<Option<Vec
 pub async fn is_wanted(db: &Database, training: i64) -> Result<bool> {
     let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM classifiers WHERE training = $1)");
     query.bind(training).fetch_one(db).await
+}
+
+pub async fn report_progress(db: &Database, training: i64, done: Option<f32>) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE classifiers SET progress = $2 WHERE training = $1 AND progress IS DISTINCT FROM $2",
+    );
+    query.bind(training).bind(done).execute(db).await.map(drop)
 }
 
 pub async fn finish_training(

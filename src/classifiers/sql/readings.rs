@@ -1,7 +1,7 @@
 //! Writing each article's vector, category and tone.
 
 use newsecho_core::classify::ArticleClasses;
-use newsecho_core::learn::encoder::{Embedding, EncoderId};
+use newsecho_core::learn::encoder::{Embedding, EncoderId, knows};
 use newsecho_core::records::{Article, ArticleKey};
 use sqlx::{AssertSqlSafe, PgTransaction, Result};
 
@@ -9,18 +9,25 @@ use crate::articles::sql::{key_numbers, read_article};
 use crate::runtime::{Database, from_row};
 
 /// The articles whose classes are outdated or in another format than $1, or that lack a vector by the encoder $2.
-const UNREAD: &str = "FROM articles
-     LEFT JOIN article_classes AS classes
-         ON classes.article = key AND classes.revision = articles.revision AND format = $1
-     LEFT JOIN article_vectors AS vectors
-         ON vectors.article = key AND vectors.revision = articles.revision AND encoder = $2
-     WHERE (classes.article IS NULL OR vectors.article IS NULL AND $2 IS NOT NULL)";
+/// A null vector waits for the multilingual encoder, and an empty one is of a language that no encoder knows.
+fn unread(reader: Reader) -> String {
+    let is_multilingual = reader.is_multilingual;
+    format!(
+        "FROM articles
+         LEFT JOIN article_classes AS classes
+             ON classes.article = key AND classes.revision = articles.revision AND format = $1
+         LEFT JOIN article_vectors AS vectors
+             ON vectors.article = key AND vectors.revision = articles.revision AND encoder = $2
+         WHERE (classes.article IS NULL OR $2 IS NOT NULL AND (vectors.article IS NULL OR {is_multilingual} AND vector IS NULL))"
+    )
+}
 
 /// How articles are read: by which format of the classifiers, and with which encoder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Reader {
     pub format: i64,
     pub encoder: Option<EncoderId>,
+    pub is_multilingual: bool,
 }
 
 /// The turn to read articles, which one server has at a time.
@@ -29,6 +36,8 @@ pub struct ReadingTurn {
     transaction: PgTransaction<'static>,
     keys: Vec<i64>,
     revisions: Vec<i64>,
+    /// Whether an encoder knows the language of each.
+    known: Vec<bool>,
 }
 
 struct Unread {
@@ -46,15 +55,18 @@ pub async fn unread_articles(
     limit: usize,
 ) -> Result<Vec<ArticleKey>> {
     let query = sqlx::query_scalar(AssertSqlSafe(format!(
-        "SELECT key {UNREAD} AND articles.revision > $3 ORDER BY key DESC LIMIT $4"
+        "SELECT key {} AND articles.revision > $3 ORDER BY key DESC LIMIT $4",
+        unread(reader)
     )));
     let query = query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(since).bind(limit as i64);
     Ok(query.fetch_all(db).await?.into_iter().map(ArticleKey).collect())
 }
 
 pub async fn count_unread_articles(db: &Database, reader: Reader, since: i64) -> Result<i64> {
-    let query =
-        sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) {UNREAD} AND articles.revision > $3")));
+    let query = sqlx::query_scalar(AssertSqlSafe(format!(
+        "SELECT count(*) {} AND articles.revision > $3",
+        unread(reader)
+    )));
     query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(since).fetch_one(db).await
 }
 
@@ -69,12 +81,14 @@ pub async fn reading_turn(
     if head.fetch_optional(&mut *transaction).await?.is_none() {
         return Ok(None);
     }
-    let query = sqlx::query_as(AssertSqlSafe(format!("SELECT articles.* {UNREAD} AND key = ANY($3)")));
+    let query =
+        sqlx::query_as(AssertSqlSafe(format!("SELECT articles.* {} AND key = ANY($3)", unread(reader))));
     let query = query.bind(reader.format).bind(reader.encoder.map(|id| id.0)).bind(key_numbers(keys));
     let unread: Vec<Unread> = query.fetch_all(&mut *transaction).await?;
     let (keys, revisions) = unread.iter().map(|row| (row.article.key.0, row.revision)).unzip();
+    let known = unread.iter().map(|row| knows(row.article.language())).collect();
     let articles = unread.into_iter().map(|row| row.article).collect();
-    Ok(Some((ReadingTurn { reader, transaction, keys, revisions }, articles)))
+    Ok(Some((ReadingTurn { reader, transaction, keys, revisions, known }, articles)))
 }
 
 impl ReadingTurn {
@@ -98,8 +112,11 @@ impl ReadingTurn {
                  SET revision = excluded.revision, version = excluded.version, vector = excluded.vector";
         let bytes =
             |embedding: &Embedding| embedding.vector.iter().flat_map(|value| value.to_le_bytes()).collect();
-        let vectors: Vec<Option<Vec<u8>>> =
-            readings.iter().map(|(_, embedding)| embedding.as_ref().map(bytes)).collect();
+        let vectors: Vec<Option<Vec<u8>>> = readings
+            .iter()
+            .zip(&self.known)
+            .map(|((_, embedding), known)| embedding.as_ref().map(bytes).or_else(|| (!known).then(Vec::new)))
+            .collect();
         let (categories, tones): (Vec<Option<&str>>, Vec<Option<&str>>) = readings
             .iter()
             .map(|(classes, _)| (classes.category.map(<&str>::from), classes.tone.map(<&str>::from)))

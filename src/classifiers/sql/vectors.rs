@@ -44,7 +44,8 @@ pub async fn embedded_articles(
     keys: &[ArticleKey],
     encoder: Option<EncoderId>,
 ) -> Result<Vec<(Article, Option<Embedding>)>> {
-    let query = "SELECT articles.*, vector FROM articles LEFT JOIN article_vectors AS vectors
+    let query =
+        "SELECT articles.*, nullif(vector, '') AS vector FROM articles LEFT JOIN article_vectors AS vectors
              ON article = key AND vectors.revision = articles.revision AND encoder = $2
          WHERE key = ANY($1)";
     let query = sqlx::query_as(query).bind(key_numbers(keys)).bind(encoder.map(|id| id.0));

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
-use newsecho_core::learn::encoder::Encoder;
+use newsecho_core::learn::encoder::Encoders;
 use newsecho_core::verify::{Evaluation, Mode};
 use strum::VariantArray;
 
 use crate::cli::labelled::{self, ClaimSet, MEASURED_NOISE};
 use crate::cli::table::Table;
 
-pub fn print(dir: &Path, encoder: Option<&Encoder>) -> Result<()> {
+pub fn print(dir: &Path, encoder: Option<&Encoders>) -> Result<()> {
     let headings = ["Set", "Mode", "MAP@5", "NDCG@5", "Claims covered", "Noise covered"];
     let mut table = Table::new("Verification", headings);
     for folder in labelled::sets(dir, "verification")? {

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use crate::counting::Counting;
 use crate::counting::analysis::Analysis;
-use crate::counting::scorer::{ScoreRequest, Scores};
+use crate::counting::scorer::{ScoreContext, ScoreRequest, Scores};
 use crate::http::{Json, Query, Routes};
 use crate::keys::sql::Scope;
 use crate::runtime::{Error, Result, codes};
@@ -60,6 +60,9 @@ struct OneText {
     article: String,
     #[param(example = "Everyone off the stranded ferry is safe")]
     text: String,
+    /// `post` by default.
+    #[param(inline)]
+    context: Option<ScoreContext>,
     /// By default the article's active one.
     #[param(inline)]
     matcher: Option<MatcherId>,
@@ -79,13 +82,14 @@ async fn score_text(
     Extension(scope): Extension<Scope>,
     Query(query): Query<OneText>,
 ) -> Result<Json<Scores>> {
-    let OneText { article, text, matcher, threshold, language, explain } = query;
+    let OneText { article, text, context, matcher, threshold, language, explain } = query;
     let explain = explain.unwrap_or_default();
     counting
         .score(ScoreRequest {
             article,
             texts: Some(vec![text]),
             tweets: None,
+            context,
             matcher,
             threshold,
             language,

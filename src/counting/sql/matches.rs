@@ -5,6 +5,7 @@ use newsecho_core::links::LinkKey;
 use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::{ArticleKey, Period, PostType, Time};
 
+use newsecho_core::text::Language;
 use sqlx::Result;
 
 use crate::runtime::Database;
@@ -53,7 +54,7 @@ pub type Batch<'a> = (ArticleKey, &'a [Match], Option<i64>);
 pub fn match_rows(batches: &[Batch]) -> Rows {
     let mut rows = Rows::new(
         "matches",
-        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id, own",
+        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id, own, language",
     );
     for &(article, matches, added) in batches {
         for found @ Match { tweet, score, own, marked, tally } in matches {
@@ -63,6 +64,7 @@ pub fn match_rows(batches: &[Batch]) -> Rows {
             row.value(tally.linked).value(marked).value(tweet).value(tally.platform.as_deref());
             row.value(Some(links).filter(|links| !links.is_empty())).value(added);
             row.value(tally.account_id.map(|account| account.0 as i64)).value(own);
+            row.value(tally.language.map(Language::code));
         }
     }
     rows
@@ -87,6 +89,7 @@ pub struct Tally {
     pub expired: bool,
     pub post_type: PostType,
     pub platform: Option<Box<str>>,
+    pub language: Option<Language>,
     /// Only of a related tweet.
     pub links: Box<[LinkKey]>,
 }

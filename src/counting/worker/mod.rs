@@ -14,6 +14,8 @@ use tokio::time::timeout;
 use self::pass::Memory;
 use self::policy::Pace;
 use super::{Counting, sql};
+use crate::encoder::EncoderState;
+use crate::encoder::slot::Slot;
 use crate::runtime::admission::cores;
 use crate::runtime::{Again, Result, Runtime, locked};
 
@@ -28,8 +30,11 @@ const ENCODER_WAIT: Duration = Duration::from_secs(10);
 
 impl Counting {
     pub fn start_work(self: &Arc<Self>, runtime: &Runtime) {
-        self.awaits_encoder.store(true, Ordering::SeqCst);
-        runtime.tasks.work("refitting with the encoder", self, |_| (), Self::follow_encoder);
+        for (at, must_refit) in self.must_refit.iter().enumerate() {
+            must_refit.store(true, Ordering::SeqCst);
+            let follow = |(counting, at): (Arc<Self>, usize)| counting.follow_encoder(at);
+            runtime.tasks.work("refitting with an encoder", &(self.clone(), at), |_| (), follow);
+        }
         let encoder = self.encoder.clone();
         let loaded =
             async move { drop(timeout(ENCODER_WAIT, encoder.wait_while_loading()).await) }.boxed().shared();
@@ -48,18 +53,23 @@ impl Counting {
 
     /// The counts are not final while this holds.
     pub fn awaits_encoder(&self) -> bool {
-        self.awaits_encoder.load(Ordering::SeqCst)
+        let needed = 1 + usize::from(self.needs_multilingual.load(Ordering::SeqCst));
+        self.slots().iter().zip(&self.must_refit).take(needed).any(|(slot, must_refit)| {
+            matches!(slot.state(), EncoderState::Loading | EncoderState::Ready)
+                && must_refit.load(Ordering::SeqCst)
+        })
+    }
+
+    fn slots(&self) -> [&Slot; 2] {
+        [&self.encoder.english, &self.encoder.multilingual]
     }
 
     /// Once there is an encoder, the fits that were made without it are due again.
-    async fn follow_encoder(self: Arc<Self>) -> Result<Again> {
-        self.encoder.wait_while_loading().await;
-        self.awaits_encoder.store(self.encoder.meanings().is_some(), Ordering::SeqCst);
-        self.encoder.wait_for_meanings().await;
-        self.awaits_encoder.store(true, Ordering::SeqCst);
+    async fn follow_encoder(self: Arc<Self>, at: usize) -> Result<Again> {
+        self.slots()[at].wait_for(|state| state == EncoderState::Ready).await;
         sql::review_shards(&self.db).await?;
         self.changes.announce();
-        self.awaits_encoder.store(false, Ordering::SeqCst);
+        self.must_refit[at].store(false, Ordering::SeqCst);
         Ok(Again::OnChange)
     }
 

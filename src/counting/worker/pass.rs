@@ -1,8 +1,10 @@
 //! One transaction on one shard. Its counts move from one version of the tweets to a later one, all at once.
 
 use std::slice;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
+use newsecho_core::matching::second_stage::{Meanings, SecondStage};
 use newsecho_core::records::ArticleKey;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::task::spawn_blocking;
@@ -35,7 +37,7 @@ pub struct Memory {
 impl Counting {
     pub async fn pass(&self, mut shard: Shard, pace: Pace, memory: &Memory) -> Result<()> {
         let reader = self.reader();
-        let has_encoder = reader.meanings.is_some();
+        let meanings = reader.meanings.clone();
         let kept =
             locked(&memory.live).remove(&shard.number).filter(|live| live.fits_version == shard.fits_version);
         let mut models = match kept {
@@ -57,7 +59,7 @@ impl Counting {
         let asked = refits.iter().filter(|refit| refit.due).map(|refit| refit.article);
         let counts = shard.counts().await?;
         let mut due: Vec<_> = asked
-            .chain(outgrown(pace, has_encoder, &models, &queued, &delta, &counts))
+            .chain(outgrown(pace, meanings.as_deref(), &models, &queued, &delta, &counts))
             .take(MAX_REFITS)
             .collect();
         let (specs, unreadable) = specs(&mut shard, &due).await?;
@@ -67,12 +69,18 @@ impl Counting {
             move || reader.lend(|means| (judge(&step, &due, &asked, specs, &mut models, means), models));
         let (mut findings, models) = spawn_blocking(work).await??;
         findings.failures.extend(unreadable);
+        let mut stages = models.values().filter_map(|models| models.second_stage.as_ref());
+        if meanings.is_some() && stages.any(SecondStage::needs_multilingual) {
+            self.encoder.multilingual.ask();
+            self.needs_multilingual.store(true, Ordering::SeqCst);
+        }
 
         let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
         let failed = record(&mut shard, findings, &refits).await?;
         queued.extend(&failed);
         let counts = if unchanged { counts } else { shard.counts().await? };
-        let reviewed = outgrown(Pace::Calm, has_encoder, &models, &queued, &delta, &counts).next().is_none();
+        let reviewed =
+            outgrown(Pace::Calm, meanings.as_deref(), &models, &queued, &delta, &counts).next().is_none();
         let (number, fits_version) = (shard.number, shard.fits_version);
         shard.commit(delta.corpus.version, reviewed).await?;
         if failed.is_empty() {
@@ -129,7 +137,7 @@ async fn specs(shard: &mut Shard, articles: &[ArticleKey]) -> Result<(Vec<Spec>,
 
 fn outgrown(
     pace: Pace,
-    has_encoder: bool,
+    meanings: Option<&Meanings>,
     models: &FxHashMap<ArticleKey, Models>,
     queued: &FxHashSet<ArticleKey>,
     delta: &Delta,
@@ -137,8 +145,9 @@ fn outgrown(
 ) -> impl Iterator<Item = ArticleKey> {
     let unqueued = models.iter().filter(|(article, _)| !queued.contains(article));
     let due = unqueued.filter(move |(article, models)| {
-        let lacks_encoder =
-            has_encoder && models.second_stage.as_ref().is_some_and(|stage| stage.encoder().is_none());
+        let lacks_encoder = meanings
+            .zip(models.second_stage.as_ref())
+            .is_some_and(|(meanings, stage)| stage.would_gain_from(meanings));
         lacks_encoder || pace.refits(models, delta, counts.get(article).copied().unwrap_or_default())
     });
     due.map(|(&article, _)| article)

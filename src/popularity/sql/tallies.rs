@@ -3,6 +3,7 @@
 use newsecho_core::corpus::{AuthorKey, TweetKey};
 use newsecho_core::links::LinkKey;
 use newsecho_core::records::{ArticleKey, PostType, Time};
+use newsecho_core::text::Language;
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Result, Row};
 
@@ -25,7 +26,7 @@ pub async fn tallies(db: &Database, article: ArticleKey, after: Option<i64>) -> 
              string_agg(tweet, chr(10)) AS ids, array_agg(linked) AS linked, array_agg(at) AS times,
              array_agg(author) AS authors, array_agg(account_id) AS account_ids, array_agg(expired) AS expired,
              array_agg(post_type) AS post_types,
-             array_agg(platform) AS platforms, array_agg(links) AS links
+             array_agg(platform) AS platforms, array_agg(language) AS languages, array_agg(links) AS links
          FROM matches WHERE own AND article = $1 AND ($2::bigint IS NULL OR added > $2)";
     sqlx::query_as(query).bind(article.0).bind(after).fetch_one(db).await
 }
@@ -43,6 +44,7 @@ impl FromRow<'_, PgRow> for Tallies {
         let account_ids: Vec<Option<i64>> = row.try_get("account_ids")?;
         let expired: Vec<bool> = row.try_get("expired")?;
         let post_types: Vec<i16> = row.try_get("post_types")?;
+        let languages: Vec<Option<String>> = row.try_get("languages")?;
         let platforms: Vec<Option<String>> = row.try_get("platforms")?;
         let links: Vec<Option<Vec<u8>>> = row.try_get("links")?;
         let tally = |(at, id): (usize, &str)| Tally {
@@ -53,6 +55,7 @@ impl FromRow<'_, PgRow> for Tallies {
             account_id: account_ids[at].map(|account| AuthorKey(account as u64)),
             expired: expired[at],
             post_type: PostType::from_repr(post_types[at] as u8).unwrap_or(PostType::Original),
+            language: languages[at].as_deref().map(Language::from_code),
             platform: platforms[at].as_deref().map(Box::from),
             links: link_keys(links[at].as_deref().unwrap_or_default()),
         };

@@ -10,6 +10,15 @@ import { articleLink, badge, byline, heading, note, provenance } from "../parts/
 import { wholeTable } from "../parts/table.js";
 import { remember, settings } from "../route.js";
 
+const VERDICTS = {
+  covered: ["An article covers this claim", "That does not make it true: the article may debunk it. Read what it says."],
+  near_miss: [
+    "No article covers this claim, but one reports a like event",
+    "The claim may be a garbled version of it. See below what differs.",
+  ],
+  not_covered: ["No article covers this claim", "That does not make it false: nobody here may have reported on it yet."],
+};
+
 export async function verifyView() {
   const { text } = settings();
   const claim = h(
@@ -20,7 +29,7 @@ export async function verifyView() {
       required: true,
       maxlength: 2000,
       dir: "auto",
-      placeholder: "Paste a tweet, a rumour or a headline",
+      placeholder: "Paste a tweet, a rumour, a headline or an address",
     },
     text,
   );
@@ -36,20 +45,10 @@ export async function verifyView() {
 async function coverage({ text }) {
   remember({ text });
   const { items } = await call("get", "/verify", { query: { text } });
-  const isCovered = items.some(({ covers }) => covers);
+  const found = items[0]?.verdict ?? "not_covered";
+  const [title, caution] = VERDICTS[found];
   // Not green, which would say that the claim is true.
-  const verdict = h(
-    "div",
-    `verdict ${isCovered ? "linked" : "notable"}`,
-    h("h2", "", isCovered ? "An article covers this claim" : "No article covers this claim"),
-    h(
-      "p",
-      "",
-      isCovered
-        ? "That does not make it true: the article may debunk it. Read what it says."
-        : "That does not make it false: nobody here may have reported on it yet.",
-    ),
-  );
+  const verdict = h("div", `verdict ${found === "covered" ? "linked" : "notable"}`, h("h2", "", title), h("p", "", caution));
   if (!items.length) return verdict;
   const closest = wholeTable(items, [
     [
@@ -57,7 +56,8 @@ async function coverage({ text }) {
       "subject",
       (article) => [
         articleLink(article),
-        byline(provenance(article), article.covers && badge("Covers it", "linked")),
+        byline(provenance(article), article.covers && badge("Covers it", "linked"), article.differs && badge("Near miss", "notable")),
+        article.differs && note(differences(article.differs)),
         article.sentence !== article.title && h("blockquote", { dir: "auto" }, article.sentence),
       ],
     ],
@@ -71,4 +71,15 @@ async function coverage({ text }) {
     ? "Compared by words and by meaning."
     : "Compared by words alone.";
   return [verdict, closest, h("div", "toolbar", note(how), csvLink("/verify", { query: { text } }))];
+}
+
+/** @param {import("../api.js").Schemas["Differences"]} differs */
+function differences({ names, words, instead }) {
+  /** @param {string[]} phrases */
+  const quoted = (phrases) => phrases.map((phrase) => `“${phrase}”`).join(", ");
+  const lacking = [...names, ...words];
+  return [
+    lacking.length > 0 ? `It does not report ${quoted(lacking)}.` : "It says something else of the same subject.",
+    instead.length > 0 ? `It is about ${quoted(instead)}.` : "",
+  ].join(" ");
 }

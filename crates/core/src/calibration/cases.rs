@@ -168,6 +168,7 @@ fn unlinked<'a>(story: &'a Story, language: Language, pool: Pool<'a>) -> Evidenc
         pool,
         linking: Vec::new(),
         labels: Vec::new(),
+        neighbours: Vec::new(),
     }
 }
 

@@ -55,7 +55,6 @@ pub struct EventPost {
     text: String,
     event: String,
     related: bool,
-    language: String,
 }
 
 impl EventPost {
@@ -104,24 +103,30 @@ impl GradedSet {
         if is_own { Grade::Own } else { Grade::Story }
     }
 
-    /// The English articles among all the posts with no times, and then each among the posts of its week.
-    pub fn of_events(name: &str, mut articles: Vec<Article>, posts: &[EventPost]) -> [Self; 2] {
-        articles.retain(|article| article.language() == Language::English);
-        let grades = BTreeMap::from_iter(articles.iter().map(|article| {
-            let of_event = posts.iter().filter(|post| post.event == article.story());
-            let grade = |post: &EventPost| {
-                let is_clear = post.related && Language::from_code(&post.language) == Language::English;
-                (TweetKey::of(post.id.as_str()), if is_clear { Grade::Event } else { Grade::Unclear })
-            };
-            (article.id.to_string(), of_event.map(grade).collect())
-        }));
+    /// The articles among all the posts with no times, by their languages, and then each English one among the posts of its week.
+    pub fn of_events(name: &str, articles: Vec<Article>, posts: &[EventPost]) -> [Self; 4] {
+        let (mut articles, foreign): (Vec<_>, Vec<_>) =
+            articles.into_iter().partition(|article| article.language() == Language::English);
         let mut tweets = Vec::from_iter(posts.iter().map(EventPost::tweet));
-        let undated = Self::new(
-            name,
-            articles.clone(),
-            &tweets,
-            grades.clone(),
-            &[Scenario::Events, Scenario::EventAlone],
+        let graded = |articles: &[Article], is_judged: fn(Language) -> bool| {
+            BTreeMap::from_iter(articles.iter().map(|article| {
+                let of_event = posts.iter().filter(|post| post.event == article.story());
+                let grade = |post: &EventPost| {
+                    let is_clear = post.related && is_judged(Language::detect(&post.text));
+                    (TweetKey::of(post.id.as_str()), if is_clear { Grade::Event } else { Grade::Unclear })
+                };
+                (article.id.to_string(), of_event.map(grade).collect())
+            }))
+        };
+        let undated = |articles: &[Article], is_judged, scenarios| {
+            Self::new(name, articles.to_vec(), &tweets, graded(articles, is_judged), scenarios)
+        };
+        let in_english = |language| language == Language::English;
+        let (grades, english, abroad, foreign) = (
+            graded(&articles, in_english),
+            undated(&articles, in_english, &[Scenario::Events, Scenario::EventAlone]),
+            undated(&articles, |language| language != Language::English, &[Scenario::EventsAbroad]),
+            undated(&foreign, |_| true, &[Scenario::ForeignEvents]),
         );
 
         tweets.iter_mut().for_each(|tweet| tweet.created_at = tweet.id.twitter_time());
@@ -132,7 +137,7 @@ impl GradedSet {
             // An event is written up once people have begun to talk of it.
             article.published_at = times.get(times.len() / 4).copied();
         }
-        [undated, Self::new(name, articles, &tweets, grades, &[Scenario::EventWeek])]
+        [english, abroad, foreign, Self::new(name, articles, &tweets, grades, &[Scenario::EventWeek])]
     }
 
     fn new(
@@ -193,6 +198,7 @@ impl GradedSet {
                 pool: posts.clone(),
                 linking: Vec::new(),
                 labels: Vec::new(),
+                neighbours: Vec::new(),
             },
             context,
             judged: graded

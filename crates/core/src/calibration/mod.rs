@@ -1,8 +1,8 @@
 //! Fitting both stages of the built-in matcher, and measuring any method, on a folder of labelled sets.
 
-mod adam;
 mod cases;
 mod catalog;
+pub mod comments;
 mod figures;
 mod folder;
 mod graded;

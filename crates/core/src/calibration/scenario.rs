@@ -51,6 +51,10 @@ pub enum Scenario {
     EventAlone,
     /// Among the tweets of its event's week.
     EventWeek,
+    /// As `Events`, for an English article and the tweets of other languages.
+    EventsAbroad,
+    /// As `Events`, for an article in another language and the tweets of all.
+    ForeignEvents,
 }
 
 impl Scenario {
@@ -89,6 +93,7 @@ impl Scenario {
             Self::NewsroomUndated => [0.7, 0.7, 0.0],
             Self::Bare => [0.0, 0.7, 1.5],
             Self::Events => [4.0, 0.0, 0.0],
+            Self::EventsAbroad | Self::ForeignEvents => [1.2, 0.0, 0.03],
             Self::EventAlone | Self::EventWeek => [0.5, 0.0, 0.0],
         };
         match question {
@@ -102,8 +107,28 @@ impl Scenario {
         use Scenario::{Bare, Events, InStream, Newsroom, NewsroomThinned, NewsroomTitle, Thinned, Usual};
         matches!(
             self,
-            Usual | InStream | Thinned | Newsroom | NewsroomThinned | NewsroomTitle | Bare | Events
+            Usual
+                | InStream
+                | Thinned
+                | Newsroom
+                | NewsroomThinned
+                | NewsroomTitle
+                | Bare
+                | Events
+                | Scenario::EventsAbroad
+                | Scenario::ForeignEvents
         )
+    }
+
+    /// What an unrelated post of the stream weighs beside one on the story.
+    pub(super) fn stranger_weight(self) -> f32 {
+        match self {
+            // The judged posts are only a sample of the story's.
+            Self::Usual | Self::InStream | Self::Alone => 0.5,
+            // To count another disaster's posts is the mistake that an editor sees first.
+            Self::Events | Self::EventsAbroad | Self::ForeignEvents => 1.8,
+            _ => 1.0,
+        }
     }
 
     /// What missing every relevant tweet costs, where accepting every irrelevant judged one costs 1.

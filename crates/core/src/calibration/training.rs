@@ -6,8 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::adam::Adam;
 use super::lesson::Lesson;
+use crate::learn::Adam;
 use crate::matching::adaptive::Pass;
 use crate::matching::curve::Curve;
 use crate::matching::model::sigmoid;

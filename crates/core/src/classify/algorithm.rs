@@ -20,6 +20,8 @@ pub enum Algorithm {
     GradientBoosting,
     Mlp,
     NaiveBayes,
+    /// Fine-tunes the encoder itself.
+    Transformer,
 }
 
 /// The most examples for an algorithm that compares every pair. The kernel then takes 256 MB.
@@ -40,7 +42,10 @@ impl Algorithm {
             Self::LogisticRegression => {
                 [4.0, 1.0, 16.0].map(|cost| Learner::LogisticRegression { cost }).into()
             }
-            Self::LinearSvm => [1.0, 0.3, 0.1].map(|cost| Learner::LinearSvm { cost }).into(),
+            // A transformer is joined with an SVM on words, which also stands in for it.
+            Self::LinearSvm | Self::Transformer => {
+                [1.0, 0.3, 0.1].map(|cost| Learner::LinearSvm { cost }).into()
+            }
             Self::KernelSvm => vec![Learner::KernelSvm { cost: 1.0 }],
             Self::Knn => vec![Learner::NearestNeighbours { k: 10 }],
             Self::DecisionTree => vec![Learner::DecisionTree { max_depth: usize::MAX, min_leaf: 1 }],

@@ -45,17 +45,17 @@ pub enum Category {
     Other,
 }
 
-/// Both are null for a moment after an article is registered, and for one with no English or Turkish text.
+/// Both are null for a moment after an article is registered, and for one with no text that a classifier can read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, ToSchema)]
 pub struct ArticleClasses {
     pub category: Option<Category>,
-    /// Good news or bad.
+    /// Good news or bad. Null also where that is not sure.
     pub tone: Option<Tone>,
 }
 
 impl ArticleClasses {
     pub fn of(title: &str, body: &str, language: Language, embedding: Option<&Embedding>) -> Self {
-        if language == Language::Other || title.is_empty() && body.is_empty() {
+        if !language.has_own_rules() && embedding.is_none() || title.is_empty() && body.is_empty() {
             return Self::default();
         }
         let predict = |builtin: Builtin, rest: &str| {
@@ -70,7 +70,9 @@ impl ArticleClasses {
         let likeliest = categories.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         Self {
             category: likeliest.and_then(|(label, _)| label.parse().ok()),
-            tone: predict(Builtin::GoodBad, lead).label.parse().ok(),
+            tone: Some(predict(Builtin::GoodBad, lead))
+                .filter(|tone| tone.sure)
+                .and_then(|tone| tone.label.parse().ok()),
         }
     }
 }

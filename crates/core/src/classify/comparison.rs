@@ -36,6 +36,7 @@ impl Comparison {
         };
         let algorithms = Algorithm::VARIANTS
             .iter()
+            .filter(|&&algorithm| algorithm != Algorithm::Transformer)
             .filter(|algorithm| algorithm.takes_embeddings() || !featurizer.uses_encoder());
         let listed = |row: &Row, class: usize| (row.entries().collect(), class);
         Self {

@@ -36,18 +36,21 @@ pub struct NewsVerdict {
     pub news_probability: f32,
     pub tone: Tone,
     pub tone_probability: f32,
+    /// False if the other tone is more than half as likely. Show none then.
+    pub sure: bool,
     /// False when the text was judged by its words alone.
     pub used_encoder: bool,
 }
 
 impl NewsVerdict {
     pub fn of(reading: &Reading) -> Self {
-        let (news, good) =
-            (Builtin::News.predict(reading), Builtin::GoodBad.predict(reading).probability("good"));
+        let (news, tone) = (Builtin::News.predict(reading), Builtin::GoodBad.predict(reading));
+        let good = tone.probability("good");
         Self {
             news_probability: news.probability("news"),
             tone: if good > 0.5 { Tone::Good } else { Tone::Bad },
             tone_probability: good.max(1.0 - good),
+            sure: tone.sure,
             used_encoder: news.used_encoder,
         }
     }

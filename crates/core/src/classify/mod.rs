@@ -11,6 +11,7 @@ mod classifier;
 mod comparison;
 mod counts;
 mod features;
+mod fine_tuning;
 mod good_news;
 mod polarity;
 mod reading;
@@ -27,6 +28,7 @@ pub use builtin::{Builtin, BuiltinModels};
 pub use classifier::{Classifier, CustomClassifier, Prediction};
 pub use comparison::Comparison;
 pub use features::{FeatureGroup, Featurizer};
+pub use fine_tuning::FineTuned;
 pub use good_news::{NEWS_THRESHOLD, NewsVerdict, Tone, opening_words};
 pub use reading::Reading;
 pub use recipe::Recipe;
@@ -37,7 +39,7 @@ pub use validation::Interrupted;
 pub use written_examples::WrittenExamples;
 
 /// Raised when the stored form of a classifier, the meaning of a column, or a built-in model changes.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// Classifiers and articles' classes that were stored under another number are made again.
 pub const STORED_FORMAT: i64 = FORMAT << 32 | crate::text::ANALYZER_VERSION as i64;
 

@@ -79,7 +79,7 @@ fn rating(tokens: &[Token], at: usize, language: Language) -> Option<f32> {
     let lexicon = match language {
         Language::English => &ENGLISH,
         Language::Turkish => &TURKISH,
-        Language::Other => return None,
+        _ => return None,
     };
     let (token, form) = (&tokens[at], text::lowercase(&tokens[at].text, language));
     let listed = lexicon.get(&form);

@@ -1,7 +1,7 @@
 //! All that any classifier can know of a text.
 
 use super::counts;
-use crate::learn::encoder::{Embedding, Encoder, EncoderError};
+use crate::learn::encoder::{Embedding, EncoderError, Encoders};
 use crate::text::{self, Language};
 
 #[derive(Debug, Clone)]
@@ -44,9 +44,14 @@ impl Reading {
         Self { language, words, marks, counts, embedding }
     }
 
+    /// Whether the built-in classifiers know its words or its meaning.
+    pub fn suits_builtins(&self) -> bool {
+        self.language.has_own_rules() || self.embedding.is_some()
+    }
+
     /// Reads many texts, with the encoder if there is one.
-    pub fn all(texts: &[(&str, Language)], encoder: Option<&Encoder>) -> Result<Vec<Self>, EncoderError> {
-        Encoder::read_all(encoder, texts, Self::new)
+    pub fn all(texts: &[(&str, Language)], encoder: Option<&Encoders>) -> Result<Vec<Self>, EncoderError> {
+        Encoders::read_all(encoder, texts, Self::new)
     }
 }
 

@@ -17,20 +17,26 @@ impl Recipe {
         {
             return Err(InvalidTraining::TooManyForAlgorithm { algorithm, limit });
         }
-        match &self.features {
-            Some(groups) if groups.is_empty() => Err(InvalidTraining::NoFeatures),
-            Some(groups) if !groups.contains(&Embeddings) => Ok(()),
-            Some(_) if !self.takes_embeddings() => Err(InvalidTraining::BayesOnEmbeddings),
-            Some(_) if !set.is_mostly_english() => Err(InvalidTraining::NotEnglish),
-            Some(_) if !has_encoder => Err(InvalidTraining::NoEncoder),
+        let has_embeddings = self.features.as_ref().map(|groups| groups.contains(&Embeddings));
+        match has_embeddings {
+            _ if self.features.as_ref().is_some_and(Vec::is_empty) => Err(InvalidTraining::NoFeatures),
+            Some(false) if self.fine_tunes() => Err(InvalidTraining::TransformerOnWords),
+            Some(false) | None if !self.fine_tunes() => Ok(()),
+            _ if !self.takes_embeddings() => Err(InvalidTraining::BayesOnEmbeddings),
+            _ if !set.is_mostly_encodable() => Err(InvalidTraining::UnknownLanguage),
+            _ if !has_encoder => Err(InvalidTraining::NoEncoder),
             _ => Ok(()),
         }
+    }
+
+    pub fn fine_tunes(&self) -> bool {
+        self.algorithm == Some(Algorithm::Transformer)
     }
 
     /// Whether the examples are worth encoding.
     pub fn wants_encoder(&self, set: &TrainingSet) -> bool {
         let asked = self.features.as_ref().is_none_or(|groups| groups.contains(&Embeddings));
-        asked && self.takes_embeddings() && set.is_mostly_english()
+        asked && self.takes_embeddings() && set.is_mostly_encodable() && !self.fine_tunes()
     }
 
     fn takes_embeddings(&self) -> bool {

@@ -11,7 +11,8 @@ use crate::learn::{ClassScores, Confusion};
 
 const TELLING_TERMS: usize = 10;
 
-/// Every figure comes from five-fold cross-validation on the training examples.
+/// Every figure comes from five-fold cross-validation on the training examples or, for a `transformer`, from the
+/// tenth of them that it held out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = ClassifierReport)]
 pub struct Report {
@@ -57,7 +58,8 @@ pub(super) fn classes(set: &TrainingSet, readings: &[Reading], confusion: &Confu
         }
     }
     let report = |(class, label): (usize, &String)| {
-        let ClassScores { precision, recall, f1, examples } = confusion.class(class);
+        let ClassScores { precision, recall, f1, .. } = confusion.class(class);
+        let examples = set.classes.iter().filter(|&&own| own == class).count() as u32;
         let share = examples as f32 / readings.len() as f32;
         let surplus = terms.values().map(|(word, holders)| {
             // Pearson's residual, whose square is the term's part in chi-squared.

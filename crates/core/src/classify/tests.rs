@@ -35,10 +35,16 @@ fn train(recipe: &Recipe, read: impl Fn(&str) -> Reading) -> (CustomClassifier, 
 
 #[test]
 fn every_algorithm_learns_and_reports() {
-    for algorithm in Algorithm::VARIANTS.iter().copied().map(Some).chain([None]) {
+    for algorithm in Algorithm::VARIANTS
+        .iter()
+        .copied()
+        .filter(|&algorithm| algorithm != Algorithm::Transformer)
+        .map(Some)
+        .chain([None])
+    {
         let (classifier, report, _) =
             train(&Recipe { algorithm, features: None }, |text| reading(text, English));
-        let prediction = classifier.predict(&reading("More rain", English));
+        let prediction = classifier.predict(&[("More rain", English)], None, None).unwrap().remove(0);
         assert_eq!(prediction.label, "weather", "{algorithm:?}");
         assert!(prediction.probability("weather") > 0.5 && prediction.probability("weather") < 1.0);
         assert!(
@@ -64,7 +70,7 @@ fn a_model_trained_with_one_encoder_never_runs_with_another() {
         (embedded("goal", 2, true), ("sport", false)),
         (reading("goal", English), ("sport", false)),
     ] {
-        let prediction = classifier.predict(&reading);
+        let prediction = classifier.suited_to(&reading).predict(&reading);
         assert_eq!((&*prediction.label, prediction.used_encoder), expected);
     }
 }
@@ -104,12 +110,25 @@ fn the_built_in_classifiers_read_both_languages_without_an_encoder() {
 }
 
 #[test]
+fn a_label_is_sure_only_with_a_clear_lead_in_a_language_that_can_be_read() {
+    let is_sure = |text, language| Builtin::GoodBad.predict(&reading(text, language)).sure;
+    assert!(is_sure("Factory fire kills three workers", English));
+    assert!(!is_sure("Mayor wins the vote but loses his deputy", English));
+    assert!(!is_sure("Factory fire kills three workers", Language::Other));
+    let classes = |title| ArticleClasses::of(title, "", English, None).tone;
+    assert_eq!(
+        [classes("Factory fire kills three workers"), classes("Mayor wins the vote but loses his deputy")],
+        [Some(Tone::Bad), None]
+    );
+}
+
+#[test]
 fn the_committed_models_fit_the_committed_examples() {
     for builtin in Builtin::VARIANTS {
         let models = builtin.models();
         assert_eq!(models.with_encoder.report.examples, models.english.report.examples);
         for (language, trained) in [(English, &models.english), (Turkish, &models.turkish)] {
-            let set = written_examples(language).set(builtin.name()).unwrap();
+            let set = WrittenExamples::set(&[&written_examples(language)], builtin.name()).unwrap();
             let stale = "run `newsecho models builtins`";
             assert_eq!(trained.report.examples, set.classes.len(), "{stale}");
             let examples = set.texts().into_iter().zip(&set.classes).step_by(5);

@@ -20,13 +20,13 @@ pub struct Trainer<'a> {
     /// One for each of the set's texts.
     pub readings: &'a [Reading],
     /// Called before each fit. It may wait, to let other work go first.
-    pub checkpoint: &'a dyn Fn() -> Result<(), Interrupted>,
+    pub checkpoint: &'a (dyn Fn() -> Result<(), Interrupted> + Sync),
 }
 
-struct Candidate<'a> {
+struct Candidate {
     trial: Trial,
     learner: Learner,
-    held_out: HeldOut<'a>,
+    held_out: HeldOut,
 }
 
 /// A group of features must earn its place: a gain in F1 below this is chance.
@@ -36,25 +36,31 @@ fn merit(trial: &Trial) -> f64 {
     trial.macro_f1 - PRICE_OF_A_GROUP * trial.features.len() as f64
 }
 
-impl<'a> Trainer<'a> {
+impl Trainer<'_> {
     /// The classifier, its report and, if it needs the encoder, the report of its stand-in on words alone.
     pub fn custom(&self, recipe: &Recipe) -> Result<(CustomClassifier, Report, Option<Report>), Interrupted> {
-        let best = self.train(recipe)?;
+        let (best, _) = self.train(recipe)?;
         if !best.classifier.featurizer.uses_encoder() {
             return Ok((
-                CustomClassifier { with_encoder: None, words_alone: best.classifier },
+                CustomClassifier { tuned: None, with_encoder: None, words_alone: best.classifier },
                 best.report,
                 None,
             ));
         }
-        let features = Some(vec![FeatureGroup::Counts, FeatureGroup::TfIdf]);
-        let words = self.train(&Recipe { algorithm: Some(Algorithm::LinearSvm), features })?;
-        let classifier =
-            CustomClassifier { with_encoder: Some(best.classifier), words_alone: words.classifier };
+        let (words, _) = self.on_words(vec![FeatureGroup::Counts, FeatureGroup::TfIdf])?;
+        let classifier = CustomClassifier {
+            tuned: None,
+            with_encoder: Some(best.classifier),
+            words_alone: words.classifier,
+        };
         Ok((classifier, best.report, Some(words.report)))
     }
 
-    fn train(&self, recipe: &Recipe) -> Result<Trained, Interrupted> {
+    pub(super) fn on_words(&self, features: Vec<FeatureGroup>) -> Result<(Trained, HeldOut), Interrupted> {
+        self.train(&Recipe { algorithm: Some(Algorithm::LinearSvm), features: Some(features) })
+    }
+
+    fn train(&self, recipe: &Recipe) -> Result<(Trained, HeldOut), Interrupted> {
         let algorithms = recipe.algorithms(self.readings.len()).into_iter();
         let learners: Vec<_> = algorithms
             .flat_map(|algorithm| algorithm.learners().into_iter().map(move |learner| (algorithm, learner)))
@@ -69,7 +75,7 @@ impl<'a> Trainer<'a> {
         &self,
         learners: &[(Algorithm, Learner)],
         feature_sets: &[Vec<FeatureGroup>],
-    ) -> Result<Trained, Interrupted> {
+    ) -> Result<(Trained, HeldOut), Interrupted> {
         let mut candidates = Vec::new();
         for features in feature_sets {
             self.compete(&mut candidates, learners[0], features, &self.featurize(features).1)?;
@@ -85,7 +91,8 @@ impl<'a> Trainer<'a> {
         let model = validation::fit(*learner, &rows, self.set, 0..rows.len());
         let labels = self.set.labels.clone();
         let classifier = Classifier { labels, featurizer, model, sharpness: held_out.sharpness() };
-        Ok(Trained { classifier, report: self.report(&candidates) })
+        let report = self.report(candidates.iter().map(|candidate| &candidate.trial), held_out);
+        Ok((Trained { classifier, report }, candidates.swap_remove(0).held_out))
     }
 
     fn featurize(&self, features: &[FeatureGroup]) -> (Featurizer, Vec<Row>) {
@@ -97,7 +104,7 @@ impl<'a> Trainer<'a> {
     /// Adds a candidate in its place: the best first, and the earlier of two equals.
     fn compete(
         &self,
-        candidates: &mut Vec<Candidate<'a>>,
+        candidates: &mut Vec<Candidate>,
         (algorithm, learner): (Algorithm, Learner),
         features: &[FeatureGroup],
         rows: &[Row],
@@ -110,9 +117,14 @@ impl<'a> Trainer<'a> {
         Ok(())
     }
 
-    fn report(&self, candidates: &[Candidate]) -> Report {
+    /// `tried` come best first, and `held_out` is of the first.
+    pub(super) fn report<'t>(
+        &self,
+        tried: impl IntoIterator<Item = &'t Trial>,
+        held_out: &HeldOut,
+    ) -> Report {
         let mut trials: Vec<Trial> = Vec::new();
-        for Candidate { trial, .. } in candidates {
+        for trial in tried {
             if !trials
                 .iter()
                 .any(|better| (better.algorithm, &better.features) == (trial.algorithm, &trial.features))
@@ -120,7 +132,7 @@ impl<'a> Trainer<'a> {
                 trials.push(trial.clone());
             }
         }
-        let confusion = candidates[0].held_out.confusion();
+        let confusion = held_out.confusion();
         Report {
             algorithm: trials[0].algorithm,
             features: trials[0].features.clone(),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Algorithm;
 
+use crate::learn::encoder::{is_multilingual, knows};
 use crate::records::Example;
 use crate::text::Language;
 
@@ -33,10 +34,16 @@ pub enum InvalidTraining {
     NoFeatures,
     #[error("`naive_bayes` cannot use `embeddings`, which are not counts")]
     BayesOnEmbeddings,
-    #[error("`embeddings` need the sentence encoder, and this server has none; see `encoder` in /status")]
+    #[error(
+        "`embeddings` and `transformer` need an encoder for the examples' language, and this server has none; see /status"
+    )]
     NoEncoder,
-    #[error("`embeddings` need examples that are mostly in English, the only language of the encoder")]
-    NotEnglish,
+    #[error(
+        "`embeddings` and `transformer` need examples that are mostly in a language that an encoder knows"
+    )]
+    UnknownLanguage,
+    #[error("a `transformer` needs `embeddings` among its `features`")]
+    TransformerOnWords,
 }
 
 #[derive(Debug, Clone)]
@@ -93,8 +100,12 @@ impl TrainingSet {
         self.texts.iter().map(|(text, language)| (text.as_str(), *language)).collect()
     }
 
-    pub(super) fn is_mostly_english(&self) -> bool {
-        2 * self.texts.iter().filter(|(_, language)| *language == Language::English).count()
-            > self.texts.len()
+    pub(super) fn is_mostly_encodable(&self) -> bool {
+        2 * self.texts.iter().filter(|(_, language)| knows(*language)).count() > self.texts.len()
+    }
+
+    /// Whether it needs the multilingual encoder.
+    pub fn is_multilingual(&self) -> bool {
+        is_multilingual(self.texts.iter().map(|&(_, language)| (language, 1)))
     }
 }

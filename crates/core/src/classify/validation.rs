@@ -13,9 +13,9 @@ pub struct Interrupted;
 const LEAST_PROBABILITY: f32 = 1e-6;
 
 /// For each example, the probabilities from a model that had not seen it.
-pub struct HeldOut<'a> {
-    set: &'a TrainingSet,
-    probabilities: Vec<Vec<f32>>,
+pub struct HeldOut {
+    pub classes: Vec<usize>,
+    pub probabilities: Vec<Vec<f32>>,
 }
 
 /// Every class weighs the same, since macro F1 is the measure and a rare class is often the one wanted.
@@ -29,11 +29,11 @@ pub fn fit(
     learner.fit(&Dataset::new(examples, set.labels.len()).balanced())
 }
 
-impl<'a> HeldOut<'a> {
+impl HeldOut {
     pub fn new(
         learner: Learner,
         rows: &[Row],
-        set: &'a TrainingSet,
+        set: &TrainingSet,
         checkpoint: &dyn Fn() -> Result<(), Interrupted>,
     ) -> Result<Self, Interrupted> {
         let mut probabilities = vec![Vec::new(); rows.len()];
@@ -44,12 +44,12 @@ impl<'a> HeldOut<'a> {
                 probabilities[example] = model.probabilities(&rows[example]);
             }
         }
-        Ok(Self { set, probabilities })
+        Ok(Self { classes: set.classes.clone(), probabilities })
     }
 
     pub fn confusion(&self) -> Confusion {
         let predicted = self.probabilities.iter().map(|probabilities| argmax(probabilities));
-        Confusion::new(self.set.labels.len(), self.set.classes.iter().copied().zip(predicted))
+        Confusion::new(self.probabilities[0].len(), self.classes.iter().copied().zip(predicted))
     }
 
     /// Temperature scaling (Guo et al. 2017). As in Platt's method the labels are doubted a little, so that
@@ -57,7 +57,7 @@ impl<'a> HeldOut<'a> {
     pub fn sharpness(&self) -> f32 {
         let doubt = 1.0 / self.probabilities.len() as f32;
         let loss = |sharpness: f32| -> f32 {
-            let examples = self.probabilities.iter().zip(&self.set.classes);
+            let examples = self.probabilities.iter().zip(&self.classes);
             let losses = examples.map(|(probabilities, &class)| {
                 let sharpened = sharpen(probabilities, sharpness);
                 let surprise = |probability: &f32| -probability.max(f32::MIN_POSITIVE).ln();

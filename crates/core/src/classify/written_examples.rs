@@ -14,9 +14,11 @@ pub struct WrittenExamples {
 }
 
 impl WrittenExamples {
-    pub fn set(&self, classifier: &str) -> Result<TrainingSet, InvalidTraining> {
-        let examples: Vec<_> = self.files.iter().flat_map(|file| labelled(file, classifier)).collect();
-        TrainingSet::new(&examples, Some(self.language.code()))
+    pub fn set(all: &[&Self], classifier: &str) -> Result<TrainingSet, InvalidTraining> {
+        let files = all.iter().flat_map(|written| &written.files);
+        let examples: Vec<_> = files.flat_map(|file| labelled(file, classifier)).collect();
+        // Of several languages, each example's is detected.
+        TrainingSet::new(&examples, if let [only] = all { Some(only.language.code()) } else { None })
     }
 }
 

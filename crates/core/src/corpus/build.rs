@@ -58,6 +58,10 @@ impl Segment {
             by_key: by_field(|row| row.key),
             by_original: by_field(|row| row.retweet_of),
             by_parent: by_field(Row::parent),
+            by_language: Postings::build(
+                draft.rows.iter().map(|row| row.language.into()).zip(0..),
+                draft.rows.len(),
+            ),
             by_term: invert(&draft.terms),
             by_link,
             times: Column::Heap(draft.times),

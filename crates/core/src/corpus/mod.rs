@@ -19,7 +19,7 @@ pub use changes::Changes;
 pub use doc::Doc;
 pub use draft::Draft;
 pub use keys::{AuthorKey, TweetKey, Version};
-pub use pool::{Pool, Slice};
+pub use pool::{Pool, Slice, Usage};
 pub use segment::Segment;
 pub use short_links::Resolution;
 pub use snapshot::{Corpus, SEALED_DOCS};

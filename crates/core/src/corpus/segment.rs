@@ -57,6 +57,7 @@ pub struct Segment {
     pub(super) by_parent: Postings,
     pub(super) by_term: Postings,
     pub(super) by_link: Postings,
+    pub(super) by_language: Postings,
     /// One for each slot of `by_link`.
     pub(super) addresses: Lists<u8>,
     pub(super) short_only: ShortOnly,
@@ -117,6 +118,7 @@ impl Segment {
             &mut self.by_parent,
             &mut self.by_term,
             &mut self.by_link,
+            &mut self.by_language,
         ] {
             postings.spill(scratch)?;
         }

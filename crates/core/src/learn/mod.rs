@@ -4,6 +4,7 @@
 //! one: 4,000 tweets over 20,000 terms are 60,000 numbers here and 80 million there.
 //! Each is seeded, so the same data gives the same model.
 
+mod adam;
 mod boosting;
 mod confusion;
 mod dataset;
@@ -15,16 +16,20 @@ mod lbfgs;
 mod linear;
 mod linear_svm;
 mod logistic;
+mod matrix;
 mod model;
 mod naive_bayes;
 mod neighbours;
+mod odds;
 mod perceptron;
 pub mod ranking;
 mod row;
 mod split;
+pub mod transformer;
 mod tree;
 pub mod vector;
 
+pub use adam::Adam;
 pub use confusion::{ClassScores, Confusion};
 pub use dataset::Dataset;
 pub use folds::{Fold, stratified_folds};
@@ -32,6 +37,7 @@ pub use lbfgs::minimize;
 pub use linear::Linear;
 pub use linear_svm::fit as linear_svm;
 pub use model::{Learner, Model};
+pub use odds::Odds;
 pub use row::Row;
 
 use rand::SeedableRng;

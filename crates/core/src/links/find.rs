@@ -18,6 +18,11 @@ pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
     links
 }
 
+/// The addresses that are written in a text.
+pub fn in_text(text: &str) -> impl Iterator<Item = CanonicalUrl> {
+    spans(text).filter_map(|address| CanonicalUrl::parse(address).ok())
+}
+
 fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {
     let cut = tweet.truncated || tweet.reads_as_repost();
     // The start of an address can be another page's whole address.

@@ -11,7 +11,7 @@ mod wrappers;
 
 pub use canonical::{CanonicalUrl, InvalidUrl, LinkKey, MAX_URL_BYTES};
 pub use date::date_in;
-pub use find::of_tweet;
+pub use find::{in_text, of_tweet};
 pub use host::{domain_of, is_within};
 pub use shorteners::Shorteners;
 

@@ -1,10 +1,12 @@
 //! What is known of an article when its matcher is fitted.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Training;
+use super::common_words::CommonWords;
+use super::uses::{self, Uses};
 use crate::corpus::{Doc, Pool};
-use crate::text::Language;
+use crate::text::{Language, Term};
 
 #[derive(Clone)]
 pub struct Evidence<'a> {
@@ -13,6 +15,8 @@ pub struct Evidence<'a> {
     pub language: Language,
     /// The tweets in the article's window.
     pub pool: Pool<'a>,
+    /// The openings of other articles in its language, on other stories.
+    pub neighbours: Vec<String>,
     /// The tweets that link the article, in any order.
     pub linking: Vec<Doc<'a>>,
     /// The tweets that a user labelled relevant or not, in any order.
@@ -32,6 +36,21 @@ impl<'a> Evidence<'a> {
         }
         let rejected: FxHashSet<_> = self.labelled(false).map(Doc::key).collect();
         self.linking.iter().copied().filter(|doc| !rejected.contains(&doc.key())).collect()
+    }
+
+    /// Whether a tweet's words may join the article's. Those of another language would all seem rare.
+    pub(super) fn teaches(&self, doc: Doc) -> bool {
+        doc.language() == self.language || self.title.is_empty() && self.body.is_empty()
+    }
+
+    /// Of the terms of the title and of as much of the body as is given.
+    pub(super) fn uses(&self, title: &str, body: &str) -> FxHashMap<Term, Uses> {
+        let mut all = uses::of_article(title, body, self.language);
+        if self.language == Language::Other {
+            let common = CommonWords::of(self, &all);
+            all.retain(|&term, &mut uses| !common.has(term, uses));
+        }
+        all
     }
 
     pub(super) fn labelled(&self, relevant: bool) -> impl Iterator<Item = Doc<'a>> {

@@ -17,4 +17,4 @@ macro_rules! features {
     };
 }
 
-pub(super) use features;
+pub(crate) use features;

@@ -33,8 +33,11 @@ pub struct WordWeight {
 pub enum Caveat {
     /// It has fewer than three meaningful words.
     TooShort,
-    /// It is not in the article's language, so little but names can match.
+    /// It is not in the article's language, and is judged by a translation of its words.
     OtherLanguage,
+    /// The article's language has no word lists, and too few posts yet to learn its common words from. Only a text with
+    /// one of its names is judged.
+    UnknownLanguage,
     /// The article's `require` or `exclude` rules it out.
     EditorWords,
 }

@@ -4,11 +4,12 @@
 //! text collects into a score. So one search and one explanation serve them all.
 
 pub(crate) mod adaptive;
+mod common_words;
 pub(crate) mod curve;
 mod distinct;
 mod evaluation;
 mod evidence;
-mod features;
+pub(crate) mod features;
 mod judgement;
 mod matcher;
 mod methods;
@@ -21,7 +22,7 @@ mod review;
 pub(crate) mod search;
 pub mod second_stage;
 mod settings;
-mod stored_weights;
+pub(crate) mod stored_weights;
 mod tree;
 mod uses;
 pub mod verdict;
@@ -45,9 +46,10 @@ const LAYOUT: u32 = 3;
 
 /// Changes when stored matchers must be fitted again: with their layout, the analyzer or the calibrator.
 /// It fits a signed 32-bit column.
-pub const MODEL_FORMAT: u32 = (adaptive::CALIBRATOR_CHECKSUM ^ second_stage::CHECKSUM)
-    .wrapping_add(ANALYZER_VERSION << 8 | LAYOUT)
-    % (1 << 31);
+pub const MODEL_FORMAT: u32 =
+    (adaptive::CALIBRATOR_CHECKSUM ^ second_stage::CHECKSUM ^ second_stage::COMMENTS_CHECKSUM)
+        .wrapping_add(ANALYZER_VERSION << 8 | LAYOUT)
+        % (1 << 31);
 
 #[cfg(test)]
 mod tests;

@@ -56,8 +56,11 @@ impl Criteria {
 
     /// Whether a tweet's label, or else its link, has it count. `None` where its text decides.
     pub fn settles(&self, doc: Doc) -> Option<bool> {
-        let has_link = || doc.links().iter().any(|link| self.links.contains(link)).then_some(true);
-        self.labels.get(&doc.key()).copied().or_else(has_link)
+        self.labels.get(&doc.key()).copied().or_else(|| self.is_linked_by(doc).then_some(true))
+    }
+
+    pub fn is_linked_by(&self, doc: Doc) -> bool {
+        doc.links().iter().any(|link| self.links.contains(link))
     }
 
     pub fn is_in_window(&self, doc: Doc) -> bool {

@@ -66,11 +66,11 @@ impl Key {
 #[inline]
 pub fn remember(question: Question, word: Key, work_out: impl FnOnce() -> u64) -> u64 {
     let salt: u64 = match question {
-        Question::Term(language) => language as u64,
-        Question::NameTerm(language) => 3 + language as u64,
-        Question::Evidence => 6,
-        Question::HashtagCuts => 7,
-        Question::HandleCuts => 8,
+        Question::Evidence => 0,
+        Question::HashtagCuts => 1,
+        Question::HandleCuts => 2,
+        Question::Term(language) => 3 + 2 * language as u64,
+        Question::NameTerm(language) => 4 + 2 * language as u64,
     };
     let (key, slots) = (word.0 ^ salt, word.slots());
     for slot in slots {

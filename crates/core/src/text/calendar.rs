@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::{Language, Term, terms};
+use super::{Language, Term, terms, translations};
 
 const ENGLISH: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June \
     July August September October November December Jan Feb Aug Sept Oct Nov Dec";
@@ -16,5 +16,9 @@ pub fn is_calendar_word(term: Term, language: Language) -> bool {
         let of = |(words, language)| terms(words, language).into_iter().map(move |term| (term, language));
         [(ENGLISH, Language::English), (TURKISH, Language::Turkish)].into_iter().flat_map(of).collect()
     });
-    WORDS.contains(&(term, language))
+    if language.has_own_rules() {
+        return WORDS.contains(&(term, language));
+    }
+    translations(term, language, Language::English)
+        .any(|english| WORDS.contains(&(english, Language::English)))
 }

@@ -53,8 +53,8 @@ pub fn is_invisible(character: char) -> bool {
 pub enum Class {
     Letter,
     Digit,
-    /// Of a script without spaces, where Unicode's word rules make each character a word.
-    Ideograph,
+    /// A letter of a script without spaces.
+    Unspaced,
     /// Belongs to the character before it.
     Mark,
     Separator,
@@ -69,8 +69,8 @@ pub fn class(character: char) -> Class {
         '\0'..='\x7f' | 'ʼ' | 'ℹ' => Class::Separator,
         _ if is_combining_mark(character) || is_invisible(character) => Class::Mark,
         _ if !character.is_alphanumeric() => Class::Separator,
-        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' => Class::Ideograph,
-        '\u{3040}'..='\u{309f}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}' => Class::Ideograph,
+        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' => Class::Unspaced,
+        '\u{3040}'..='\u{309f}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}' => Class::Unspaced,
         _ => Class::Letter,
     }
 }

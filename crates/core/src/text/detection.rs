@@ -2,78 +2,71 @@
 //! as Turkish, and names have little say.
 
 use super::cache::{self, Question};
-use super::lexicon::{self, Rarity};
 use super::word::{LONGEST_WORD_BYTES, Word};
+use super::word_evidence::Doubts;
 use super::written::Written;
 use super::{Language, Origin};
 
-/// How much each of [`Language::ALL`] is doubted, in centibels.
-type Doubt = [Rarity; 3];
-
-const PRIOR: [i32; 3] = [0, 30, 200];
-/// No single word settles it: texts quote other languages.
-const MOST_DOUBT: Rarity = 300;
-/// With this lead the rest of the text is not read.
+/// With this lead, in centibels, the rest of the text is not read.
 const DECISIVE_LEAD: i32 = 1200;
 const MOST_WORDS: usize = 400;
-/// A word missing from a list is at least as rare as the list's end.
-const UNLISTED: Doubt = [730, 650, 500];
-const ENGLISH_ENDINGS: [&str; 6] = ["s", "re", "ve", "ll", "d", "m"];
+
+/// The doubt of a language before any word. The more of the world's posts it has, the less.
+const fn prior(language: Language) -> i32 {
+    use Language::*;
+    match language {
+        English => 0,
+        Turkish => 30,
+        Spanish | Portuguese | Russian | Arabic | Chinese => LEAST_FOREIGN_PRIOR,
+        French | German | Italian | Indonesian | Japanese => 230,
+        Other => 420,
+        _ => 310,
+    }
+}
+
+const LEAST_FOREIGN_PRIOR: i32 = 200;
+const TURKISH_FAVOUR: i32 = 150;
 
 pub fn detect<'a>(words: impl Iterator<Item = Written<'a>>) -> Language {
-    let mut doubts = PRIOR;
+    use Language::{English, Other, Turkish};
+    let [mut english, mut turkish, mut other] = [English, Turkish, Other].map(prior);
+    // Each of the remaining languages is doubted by `rest` and its prior, less its lead.
+    let (mut rest, mut leads, mut greatest_lead) = (0, [0; 64], 0);
     for word in words.take(MOST_WORDS).filter(|word| !word.is_name() && word.text.len() <= LONGEST_WORD_BYTES)
     {
+        let packed =
+            cache::remember(Question::Evidence, word.key, || Doubts::of(&Word::new(word.text)).packed());
+        let doubts = Doubts::unpacked(packed);
         // Hashtags travel between languages.
-        let halvings = u32::from(word.origin == Origin::Hashtag);
-        let packed = cache::remember(Question::Evidence, word.key, || {
-            let [english, turkish, other] = doubt(&Word::new(word.text));
-            bytemuck::cast([english, turkish, other, 0])
-        });
-        let own: [Rarity; 4] = bytemuck::cast(packed);
-        doubts.iter_mut().zip(own).for_each(|(sum, doubt)| *sum += i32::from(doubt) >> halvings);
-        let least = doubts[0].min(doubts[1]).min(doubts[2]);
-        if doubts.iter().filter(|&&doubt| doubt < least + DECISIVE_LEAD).count() == 1 {
-            break;
+        let doubts = if word.origin == Origin::Hashtag { doubts.divided(2) } else { doubts };
+        english += i32::from(doubts.english);
+        turkish += i32::from(doubts.turkish);
+        other += i32::from(doubts.without_lists);
+        rest += i32::from(doubts.rest);
+        for (language, lead) in doubts.named {
+            leads[usize::from(language)] += i32::from(lead);
+            greatest_lead = greatest_lead.max(leads[usize::from(language)]);
+        }
+        let foreign = other.min(rest + LEAST_FOREIGN_PRIOR - greatest_lead);
+        if english.max(turkish).min(foreign) >= english.min(turkish) + DECISIVE_LEAD {
+            return if english < turkish { English } else { Turkish };
         }
     }
-    Language::ALL.into_iter().min_by_key(|&language| doubts[language as usize]).unwrap_or(Language::English)
-}
-
-fn doubt(word: &Word) -> Doubt {
-    if word.folded.chars().any(|letter| letter >= '\u{370}') {
-        return [MOST_DOUBT, MOST_DOUBT, 0];
-    }
-    let mut doubt =
-        if word.is_number() || word.folded.len() < 2 || word.folded == "rt" { [0; 3] } else { of_base(word) };
-    if word.base.starts_with(char::is_uppercase) {
-        // English prints Turkish names in their own letters.
-        let discount = if word.has_turkish_letters() { 3 } else { 2 };
-        doubt = doubt.map(|doubt| doubt / discount);
-    }
-    let of_ending = match word.ending.as_str() {
-        "" => [0; 3],
-        ending if ENGLISH_ENDINGS.contains(&ending) => [0, 200, 150],
-        _ => [200, 0, 100],
+    let doubt = |&language: &Language| match language {
+        English => english,
+        Turkish => turkish,
+        Other => other,
+        _ => rest + prior(language) - leads[language as usize],
     };
-    std::array::from_fn(|at| doubt[at] + of_ending[at])
-}
-
-fn of_base(word: &Word) -> Doubt {
-    let entry = lexicon::look_up(&word.folded);
-    let mut doubt = match entry.least_rarity() {
-        Some(least) => Language::ALL.map(|language| {
-            entry.rarity(language).unwrap_or(UNLISTED[language as usize].max(least + 100)) - least
-        }),
-        // The English list misses the fewest words.
-        None => [60, 30, 0],
-    };
-    if word.has_turkish_letters() {
-        doubt = [MOST_DOUBT, 0, MOST_DOUBT];
-    } else if !word.base.is_ascii() {
-        doubt[Language::English as usize] += 150;
+    match Language::ALL.into_iter().min_by_key(doubt) {
+        Some(English) | None => English,
+        // Turkish is favoured against English alone.
+        Some(_) => {
+            let evened =
+                |language: &Language| doubt(language) + if *language == Turkish { TURKISH_FAVOUR } else { 0 };
+            Language::ALL.into_iter().skip(1).min_by_key(evened).unwrap_or(Other)
+        }
     }
-    doubt.map(|doubt| doubt.min(MOST_DOUBT))
 }
 
 impl Language {

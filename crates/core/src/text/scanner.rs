@@ -20,6 +20,9 @@ pub enum Origin {
 /// How far to look for the slash that makes `bit.ly/x` a link.
 const LONGEST_HOST: usize = 48;
 
+/// Longer than a clause. It keeps the time to split a run linear in the text.
+const LONGEST_RUN_BYTES: usize = 600;
+
 pub struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -101,6 +104,18 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// A run of a script without spaces, which may hold many words.
+    fn unspaced_end(&self, start: usize) -> usize {
+        let mut end = start;
+        while end - start < LONGEST_RUN_BYTES
+            && let Some((found, next)) = read(self.text, end)
+            && matches!(class(found), Class::Unspaced | Class::Mark)
+        {
+            end = next;
+        }
+        end
+    }
+
     /// Takes in what follows apostrophes: `don't`, `Ankara'da`, `Kur'an'ı`.
     fn with_endings(&self, mut end: usize) -> usize {
         while let Some((joint, after)) = read(self.text, end)
@@ -160,7 +175,7 @@ impl Iterator for Scanner<'_> {
             let end = match class(first) {
                 Class::Letter => self.word_end(start),
                 Class::Digit => self.number_end(start),
-                Class::Ideograph => self.run(next, Class::Mark).0,
+                Class::Unspaced => self.unspaced_end(start),
                 Class::Mark | Class::Separator => {
                     let follows_word = || self.text[..start].ends_with(char::is_alphanumeric);
                     self.origin = match first {

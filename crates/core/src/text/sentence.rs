@@ -27,6 +27,12 @@ pub fn sentences(text: &str) -> Vec<&str> {
     found
 }
 
+/// Whether a word after this text may have a capital for its place alone.
+pub fn opens_sentence(before: &str) -> bool {
+    let before = before.trim_end_matches(' ');
+    before.is_empty() || before.ends_with(['.', '!', '?', ':', '"', '“', '\n'])
+}
+
 /// Up to a space, or up to and with the full stop of a script that has no spaces.
 fn first_word(text: &str) -> &str {
     let end = text.char_indices().find_map(|(at, found)| match found {

@@ -24,7 +24,7 @@ const KEYBOARD: [&[u8]; 3] = [b"qwertyuiop", b"asdfghjkl", b"zxcvbnm"];
 pub fn correct(word: &Word, language: Language) -> Option<String> {
     let is_plain =
         word.folded.len() <= LONGEST_BYTES && word.folded.bytes().all(|byte| byte.is_ascii_lowercase());
-    if language == Language::Other || !is_plain {
+    if !language.has_own_rules() || !is_plain {
         return None;
     }
     unstretch(word, language).or_else(|| mend_slip(word, language))

@@ -3,8 +3,10 @@
 //! A word is stemmed by the rules of the language that it belongs to, whatever the text around it. So names meet
 //! across languages, and a wrong guess at a text's language changes only the words that both languages use.
 
-use super::Language::{self, English, Other, Turkish};
+use super::Language::{self, English, Turkish};
 use super::lexicon::{self, Entry, Rarity};
+use super::script::Script;
+use super::vocabulary::Vocabulary;
 use super::word::{LONGEST_WORD_BYTES, Word};
 use super::{english, fold, lowercase, number, stopwords, turkish};
 
@@ -12,6 +14,8 @@ use super::{english, fold, lowercase, number, stopwords, turkish};
 const TURKISH_TERM_LETTERS: usize = 5;
 /// A Turkish word that is less than this much rarer in English is also a name there.
 const KNOWN_ABROAD: Rarity = 250;
+/// A word this rare in English is taken for a rare form of a foreign word, if it has the stem of one.
+const RARE_IN_ENGLISH: Rarity = 600;
 /// "Be" and "do", which only carry the endings of the noun before them.
 const LIGHT_VERBS: [&str; 2] = ["ol", "et"];
 
@@ -21,6 +25,8 @@ enum Rules {
     Turkish(Option<&'static str>),
     /// A foreign root, without its Turkish endings.
     Loan(String),
+    /// The stem in a language that has only its lists.
+    Listed(String),
     Plain,
 }
 
@@ -43,10 +49,7 @@ impl Stem {
             }
             English if is_turkish && !word.is_short_english(entry) => turkish_rules(&word, entry),
             English | Turkish => Rules::English,
-            // The names that English knows still meet their English selves.
-            Other if in_english.is_none() || entry.belongs_to(Other, English) => Rules::Plain,
-            Other if is_turkish => Rules::Turkish(None),
-            Other => Rules::English,
+            _ => foreign_rules(&word, entry, language),
         };
         Self { word, language, entry, rules }
     }
@@ -72,6 +75,7 @@ impl Stem {
                 Some(turkish_term(folded, &self.word.base, self.word.has_turkish_letters()))
             }
             Rules::Loan(root) => Some(turkish_term(&fold(root), root, !root.is_ascii())),
+            Rules::Listed(stem) => Some(stem.clone()),
             Rules::Plain => Some(folded.clone()),
         }
     }
@@ -90,6 +94,22 @@ impl Stem {
             }
             _ => lowercase(base, English),
         }
+    }
+}
+
+/// Names and loans take their English terms, and so meet across languages.
+fn foreign_rules(word: &Word, entry: Entry, language: Language) -> Rules {
+    let (vocabulary, in_english) = (Vocabulary::of(language), entry.rarity(English));
+    let stem = vocabulary.stem(word);
+    let is_native = match entry.rarity(language) {
+        _ if Script::of(&word.folded) != Script::Latin => true,
+        Some(_) => entry.belongs_to(language, English),
+        None => in_english.is_none_or(|rarity| rarity > RARE_IN_ENGLISH) && vocabulary.has_stem(&stem),
+    };
+    match is_native {
+        true => Rules::Listed(stem),
+        false if word.has_turkish_letters() && in_english.is_some() => Rules::Turkish(None),
+        false => Rules::English,
     }
 }
 

@@ -1,11 +1,12 @@
 //! Words that say nothing of a text's subject.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashSet;
 
 use super::Language::{self, English, Other, Turkish};
 use super::lexicon::Entry;
+use super::script::Script;
 use super::word::Word;
 use super::{fold, lowercase};
 
@@ -13,6 +14,8 @@ use super::{fold, lowercase};
 const PLATFORM: [&str; 9] = ["rt", "mt", "via", "amp", "http", "https", "htt", "www", "com"];
 /// Only folding makes them stopwords: su (water) is not şu (that).
 const LOOKALIKES: [&str; 3] = ["su", "şen", "ün"];
+
+const SHORT_WORD: usize = 3;
 
 static ENGLISH: LazyLock<FxHashSet<String>> =
     LazyLock::new(|| folded(include_str!("../../assets/text/stopwords-en.txt")));
@@ -33,6 +36,23 @@ pub fn contains(word: &Word, entry: Entry, language: Language) -> bool {
         || match language {
             English => english() || !word.is_short_english(entry) && turkish(),
             Turkish => turkish() || entry.belongs_to(English, Turkish) && english(),
-            Other => false,
+            Other => english() || listed(Other).contains(folded) || is_short_word(word),
+            _ => listed(language).contains(folded) || entry.belongs_to(English, language) && english(),
         }
+}
+
+fn listed(language: Language) -> &'static FxHashSet<String> {
+    static ALL: [OnceLock<FxHashSet<String>>; Language::COUNT] = [const { OnceLock::new() }; Language::COUNT];
+    ALL[language as usize].get_or_init(|| {
+        let mut lists =
+            include_str!("../../assets/text/stopwords.txt").lines().filter_map(|line| line.split_once(' '));
+        lists.find(|(code, _)| *code == language.code()).map(|(_, words)| folded(words)).unwrap_or_default()
+    })
+}
+
+/// In any alphabet the commonest words are the shortest. Capitals after the first letter mark an abbreviation.
+fn is_short_word(word: &Word) -> bool {
+    let has_case = word.base.to_lowercase() != word.base.to_uppercase();
+    let letters = if has_case { SHORT_WORD } else { usize::from(Script::of(&word.folded) != Script::Han) };
+    word.folded.chars().count() <= letters && !word.base.chars().skip(1).any(char::is_uppercase)
 }

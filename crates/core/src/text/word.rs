@@ -9,6 +9,9 @@ pub const LONGEST_WORD_BYTES: usize = 120;
 /// About the 15,000 commonest words.
 const EVERYDAY: Rarity = 550;
 
+const ELIDED: [&str; 12] =
+    ["l", "d", "qu", "un", "all", "dall", "dell", "nell", "sull", "quest", "jusqu", "lorsqu"];
+
 pub struct Word {
     /// As written, less entities, the dots of initials, and any ending after an apostrophe.
     pub base: String,
@@ -31,7 +34,7 @@ impl Word {
         if !ending.is_empty() {
             match (fold(&base).as_str(), fold(ending).as_str()) {
                 // French and Italian articles come first: l'Ukraine.
-                ("l" | "d", name) if name.len() > 3 => base = ending.to_owned(),
+                (article, name) if ELIDED.contains(&article) && name.len() > 3 => base = ending.to_owned(),
                 ("o", name) if name.len() > 3 => base += ending,
                 ("kur" | "qur", "an") => base += ending,
                 (verb, "t") if verb.ends_with('n') => base += ending,

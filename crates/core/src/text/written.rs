@@ -1,7 +1,9 @@
 //! A text's words as they are written, and the term of each in a given language.
 
 use super::cache::{self, Key, Question};
+use super::characters::{Class, class};
 use super::scanner::Scanner;
+use super::script::unspaced_words;
 use super::stem::Stem;
 use super::word::Word;
 use super::{Language, Origin, Term, hashtag, spelling};
@@ -37,7 +39,12 @@ impl<'a> Written<'a> {
     pub fn all_in(text: &'a str) -> impl Iterator<Item = Self> {
         Scanner::new(text).flat_map(move |(span, origin)| {
             let joined = &text[span];
-            hashtag::parts(joined, origin).map(move |part| Self::new(&joined[part], origin))
+            let (unspaced, parts) = match is_unspaced(joined) {
+                true => (unspaced_words(joined), None),
+                false => (Vec::new(), Some(hashtag::parts(joined, origin))),
+            };
+            let parts = unspaced.into_iter().chain(parts.into_iter().flatten());
+            parts.map(move |part| Self::new(&joined[part], origin))
         })
     }
 
@@ -58,8 +65,18 @@ impl<'a> Written<'a> {
 #[inline]
 pub fn for_each_word(text: &str, scanner: Scanner, mut visit: impl FnMut(Range<usize>, Origin)) {
     for (span, origin) in scanner {
-        for part in hashtag::parts(&text[span.clone()], origin) {
-            visit(span.start + part.start..span.start + part.end, origin);
+        let joined = &text[span.clone()];
+        let mut visit_part =
+            |part: Range<usize>| visit(span.start + part.start..span.start + part.end, origin);
+        if is_unspaced(joined) {
+            unspaced_words(joined).into_iter().for_each(visit_part);
+        } else {
+            hashtag::parts(joined, origin).for_each(&mut visit_part);
         }
     }
+}
+
+#[inline]
+fn is_unspaced(joined: &str) -> bool {
+    joined.starts_with(|first: char| !first.is_ascii() && class(first) == Class::Unspaced)
 }

@@ -22,7 +22,7 @@ impl Evaluation {
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (claim, answers) in texts {
             let hits = index.search(claim, &Search::new(mode, DEPTH));
-            let covered = f64::from(hits.iter().any(|hit| hit.covers));
+            let covered = f64::from(hits.iter().any(|hit| hit.covers()));
             if answers.is_empty() {
                 noise.push(covered);
                 continue;

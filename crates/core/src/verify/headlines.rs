@@ -27,6 +27,7 @@ pub(super) fn score(index: &Index, claim: &Claim, search: &Search) -> Vec<Scored
             key: document.key,
             score: if passes { cosine } else { 0.0 },
             closeness: cosine,
+            likeness: None,
             used_encoder: false,
         }
     });

@@ -7,10 +7,12 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::agreement::AgreementInputs;
 use super::query::Scored;
+use super::statement::wording;
 use super::{Claim, Index};
 use crate::learn::vector::dot;
-use crate::learn::{Dataset, Learner, Model, Row};
+use crate::learn::{Dataset, Learner, Model, Odds, Row};
 
 pub const THRESHOLD: f32 = 0.5;
 /// The share of unrelated texts that calibration lets reach the threshold.
@@ -34,21 +36,44 @@ pub struct Fusions {
 }
 
 /// Log-odds from two measures: the logarithm of BM25, and either the cosine or the logarithm of the claim's weight.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Fusion {
     weights: [f32; 2],
     bias: f32,
+    /// That a close article reports the claim's own event.
+    pub(super) agreement: Odds,
 }
 
-struct Pair {
-    key: i64,
+impl Fusion {
+    /// The log-odds among the usual number of articles.
+    pub(super) fn closeness(&self, pair: &Pair) -> f32 {
+        dot(&self.weights, &pair.measures) + self.bias
+    }
+
+    /// Shared names make two texts close by their words, whatever is said of them.
+    pub(super) fn likeness(&self, pair: &Pair) -> f32 {
+        if pair.used_encoder { 10.0 * pair.measures[1] } else { self.closeness(pair) }
+    }
+}
+
+impl Fusions {
+    fn of(&self, used_encoder: bool) -> &Fusion {
+        if used_encoder { &self.with_encoder } else { &self.words_alone }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub key: i64,
     measures: [f32; 2],
     used_encoder: bool,
+    is_headline: bool,
 }
 
 /// Every article that shares a term with the claim, or can be compared with it by meaning.
-fn pairs<'a>(index: &'a Index, claim: &'a Claim) -> impl Iterator<Item = Pair> {
-    let terms = claim.words.terms();
+pub(super) fn pairs<'a>(index: &'a Index, claim: &'a Claim) -> impl Iterator<Item = Pair> {
+    let (terms, wording) =
+        (claim.words.terms(), Some(wording(&claim.text)).filter(|&own| own != wording("")));
     // A longer claim shares more with any article by chance.
     let weight = terms.iter().map(|&term| index.rarity(term, claim.language)).sum::<f32>().ln_1p();
     index.bm25(terms, claim.language).filter_map(move |(document, bm25)| {
@@ -56,23 +81,37 @@ fn pairs<'a>(index: &'a Index, claim: &'a Claim) -> impl Iterator<Item = Pair> {
         let cosine =
             embeddings.filter(|(a, b)| a.encoder == b.encoder).map(|(a, b)| dot(&a.vector, &b.vector));
         let (measures, used_encoder) = ([bm25.ln_1p(), cosine.unwrap_or(weight)], cosine.is_some());
-        (used_encoder || bm25 > 0.0).then_some(Pair { key: document.key, measures, used_encoder })
+        let is_headline = wording == Some(document.wording);
+        (used_encoder || bm25 > 0.0 || is_headline || claim.links.contains(&document.key)).then_some(Pair {
+            key: document.key,
+            measures,
+            used_encoder,
+            is_headline,
+        })
     })
 }
 
 /// The log-odds that the size of the collection adds.
-fn prior(index: &Index) -> f32 {
+pub(super) fn prior(index: &Index) -> f32 {
     (USUAL_ARTICLES as f32 / index.size().max(FEWEST_ARTICLES) as f32).ln()
 }
 
 pub(super) fn score(index: &Index, claim: &Claim) -> Vec<Scored> {
-    let (prior, Fusions { with_encoder, words_alone }) = (prior(index), &*FUSIONS);
-    let score = |Pair { key, measures, used_encoder }| {
-        let fusion = if used_encoder { with_encoder } else { words_alone };
-        let closeness = dot(&fusion.weights, &measures) + fusion.bias + prior;
-        Scored { key, score: 1.0 / (1.0 + (-closeness).exp()), closeness, used_encoder }
+    let prior = prior(index);
+    let score = |pair: Pair| {
+        let (Pair { key, used_encoder, .. }, fusion) = (pair, FUSIONS.of(pair.used_encoder));
+        if pair.is_headline {
+            return Scored::certain(key, used_encoder);
+        }
+        let (closeness, likeness) = (fusion.closeness(&pair) + prior, Some(fusion.likeness(&pair)));
+        Scored { key, score: 1.0 / (1.0 + (-closeness).exp()), closeness, likeness, used_encoder }
     };
     pairs(index, claim).map(score).collect()
+}
+
+/// How likely a close article reports the claim's own event.
+pub(super) fn agreement(inputs: AgreementInputs, used_encoder: bool) -> f32 {
+    inputs.chance(&FUSIONS.of(used_encoder).agreement)
 }
 
 /// Fits the weights on claims with the keys of their articles, and the bias on the claims that have none.
@@ -99,5 +138,5 @@ pub fn calibrate(index: &Index, claims: &[(Claim, Vec<i64>)]) -> Option<Fusion> 
     let mut chance: Vec<f32> = unrelated.map(|(claim, _)| best(claim)).collect();
     chance.sort_by(|a, b| b.total_cmp(a));
     let bar = chance.get((chance.len() as f32 * FALSE_COVER_RATE) as usize)?;
-    Some(Fusion { weights, bias: -bar - prior(index) })
+    Some(Fusion { weights, bias: -bar - prior(index), agreement: Odds::default() })
 }

@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::statement::wording;
 use super::weights::{self, TermVector};
 use crate::learn::encoder::Embedding;
+use crate::matching::second_stage::{lead, without_dateline};
 use crate::text::{self, Language, Term};
 
 /// BM25's usual constants: how soon repeats stop counting, and how much length is held against an article.
@@ -11,6 +13,8 @@ const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 /// About half of running words are stop words.
 const WORDS_PER_TERM: f32 = 2.0;
+/// In bytes. It bounds the time to compare a claim with one.
+const LONGEST_TITLE: usize = 400;
 
 /// The text of an article whose embedding stands for it. The encoder reads its first hundred words or so.
 pub fn embedded_text(title: &str, body: &str) -> String {
@@ -22,6 +26,11 @@ pub fn embedded_text(title: &str, body: &str) -> String {
 pub struct Document {
     /// The caller's number for the article.
     pub(super) key: i64,
+    pub(super) language: Language,
+    pub(super) title: String,
+    pub(super) lead: String,
+    /// Of the title.
+    pub(super) wording: Term,
     pub(super) headline: Vec<Term>,
     /// Of the headline, if there is no body.
     pub(super) body: TermVector,
@@ -33,9 +42,14 @@ pub struct Document {
 
 impl Document {
     pub fn new(key: i64, title: &str, body: &str, language: Language, embedding: Option<Embedding>) -> Self {
+        let lead = lead(without_dateline(body)).to_owned();
         let (headline, body) = (text::terms(title, language), text::terms(body, language));
         Self {
             key,
+            language,
+            title: title[..title.floor_char_boundary(LONGEST_TITLE)].to_owned(),
+            lead,
+            wording: wording(title),
             counts: weights::counted([headline.as_slice(), &body].concat()),
             length: headline.len() + body.len(),
             body: TermVector::new(if body.is_empty() { headline.clone() } else { body }, language),
@@ -63,7 +77,7 @@ impl Index {
             && (known.length, &known.headline, &known.body)
                 == (document.length, &document.headline, &document.body)
         {
-            known.embedding = document.embedding;
+            *known = Document { counts: Vec::new(), ..document };
             return;
         }
         self.remove(document.key);
@@ -99,6 +113,10 @@ impl Index {
     /// How many articles there are.
     pub fn size(&self) -> usize {
         self.slot_of.len()
+    }
+
+    pub(super) fn document(&self, key: i64) -> Option<&Document> {
+        self.slots[*self.slot_of.get(&key)?].as_ref()
     }
 
     pub(super) fn rarity(&self, term: Term, language: Language) -> f32 {

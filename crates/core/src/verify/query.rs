@@ -1,10 +1,11 @@
 //! A claim, how it is searched for, and what a search finds.
 
+use super::Differences;
 use super::weights::TermVector;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::learn::encoder::{Embedding, Encoder, EncoderError};
+use crate::learn::encoder::{Embedding, EncoderError, Encoders};
 use crate::text::{self, Language};
 
 #[derive(
@@ -43,6 +44,8 @@ pub struct Claim {
     pub(super) language: Language,
     pub(super) words: TermVector,
     pub(super) embedding: Option<Embedding>,
+    /// The keys of the articles whose addresses it holds.
+    pub links: Vec<i64>,
 }
 
 impl Claim {
@@ -53,12 +56,18 @@ impl Claim {
             language,
             words: TermVector::new(text::terms(text, language), language),
             embedding,
+            links: Vec::new(),
         }
     }
 
+    /// As far as it is read.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Reads many claims, with the encoder if there is one.
-    pub fn all(texts: &[(&str, Language)], encoder: Option<&Encoder>) -> Result<Vec<Self>, EncoderError> {
-        Encoder::read_all(encoder, texts, Self::new)
+    pub fn all(texts: &[(&str, Language)], encoder: Option<&Encoders>) -> Result<Vec<Self>, EncoderError> {
+        Encoders::read_all(encoder, texts, Self::new)
     }
 }
 
@@ -72,13 +81,32 @@ pub struct Search {
     pub headline_threshold: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ClaimVerdict)]
+pub enum Verdict {
+    /// The article reports this event.
+    Covered,
+    /// It reports a like event, with another who, what or where. Only `hybrid` tells.
+    NearMiss,
+    NotCovered,
+}
+
+#[derive(Debug, Clone, PartialEq)]
 pub struct Hit {
     pub key: i64,
     /// From zero to one.
     pub score: f32,
-    pub covers: bool,
+    pub verdict: Verdict,
+    /// Of a near miss.
+    pub differs: Option<Differences>,
     pub used_encoder: bool,
+}
+
+impl Hit {
+    pub fn covers(&self) -> bool {
+        self.verdict == Verdict::Covered
+    }
 }
 
 /// An article that a mode has scored. `closeness` orders those whose scores are equal.
@@ -86,5 +114,14 @@ pub(super) struct Scored {
     pub key: i64,
     pub score: f32,
     pub closeness: f32,
+    /// Where it is still open whether it reports the claim's own event, an input to that.
+    pub likeness: Option<f32>,
     pub used_encoder: bool,
+}
+
+impl Scored {
+    /// The claim is the article's headline, or holds its address.
+    pub fn certain(key: i64, used_encoder: bool) -> Self {
+        Self { key, score: 1.0, closeness: f32::INFINITY, likeness: None, used_encoder }
+    }
 }

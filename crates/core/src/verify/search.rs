@@ -1,6 +1,7 @@
 //! The question put to the index, and its answer.
 
-use super::query::{Claim, Hit, Mode, Scored, Search};
+use super::agreement::Comparison;
+use super::query::{Claim, Hit, Mode, Scored, Search, Verdict};
 
 use super::{Index, headlines, hybrid};
 
@@ -12,27 +13,55 @@ impl Search {
     }
 }
 
+/// A claim is compared in detail with at least this many of the closest articles, so that `limit` changes no verdict.
+const COMPARED: usize = 20;
+
 impl Index {
-    /// The closest articles, best first.
+    /// Those that cover it, then the near misses, then the rest, each with the closest first.
     pub fn search(&self, claim: &Claim, search: &Search) -> Vec<Hit> {
         let mut scored = match search.mode {
             Mode::Hybrid => hybrid::score(self, claim),
             Mode::Keywords | Mode::Hashtags | Mode::Both => headlines::score(self, claim, search),
         };
+        if claim.is_only_an_address() {
+            scored = claim.links.iter().map(|&key| Scored::certain(key, false)).collect();
+        }
+        // A claim that cites an article is close to it, and may still misreport it.
+        let cited =
+            scored.iter_mut().filter(|found| found.likeness.is_some() && claim.links.contains(&found.key));
+        cited.for_each(|found| found.score = 1.0);
         let order = |a: &Scored, b: &Scored| {
             b.score.total_cmp(&a.score).then(b.closeness.total_cmp(&a.closeness)).then(a.key.cmp(&b.key))
         };
-        if scored.len() > search.limit {
-            scored.select_nth_unstable_by(search.limit, order);
-            scored.truncate(search.limit);
+        let kept = search.limit.max(COMPARED);
+        if scored.len() > kept {
+            scored.select_nth_unstable_by(kept, order);
+            scored.truncate(kept);
         }
         scored.sort_unstable_by(order);
-        let hit = |Scored { key, score, used_encoder, .. }| Hit {
-            key,
-            score,
-            covers: score >= search.threshold,
-            used_encoder,
+        let mut hits = Vec::from_iter(scored.iter().map(|found| self.hit(claim, search, found)));
+        hits.sort_by_key(|hit| hit.verdict);
+        hits.truncate(search.limit);
+        hits
+    }
+
+    fn hit(&self, claim: &Claim, search: &Search, found: &Scored) -> Hit {
+        let &Scored { key, score, used_encoder, .. } = found;
+        let hit = Hit { key, score, verdict: Verdict::Covered, differs: None, used_encoder };
+        if score < search.threshold {
+            return Hit { verdict: Verdict::NotCovered, ..hit };
+        }
+        let Some((likeness, document)) =
+            found.likeness.zip(self.document(key)).filter(|_| claim.is_statement())
+        else {
+            return hit;
         };
-        scored.into_iter().map(hit).collect()
+        let comparison = Comparison::of(claim, document);
+        match score.min(hybrid::agreement(comparison.inputs(likeness), used_encoder)) {
+            score if score >= search.threshold => Hit { score, ..hit },
+            score => {
+                Hit { score, verdict: Verdict::NearMiss, differs: Some(comparison.differences()), ..hit }
+            }
+        }
     }
 }

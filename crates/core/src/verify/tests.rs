@@ -27,7 +27,7 @@ fn index() -> Index {
 
 fn found(index: &Index, text: &str, mode: Mode) -> Vec<(i64, bool)> {
     let hits = index.search(&Claim::new(text, English, None), &Search::new(mode, 5));
-    hits.iter().map(|hit| (hit.key, hit.covers)).collect()
+    hits.iter().map(|hit| (hit.key, hit.covers())).collect()
 }
 
 fn embedding(encoder: i64, vector: [f32; 2]) -> Option<Embedding> {
@@ -84,7 +84,7 @@ fn turkish_claims_match_other_forms_of_their_words() {
     let claim =
         Claim::new("ZEYTİNBURNU tramvayı raydan çıkmış, vatmanın yaralandığı söyleniyor", Turkish, None);
     let hits = index.search(&claim, &Search::new(Mode::Hybrid, 1));
-    assert_eq!((hits[0].key, hits[0].covers), (9, true));
+    assert_eq!((hits[0].key, hits[0].covers()), (9, true));
 }
 
 #[test]
@@ -124,4 +124,32 @@ proptest! {
         let (claim, search) = (Claim::new("Bakers on a derailed tram", English, None), Search::new(Mode::Hybrid, 3));
         prop_assert_eq!(edited.search(&claim, &search), fresh.search(&claim, &search));
     }
+}
+
+fn verdict(index: &Index, text: &str) -> (Verdict, Option<Differences>) {
+    let hit = index.search(&Claim::new(text, English, None), &Search::new(Mode::Hybrid, 1)).remove(0);
+    assert_eq!(hit.covers(), hit.score >= 0.5);
+    (hit.verdict, hit.differs)
+}
+
+#[test]
+fn a_like_event_elsewhere_is_a_near_miss_that_says_what_differs() {
+    let mut index = index();
+    let body = "A night tram derailed on a cracked rail in Oakhaven, and engineers closed the viaduct.";
+    index.insert(Document::new(0, "Night tram derails on viaduct in Oakhaven", body, English, None));
+    let claim = "Engineers closed the viaduct after a night tram derailed on a cracked rail in";
+    assert_eq!(verdict(&index, &format!("{claim} Oakhaven")), (Verdict::Covered, None));
+    let differs = Differences {
+        names: vec!["Port Selwyn".into()],
+        words: Vec::new(),
+        instead: vec!["Oakhaven".into()],
+    };
+    assert_eq!(verdict(&index, &format!("{claim} Port Selwyn")), (Verdict::NearMiss, Some(differs)));
+}
+
+#[test]
+fn an_article_covers_its_own_headline_however_plain() {
+    let mut index = index();
+    index.insert(Document::new(9, "It is over", "", English, None));
+    assert_eq!(verdict(&index, "IT IS OVER!").0, Verdict::Covered);
 }

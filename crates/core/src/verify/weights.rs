@@ -43,6 +43,10 @@ impl TermVector {
         &self.terms
     }
 
+    pub fn has(&self, term: Term) -> bool {
+        self.terms.binary_search(&term).is_ok()
+    }
+
     /// Takes time by the length of `self`, so that should be the shorter.
     pub fn cosine(&self, other: &Self) -> f32 {
         let shared = self.terms.iter().zip(&self.weights).filter_map(|(term, weight)| {

@@ -10,8 +10,10 @@ import { note, section } from "../../parts/page.js";
 /** From here on, a few accounts wrote so much that the count misleads. */
 const HIGH_CONCENTRATION = 0.8;
 
+const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+
 /** @param {Schemas["Popularity"]} popularity */
-export function audience({ sentiment, top_sharers, author_concentration, by_platform, by_type, total }) {
+export function audience({ sentiment, top_sharers, author_concentration, by_platform, by_language, by_type, total }) {
   const sharers = section(
     "Top sharers",
     barList(top_sharers.map(({ author, tweets }) => [`@${author}`, tweets])),
@@ -23,6 +25,7 @@ export function audience({ sentiment, top_sharers, author_concentration, by_plat
     sentiment.sample > 0 ? feelings(sentiment) : [],
     top_sharers.length > 0 ? sharers : [],
     Object.keys(by_platform).length > 1 ? breakdown("Platforms", by_platform) : [],
+    Object.keys(by_language).length > 1 ? breakdown("Languages", by_language, languageName) : [],
     total > 0
       ? breakdown("Kinds of tweet", {
           original: by_type.original,
@@ -32,6 +35,11 @@ export function audience({ sentiment, top_sharers, author_concentration, by_plat
         })
       : [],
   ].flat();
+}
+
+/** @param {string} code */
+function languageName(code) {
+  return code.length === 2 ? (LANGUAGES.of(code) ?? code) : named(code);
 }
 
 /** @param {Schemas["Sentiment"]} sentiment */
@@ -53,9 +61,9 @@ function feelings({ sample, positive, neutral, negative }) {
  * @param {string} title
  * @param {Record<string, number>} counts
  */
-function breakdown(title, counts) {
+function breakdown(title, counts, label = named) {
   const largestFirst = Object.entries(counts)
     .filter(([, count]) => count > 0)
     .sort(([, a], [, b]) => b - a);
-  return section(title, barList(largestFirst.map(([name, count]) => [named(name), count])));
+  return section(title, barList(largestFirst.map(([name, count]) => [label(name), count])));
 }

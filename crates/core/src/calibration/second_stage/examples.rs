@@ -6,7 +6,8 @@ use crate::calibration::graded::{Grade, wording};
 use crate::calibration::{Case, Folder, Scenario};
 use crate::corpus::Doc;
 use crate::matching::Matcher;
-use crate::matching::second_stage::{Description, Post};
+use crate::matching::second_stage::{Description, Post, RawPost};
+use crate::text::Language;
 
 pub struct Example<'a> {
     pub doc: Doc<'a>,
@@ -31,7 +32,10 @@ impl<'a> Example<'a> {
             }
         }
         for (doc, _) in description.candidates(first, &case.unrelated) {
-            if !case.grades.contains_key(&doc.key()) {
+            // The English posts have a scenario of their own.
+            let is_judged_here =
+                case.scenario != Scenario::EventsAbroad || doc.language() != Language::English;
+            if is_judged_here && !case.grades.contains_key(&doc.key()) {
                 known.entry(doc.key()).or_insert((doc, false, false));
             }
         }
@@ -42,8 +46,10 @@ impl<'a> Example<'a> {
             doc,
             post: description.candidate(
                 first,
-                doc.terms(),
-                doc.time().filter(|_| case.scenario != Scenario::Bare),
+                RawPost {
+                    time: doc.time().filter(|_| case.scenario != Scenario::Bare),
+                    ..description.raw(doc)
+                },
             ),
             is_story,
             is_own: match case.grades.get(&doc.key()).filter(|_| is_story) {

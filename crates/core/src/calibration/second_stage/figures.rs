@@ -28,7 +28,17 @@ impl<'a> Outcome<'a> {
         let scenario = trial.case.scenario;
         if !matches!(
             scenario,
-            Usual | Cold | InStream | Week | Silent | Newsroom | NewsroomAlone | NewsroomTitle | Events
+            Usual
+                | Cold
+                | InStream
+                | Week
+                | Silent
+                | Newsroom
+                | NewsroomAlone
+                | NewsroomTitle
+                | Events
+                | Scenario::EventsAbroad
+                | Scenario::ForeignEvents
         ) {
             return None;
         }
@@ -152,10 +162,15 @@ impl Report {
         let case = outcome.trial.case;
         let right = listed.iter().filter(|example| example.is_story).count();
         let relevant = outcome.examples().iter().filter(|example| example.is_story).count();
-        if relevant > 0 {
+        if case.scenario == Scenario::EventsAbroad {
+            // Most events have only a few such posts.
+            self.add(outcome, "recall", right as f64, relevant as f64);
+        } else if relevant > 0 {
             self.add_share(outcome, "recall", right, relevant);
         }
-        if matches!(case.scenario, Scenario::Week | Scenario::Events) {
+        if case.scenario == Scenario::EventsAbroad {
+            self.add(outcome, "precision", right as f64, listed.len() as f64);
+        } else if matches!(case.scenario, Scenario::Week | Scenario::Events | Scenario::ForeignEvents) {
             self.add_share(outcome, "precision", right, listed.len());
         } else {
             let strays = listed.iter().filter(|example| !example.is_judged).count();

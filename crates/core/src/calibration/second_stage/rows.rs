@@ -10,9 +10,6 @@ use crate::matching::second_stage::{Judge, Means, Question, Round};
 /// An article weighs as its posts on the story do, plus this many. So a small story still counts.
 const SMALL_STORY: f32 = 10.0;
 
-/// What an unrelated post weighs beside a judged one, in a set whose judged posts are only a sample of its story's.
-const STRAY_WEIGHT: f32 = 0.5;
-
 /// Where no article has a sibling, every post on the story is taken for its own news, which teaches little.
 const LONE_WEIGHT: f32 = 0.05;
 
@@ -45,12 +42,7 @@ pub fn of(trial: &Trial, round: Round, means: Means) -> Vec<Row> {
             (false, true) => (0.0, 0.0),
             (false, false) if case.scenario == Scenario::Bare => (1.0, 2.0 / (SMALL_STORY + candidates)),
             (false, false) => {
-                let is_sample =
-                    matches!(case.scenario, Scenario::Usual | Scenario::InStream | Scenario::Alone);
-                (
-                    if is_sample { STRAY_WEIGHT } else { 1.0 },
-                    case.scenario.false_match_cost(case.evidence.language),
-                )
+                (case.scenario.stranger_weight(), case.scenario.false_match_cost(case.evidence.language))
             }
         };
         let is_known = f32::from(example.is_own.is_some()) * if has_other_news { 1.0 } else { LONE_WEIGHT };

@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::rows::Row;
-use crate::calibration::adam::Adam;
+use crate::learn::Adam;
 use crate::matching::model::sigmoid;
 use crate::matching::network::{Network, UNITS, Units};
 use crate::matching::second_stage::{Question, Round};

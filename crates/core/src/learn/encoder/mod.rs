@@ -1,17 +1,21 @@
-//! The sentence encoder: a BERT model in ONNX form, whose mean output stands for a text's meaning.
+//! A sentence encoder: a BERT model whose mean output stands for a text's meaning.
 
+mod bridge;
+mod encoders;
+mod onnx;
 mod prose;
 
+pub use bridge::Bridge;
+pub use encoders::{Encoders, Supplier, is_multilingual, knows};
+
+use bytes::Bytes;
 use rayon::prelude::*;
-use rten::{ModelOptions, NodeId};
-use rten_tensor::NdTensor;
-use rten_tensor::prelude::*;
 use serde::{Deserialize, Serialize};
 use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::vector::{add_scaled, normalize};
-use crate::text::Language;
+use self::onnx::Onnx;
+use super::transformer::{Tokens, Transformer};
 
 /// The length at which MiniLM was trained: about a hundred words.
 const MAX_TOKENS: usize = 128;
@@ -19,9 +23,12 @@ const MAX_TOKENS: usize = 128;
 /// Texts handed to the threads at once. Another caller waits for no more than these.
 const BATCH: usize = 8;
 
+/// A checkpoint is known by this much of its end, where the layers are. The words before them stay on disk.
+const HASHED_BYTES: usize = 32 << 20;
+
 #[derive(Debug, thiserror::Error)]
 pub enum EncoderError {
-    #[error("tokenizer.json is not a BERT WordPiece tokenizer: {0}")]
+    #[error("tokenizer.json is not a WordPiece or Unigram tokenizer: {0}")]
     Tokenizer(String),
     #[error("the network does not run as a BERT sentence encoder: {0}")]
     Network(String),
@@ -41,18 +48,41 @@ pub struct Embedding {
 pub struct Encoder {
     id: EncoderId,
     tokenizer: Tokenizer,
-    network: rten::Model,
+    network: Network,
+}
+
+enum Network {
+    Onnx(Box<Onnx>),
+    Trainable(Transformer),
 }
 
 impl Encoder {
-    /// Takes the bytes of a `tokenizer.json` and of an ONNX file, and proves that they run.
-    pub fn new(tokenizer: &[u8], network: Vec<u8>) -> Result<Self, EncoderError> {
-        let encoder = Self {
-            id: EncoderId(xxh3_64_with_seed(&network, xxh3_64(tokenizer)).cast_signed()),
-            tokenizer: tokenizers::from_bytes(tokenizer).map_err(untokenizable)?,
-            network: ModelOptions::with_all_ops().prepack_weights(true).load(network).map_err(failure)?,
-        };
-        encoder.encode("A first sentence.")?;
+    /// Takes the bytes of a `tokenizer.json` and of an ONNX file.
+    pub fn of_onnx(tokenizer: &[u8], network: Vec<u8>) -> Result<Self, EncoderError> {
+        let hash = xxh3_64_with_seed(&network, xxh3_64(tokenizer));
+        Self::new(hash, tokenizer, || Onnx::read(network).map(Box::new).map(Network::Onnx))
+    }
+
+    /// Takes the bytes of a `tokenizer.json`, a `config.json` and a `model.safetensors`.
+    pub fn of_checkpoint(tokenizer: &[u8], config: &[u8], checkpoint: &Bytes) -> Result<Self, EncoderError> {
+        let hash = xxh3_64_with_seed(
+            &checkpoint[checkpoint.len().saturating_sub(HASHED_BYTES)..],
+            xxh3_64(tokenizer),
+        );
+        Self::new(hash, tokenizer, || {
+            Transformer::read(config, checkpoint).map(Network::Trainable).map_err(failure)
+        })
+    }
+
+    /// Proves that it runs.
+    fn new(
+        hash: u64,
+        tokenizer: &[u8],
+        network: impl FnOnce() -> Result<Network, EncoderError>,
+    ) -> Result<Self, EncoderError> {
+        let tokenizer = tokenizers::from_bytes(tokenizer).map_err(untokenizable)?;
+        let encoder = Self { id: EncoderId(hash.cast_signed()), tokenizer, network: network()? };
+        encoder.encode(&["A first sentence."])?;
         Ok(encoder)
     }
 
@@ -60,68 +90,48 @@ impl Encoder {
         self.id
     }
 
-    /// If there is an encoder, an embedding for each text in English, the only language that it knows.
-    pub fn embed_if_any(
-        encoder: Option<&Self>,
-        texts: &[(&str, Language)],
-    ) -> Result<Vec<Option<Embedding>>, EncoderError> {
-        encoder.map_or_else(|| Ok(vec![None; texts.len()]), |encoder| encoder.embed(texts))
+    /// `None` for one in ONNX form.
+    pub fn trainable(&self) -> Option<&Transformer> {
+        match &self.network {
+            Network::Trainable(transformer) => Some(transformer),
+            Network::Onnx(_) => None,
+        }
     }
 
-    /// What `read` makes of each text, its language and its embedding.
-    pub fn read_all<T>(
-        encoder: Option<&Self>,
-        texts: &[(&str, Language)],
-        read: impl Fn(&str, Language, Option<Embedding>) -> T,
+    /// The model's own vector for each text.
+    pub fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncoderError> {
+        self.map_batches(texts, |batch| match &self.network {
+            Network::Onnx(onnx) => batch.par_iter().map(|tokens| onnx.encode(tokens)).collect(),
+            Network::Trainable(transformer) => Ok(transformer.encode(batch)),
+        })
+    }
+
+    /// Gives `run` the texts' word pieces, a few texts at a time, on the threads that networks run on.
+    pub fn map_batches<T: Send>(
+        &self,
+        texts: &[&str],
+        run: impl Fn(&[&Tokens]) -> Result<Vec<T>, EncoderError> + Sync,
     ) -> Result<Vec<T>, EncoderError> {
-        let embedded = texts.iter().zip(Self::embed_if_any(encoder, texts)?);
-        Ok(embedded.map(|(&(text, language), embedding)| read(text, language, embedding)).collect())
+        let mut results = Vec::with_capacity(texts.len());
+        for batch in texts.chunks(BATCH) {
+            let batch = batch.iter().map(|text| self.tokens(text)).collect::<Result<Vec<_>, _>>()?;
+            results.extend(rten::thread_pool().run(|| run(&Vec::from_iter(&batch)))?);
+        }
+        Ok(results)
     }
 
-    fn embed(&self, texts: &[(&str, Language)]) -> Result<Vec<Option<Embedding>>, EncoderError> {
-        let embed = |&(text, language): &(&str, Language)| {
-            let vector =
-                (language == Language::English).then(|| self.encode(&prose::of(text))).transpose()?;
-            Ok(vector.map(|vector| Embedding { encoder: self.id, vector }))
-        };
-        let batches = texts
-            .chunks(BATCH)
-            .map(|batch| rten::thread_pool().run(|| batch.par_iter().map(embed).collect::<Vec<_>>()));
-        batches.flatten().collect()
-    }
-
-    /// The model's own vector for exactly this text.
-    ///
-    /// Each text runs alone: a quantised network scales its numbers by the whole batch, so in company a text
-    /// would get a vector that depends on its neighbours.
-    pub fn encode(&self, text: &str) -> Result<Vec<f32>, EncoderError> {
-        let ids = self.token_ids(text)?;
-        let input = |&node: &NodeId| {
-            let values = match self.network.node_info(node).and_then(|info| info.name()) {
-                Some("attention_mask") => vec![1; ids.len()],
-                Some("token_type_ids") => vec![0; ids.len()],
-                _ => ids.clone(),
-            };
-            (node, NdTensor::from_data([1, ids.len()], values).into())
-        };
-        let inputs = self.network.input_ids().iter().map(input).collect();
-        let output = self.network.output_ids().first().ok_or_else(|| failure("it has no output"))?;
-        let [states] = self.network.run_n(inputs, [*output], None).map_err(failure)?;
-        let states: NdTensor<f32, 3> = states.try_into().map_err(failure)?;
-        let mut mean = vec![0.0; states.size(2)];
-        states.into_data().chunks(mean.len().max(1)).for_each(|state| add_scaled(&mut mean, 1.0, state));
-        normalize(&mut mean);
-        Ok(mean)
-    }
-
-    fn token_ids(&self, text: &str) -> Result<Vec<i32>, EncoderError> {
+    /// Of the text as prose.
+    pub fn tokens(&self, text: &str) -> Result<Tokens, EncoderError> {
         let (mut options, mut truncation) = (EncodeOptions::default(), TruncationParams::default());
         truncation.max_length = MAX_TOKENS;
         (options.truncation, options.padding) = (truncation.into(), Override::Off);
         // A post that holds "[SEP]" means those five characters.
         options.encode_special_tokens = true;
-        let encodings = self.tokenizer.encode(text, &options).wait().map_err(untokenizable)?;
-        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).map(|id| id.cast_signed()).collect())
+        let encodings =
+            self.tokenizer.encode(prose::of(text).as_str(), &options).wait().map_err(untokenizable)?;
+        let tokens = encodings.iter().flat_map(|encoding| encoding.ids()).copied().collect();
+        let is_readable = self.trainable().is_none_or(|transformer| transformer.reads(&tokens));
+        is_readable.then_some(tokens).ok_or_else(|| failure("the tokenizer is another model's"))
     }
 }
 

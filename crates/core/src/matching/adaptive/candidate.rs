@@ -1,6 +1,6 @@
 //! A term that may enter a profile, with how common it is.
 
-use crate::corpus::Pool;
+use crate::corpus::Usage;
 use crate::matching::uses::Uses;
 use crate::text::{self, Language, Term};
 
@@ -25,8 +25,8 @@ impl Candidate {
         Self { term, uses, expected: -(-WORDS_PER_TWEET * frequency).exp_m1(), in_pool: 0.0 }
     }
 
-    pub fn counted_in(self, pool: &Pool) -> Self {
-        Self { in_pool: pool.frequency(self.term) as f32, ..self }
+    pub fn counted_in(self, usage: Usage) -> Self {
+        Self { in_pool: usage.frequency(self.term) as f32, ..self }
     }
 
     pub fn rarity(&self) -> f32 {

@@ -61,12 +61,13 @@ impl<'a> FeedbackSet<'a> {
     ) -> Option<Self> {
         let Rule::Calibrated(curve) = first.rule else { return None };
         let rejected: FxHashSet<_> = evidence.labelled(false).map(Doc::key).collect();
-        let sure = sure.iter().map(|hit| hit.0).filter(|doc| !rejected.contains(&doc.key()));
+        let teaches = |doc: Doc| evidence.teaches(doc) && !rejected.contains(&doc.key());
+        let sure = sure.iter().map(|hit| hit.0).filter(|&doc| teaches(doc));
         if distinct::sample(sure.collect(), FEWEST_SURE).len() < FEWEST_SURE {
             return None;
         }
         let mut hits = search(first, &evidence.pool, BAR);
-        hits.retain(|(doc, _)| !rejected.contains(&doc.key()));
+        hits.retain(|&(doc, _)| teaches(doc));
         let (sample, sampled_share) = surest_first(&mut hits);
         let weighted = sample.iter().map(|&(doc, score)| (doc, (score - BAR) / (1.0 - BAR)));
         let mut all = AllCounts::of_sample(weighted, &first.profile, curve);
@@ -77,7 +78,9 @@ impl<'a> FeedbackSet<'a> {
             return None;
         }
 
-        let near = search(first, &evidence.pool, NEAR_MISS_SCORES.start).into_iter();
+        let near = search(first, &evidence.pool, NEAR_MISS_SCORES.start)
+            .into_iter()
+            .filter(|&(doc, _)| evidence.teaches(doc));
         let near_misses = near.filter_map(|(doc, score)| (score < NEAR_MISS_SCORES.end).then_some(doc));
         let near_misses = distinct::sample(near_misses.collect(), MOST_SAMPLED);
         all.count_near_misses(&near_misses);
@@ -92,8 +95,8 @@ impl<'a> FeedbackSet<'a> {
         };
         let mut terms: Vec<_> = seed.candidates.iter().map(known).collect();
 
-        let candidate =
-            |term| Candidate::new(term, Uses::default(), evidence.language).counted_in(&evidence.pool);
+        let usage = evidence.pool.usage(evidence.language);
+        let candidate = |term| Candidate::new(term, Uses::default(), evidence.language).counted_in(usage);
         let repeated = by_term.into_iter().filter(|(_, counts)| counts.tweets > 1 || counts.near_misses > 1);
         let mut others: Vec<_> = repeated.map(|(term, counts)| described(candidate(term), counts)).collect();
         terms.extend(take_best(&mut others, TermFeedback::promise, LEAST_PROMISE, MOST_NEW_TERMS));

@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::prominence::prominence;
 use crate::corpus::Doc;
-use crate::matching::uses;
+
 use crate::matching::{Evidence, TooLittle, Training, distinct};
 
 const MOST_TERMS: usize = 120;
@@ -20,10 +20,11 @@ pub struct Seed<'a> {
 impl<'a> Seed<'a> {
     pub fn gather(evidence: &Evidence<'a>, training: Training) -> Result<Self, TooLittle> {
         let (title, body) = evidence.text_for(training);
-        let mut uses = uses::of_article(title, body, evidence.language);
+        let mut uses = evidence.uses(title, body);
         let has_text = !uses.is_empty();
         let mut linking = evidence.linking_for(training);
         linking.extend(evidence.labelled(true));
+        linking.retain(|&doc| evidence.teaches(doc));
         let linking = distinct::sample(linking, MOST_LINKING);
         for &term in linking.iter().flat_map(|doc| doc.terms()) {
             uses.entry(term).or_default().in_linking += 1;
@@ -42,7 +43,8 @@ impl<'a> Seed<'a> {
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
             all = ranked.into_iter().take(MOST_TERMS).map(|(_, candidate)| candidate).collect();
         }
-        let candidates = all.into_iter().map(|candidate| candidate.counted_in(&evidence.pool)).collect();
-        Ok(Self { candidates, linking, has_text, pool_size: evidence.pool.len() as f32 })
+        let usage = evidence.pool.usage(evidence.language);
+        let candidates = all.into_iter().map(|candidate| candidate.counted_in(usage)).collect();
+        Ok(Self { candidates, linking, has_text, pool_size: usage.posts as f32 })
     }
 }

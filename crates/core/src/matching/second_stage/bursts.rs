@@ -55,10 +55,12 @@ impl Bursts {
         context: &Context<'a>,
     ) -> (Self, Vec<Doc<'a>>) {
         let mut now = subject.naming(&evidence.pool);
-        now.retain(|doc| {
-            hours(context.published_at, doc.time()).is_none_or(|hours| FIRST_DAY.contains(&hours))
+        now.retain(|&doc| {
+            evidence.teaches(doc)
+                && hours(context.published_at, doc.time()).is_none_or(|hours| FIRST_DAY.contains(&hours))
         });
-        let before = subject.naming(&context.history);
+        let mut before = subject.naming(&context.history);
+        before.retain(|&doc| evidence.teaches(doc));
         let days =
             before.iter().filter_map(|doc| hours(doc.time(), context.published_at)).fold(0.0, f32::max)
                 / 24.0;

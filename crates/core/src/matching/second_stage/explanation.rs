@@ -3,11 +3,12 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::description::Post;
+use super::description::{Post, RawPost};
 use super::judge::{Judge, Reading};
-use super::{Chances, Question};
-use crate::matching::WordWeight;
+use super::{Chances, Meanings, Question};
+use crate::learn::encoder::is_multilingual;
 use crate::matching::judgement::distinct_terms;
+use crate::matching::{Caveat, WordWeight};
 use crate::records::{ArticleId, Time};
 use crate::text::{self, Language, Term};
 
@@ -22,7 +23,7 @@ pub struct Explanation {
     /// Nothing without the encoder.
     pub meaning: Part,
     pub labels: Part,
-    /// The post that it quotes or answers.
+    /// What it answers: the post that it quotes or replies to or, for a comment, the article.
     pub parent: Part,
     /// The other names for the article's subject that were found in it.
     pub other_names: Vec<NameUsed>,
@@ -67,14 +68,17 @@ impl Judge<'_> {
         let drafts = Vec::from_iter(
             texts.iter().map(|text| self.candidate(text).map(|post| self.draft_by_words(post))),
         );
+        let is_multilingual = is_multilingual(texts.iter().map(|text| (text.language, 1)));
         let is_worthy = |&at: &usize| {
-            texts[at].language == Language::English
-                && drafts[at].as_ref().is_some_and(|draft| self.is_worth_encoding(draft))
+            drafts[at].as_ref().is_some_and(|draft| {
+                self.may_encode(&texts[at], is_multilingual) && self.is_worth_encoding(draft)
+            })
         };
         let (worthy, mut vectors) =
             (Vec::from_iter((0..texts.len()).filter(is_worthy)), vec![None; texts.len()]);
         if let Some(meanings) = self.means.meanings {
-            let found = meanings.of_texts(&Vec::from_iter(worthy.iter().map(|&at| texts[at].text)));
+            let found = meanings
+                .of_texts(&Vec::from_iter(worthy.iter().map(|&at| (texts[at].text, texts[at].language))));
             worthy.into_iter().zip(found).for_each(|(at, vector)| vectors[at] = vector);
         }
         let verdict = |((text, draft), vector): ((&Text, Option<Reading>), _)| match draft {
@@ -93,11 +97,10 @@ impl Judge<'_> {
         let (timed, with_rivals) =
             (by_words(Post { has_rivals: false, ..post.clone() }), by_words(post.clone()));
         let draft = self.draft_by_words(post.clone());
-        let meanings = self
-            .means
-            .meanings
-            .filter(|_| text.language == Language::English && self.is_worth_encoding(&draft));
-        let vector = meanings.and_then(|meanings| meanings.of_texts(&[text.text]).pop().flatten());
+        let meanings =
+            self.means.meanings.filter(|_| self.may_encode(&text, false) && self.is_worth_encoding(&draft));
+        let vector =
+            meanings.and_then(|meanings| meanings.of_texts(&[(text.text, text.language)]).pop().flatten());
         let reading = self.finish(self.with_meaning(draft, vector));
         let with_meaning = self.chances(&reading, text.question);
 
@@ -125,20 +128,39 @@ impl Judge<'_> {
                 .filter(|_| with_rivals.own < timed.own)
                 .map(|contest| description.rivals[contest.rival].article.clone()),
         };
-        // An other name carries the weight of the name that it stands for.
+        // An other name, or a word of another language, carries the weight of what it stands for.
         let stands_for = |term: Term| {
             let names = used.iter().filter(move |(other, _)| other.terms[0] == term);
-            names.flat_map(|(_, name)| &name.terms).copied().chain([term]).collect()
+            let translated =
+                post.is_translated.then(|| description.translation(self.first, term, text.language));
+            names
+                .flat_map(|(_, name)| &name.terms)
+                .copied()
+                .chain([term])
+                .chain(translated.flatten())
+                .collect()
         };
         (explanation, self.first.explain(text.text, text.language, &post.terms, stands_for))
     }
 
+    /// A text that was sent to be scored takes the multilingual encoder if that is there, or if its request needs it.
+    pub(super) fn may_encode(&self, text: &Text, is_multilingual: bool) -> bool {
+        let is_offered = |meanings: &Meanings| is_multilingual || meanings.has_multilingual();
+        self.stage.encodes(text.language)
+            || text.question == Question::Score && self.means.meanings.is_some_and(is_offered)
+    }
+
+    pub fn caveat(&self) -> Option<Caveat> {
+        self.stage.description.is_unfamiliar.then_some(Caveat::UnknownLanguage)
+    }
+
     fn candidate(&self, text: &Text) -> Option<Post> {
-        let post = self.stage.description.candidate(
-            self.first,
-            &distinct_terms(text.text, text.language),
-            text.time,
-        );
+        let (description, terms) = (&self.stage.description, distinct_terms(text.text, text.language));
+        let raw = match text.question {
+            Question::Score => RawPost { terms: &terms, language: text.language, time: text.time },
+            _ => description.raw_stored(&terms, text.language, text.time),
+        };
+        let post = description.candidate(self.first, raw);
         post.filter(|post| text.question == Question::Score || !self.is_hopeless(post))
     }
 }

@@ -99,7 +99,8 @@ impl Glossary {
         };
         let kept =
             heaviest(all.iter().enumerate().map(|(at, entry)| ((entry.term, at), worth(entry))), MOST_TERMS);
-        let size = posts.len() as f32;
+        let posts = posts.usage(language);
+        let size = posts.posts as f32;
         let local = |((term, at), _)| {
             let expected = expected_share(term, language);
             let seen = (posts.frequency(term) as f32 + expected * BUILT_IN_POSTS) / (size + BUILT_IN_POSTS);

@@ -11,7 +11,6 @@ use super::word_inputs::WordInputs;
 use super::{Chances, SecondStage};
 use crate::corpus::Doc;
 use crate::matching::Matcher;
-use crate::text::Language;
 
 /// A post with a lower chance of being on the story, by its words, is not worth the encoder's time.
 const WORTH_ENCODING: f32 = 0.01;
@@ -51,8 +50,7 @@ impl<'a> Judge<'a> {
     /// A stage that was fitted on words alone goes on so, as it has no centres.
     pub fn new(first: &'a Matcher, stage: &'a SecondStage, means: Means<'a>) -> Self {
         let is_known = |meanings: &&Meanings| stage.encoder == Some(meanings.encoder);
-        let meanings =
-            means.meanings.filter(is_known).filter(|_| stage.description.language == Language::English);
+        let meanings = means.meanings.filter(is_known).filter(|_| stage.encodes(stage.description.language));
         Self { first, stage, means: Means { meanings, ..means }, vectors: OnceLock::new() }
     }
 
@@ -86,7 +84,10 @@ impl<'a> Judge<'a> {
     pub(super) fn vectors(&self, docs: &[Doc], drafts: &[Reading]) -> Vec<Option<Arc<Vector>>> {
         let mut vectors = vec![None; docs.len()];
         let Some(meanings) = self.means.meanings else { return vectors };
-        let worthy = Vec::from_iter((0..docs.len()).filter(|&at| self.is_worth_encoding(&drafts[at])));
+        let worthy =
+            Vec::from_iter((0..docs.len()).filter(|&at| {
+                self.stage.encodes(docs[at].language()) && self.is_worth_encoding(&drafts[at])
+            }));
         let found = meanings.of_posts(&Vec::from_iter(worthy.iter().map(|&at| docs[at])), self.means.texts);
         worthy.into_iter().zip(found).for_each(|(at, vector)| vectors[at] = vector);
         vectors
@@ -115,7 +116,11 @@ impl<'a> Judge<'a> {
 
     pub(super) fn article_vectors(&self) -> Option<&ArticleVectors> {
         self.vectors
-            .get_or_init(|| ArticleVectors::of(&self.stage.description, self.means.meanings?))
+            .get_or_init(|| {
+                ArticleVectors::of(&self.stage.description, self.means.meanings?, |language| {
+                    self.stage.encodes(language)
+                })
+            })
             .as_ref()
     }
 
@@ -142,7 +147,10 @@ impl<'a> Judge<'a> {
 
     /// The last word on a final reading, with what labels have taught.
     pub fn verdict(&self, reading: &Reading, question: Question) -> Chances {
-        let chances = self.chances(reading, question);
-        self.stage.correction.as_ref().map_or(chances, |correction| correction.apply(&reading.post, chances))
+        self.corrected(&reading.post, self.chances(reading, question))
+    }
+
+    pub(super) fn corrected(&self, post: &Post, chances: Chances) -> Chances {
+        self.stage.correction.as_ref().map_or(chances, |correction| correction.apply(post, chances))
     }
 }

@@ -7,12 +7,15 @@ use super::meanings::Meanings;
 use super::rivals::{Rival, Summary};
 use super::vector::{Sum, Vector};
 use crate::matching::features::features;
+use crate::text::Language;
 
 /// The article's names count for as much as this many candidates in their mean.
 const NAMES_WEIGHT: f32 = 5.0;
 
 features! {
     pub struct MeaningInputs {
+        /// The article was read by the multilingual encoder, which knows names less well.
+        is_bridged: f32,
         like_title: f32,
         like_summary: f32,
         like_names: f32,
@@ -42,26 +45,42 @@ pub struct ArticleVectors {
     lead: Arc<Vector>,
     body: Arc<Vector>,
     /// Of their summaries, in the order of the description's.
-    rivals: Vec<Arc<Vector>>,
+    rivals: Vec<Option<Arc<Vector>>>,
 }
 
 impl ArticleVectors {
-    pub fn of(description: &Description, meanings: &Meanings) -> Option<Self> {
-        let Description { summary, subject, rivals, .. } = description;
+    pub fn of(
+        description: &Description,
+        meanings: &Meanings,
+        encodes: impl Fn(Language) -> bool,
+    ) -> Option<Self> {
+        let Description { language, summary, subject, rivals, .. } = description;
         let names = Vec::from_iter(subject.leading().map(|(_, name)| &*name.written)).join(" ");
         let wholes = Vec::from_iter(
             [summary].into_iter().chain(rivals.iter().map(|rival| &rival.summary)).map(Summary::whole),
         );
         let parts = [&summary.title, &summary.lead, &description.after_lead]
             .map(|part| if part.is_empty() { &wholes[0] } else { part });
-        let texts = Vec::from_iter(parts.into_iter().chain([&names]).chain(&wholes).map(String::as_str));
-        let mut vectors = Option::<Vec<_>>::from_iter(meanings.of_texts(&texts))?;
-        let rivals = vectors.split_off(5);
+        let texts = Vec::from_iter(
+            parts.into_iter().chain([&names]).chain(&wholes[..1]).map(|text| (text.as_str(), *language)),
+        );
+        let vectors = Option::<Vec<_>>::from_iter(meanings.of_texts(&texts))?;
+        // A rival in a language that is not encoded is left to its words.
+        let encoded = |language| if encodes(language) { language } else { Language::Other };
+        let rivals = rivals
+            .iter()
+            .zip(&wholes[1..])
+            .map(|(rival, whole)| (whole.as_str(), encoded(rival.summary.language)));
+        let rivals = meanings.of_texts(&Vec::from_iter(rivals));
         let [title, lead, body, names, summary] = vectors.try_into().ok()?;
         let names = if subject.names.is_empty() { Arc::default() } else { names };
         let whole = Sum::of([(&*title, 1.0), (&*summary, 1.0)]).direction;
-        let news = Sum::of([(&whole, 1.0), (&*names, -whole.cosine(&names))]).direction;
+        let news = whole.without(&names);
         Some(Self { title, summary, names, news, lead, body, rivals })
+    }
+
+    pub fn whole(&self) -> Vector {
+        Sum::of([(&*self.title, 1.0), (&*self.summary, 1.0), (&*self.body, 1.0)]).direction
     }
 
     pub fn mean(&self, candidates: &[&Vector]) -> Sum {
@@ -84,7 +103,11 @@ impl ArticleVectors {
         let stands_out_like = |part: &Vector| 5.0 * mean.cosine_between(vector, part);
         let like_summary = vector.cosine(&self.summary);
         let nearest = |is_wanted: fn(&Rival) -> bool| {
-            let rivals = description.rivals.iter().zip(&self.rivals);
+            let rivals = description
+                .rivals
+                .iter()
+                .zip(&self.rivals)
+                .filter_map(|(rival, vector)| Some((rival, vector.as_ref()?)));
             let competing = rivals.filter(|(rival, _)| is_wanted(rival) && rival.competes_at(post.time));
             let lead = |(_, rival): (_, &Arc<Vector>)| {
                 (vector.cosine(rival) - like_summary, rival.cosine(&self.summary))
@@ -93,6 +116,7 @@ impl ArticleVectors {
         };
         let sibling = nearest(Rival::is_sibling);
         MeaningInputs {
+            is_bridged: f32::from(description.language != Language::English),
             like_title: scaled(vector.cosine(&self.title)),
             like_summary: scaled(like_summary),
             like_names: scaled(vector.cosine(&self.names)),

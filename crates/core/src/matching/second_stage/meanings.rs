@@ -5,11 +5,11 @@ use std::sync::Arc;
 use quick_cache::sync::Cache;
 use rustc_hash::FxHashMap;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::vector::Vector;
 use crate::corpus::{Doc, TweetKey, Version};
-use crate::learn::encoder::{Encoder, EncoderId};
+use crate::learn::encoder::{EncoderId, Encoders, is_multilingual};
 use crate::text::Language;
 
 /// About 50 MB.
@@ -20,31 +20,44 @@ pub type Texts<'a> = &'a (dyn Fn(&[Doc]) -> Vec<Option<String>> + Sync);
 
 pub struct Meanings {
     pub encoder: EncoderId,
-    model: Arc<Encoder>,
+    model: Arc<Encoders>,
     by_text: Cache<u64, Arc<Vector>>,
     by_post: Cache<(TweetKey, Version), Arc<Vector>>,
 }
 
 impl Meanings {
-    pub fn of(model: Arc<Encoder>) -> Self {
+    pub fn of(model: Arc<Encoders>) -> Self {
         Self { encoder: model.id(), model, by_text: Cache::new(CACHED), by_post: Cache::new(CACHED) }
     }
 
-    fn encode(&self, texts: &[&str]) -> Vec<Option<Vec<f32>>> {
-        let english = Vec::from_iter(texts.iter().map(|&text| (text, Language::English)));
+    pub fn request_multilingual(&self) -> bool {
+        self.model.request_multilingual()
+    }
+
+    pub fn has_multilingual(&self) -> bool {
+        self.model.has_multilingual()
+    }
+
+    fn encode(&self, texts: &[(&str, Language)]) -> Vec<Option<Vec<f32>>> {
+        if texts.iter().any(|&(_, language)| is_multilingual([(language, 1)])) {
+            self.request_multilingual();
+        }
         // A thread of rayon's would take on other work while it waits for the encoder's, until its stack is full.
-        let embed = || Encoder::embed_if_any(Some(&self.model), &english).ok();
+        let embed = || Encoders::embed_if_any(Some(&self.model), texts).ok();
         let found = std::thread::scope(|scope| scope.spawn(embed).join().ok().flatten()).unwrap_or_default();
         found.into_iter().map(|embedding| Some(embedding?.vector)).collect()
     }
 
-    /// Of English texts.
-    pub fn of_texts(&self, texts: &[&str]) -> Vec<Option<Arc<Vector>>> {
-        let texts = Vec::from_iter(texts.iter().map(|text| own_words(text)));
-        let keys = Vec::from_iter(texts.iter().map(|text| xxh3_64(text.as_bytes())));
+    /// `None` for a text whose language has no encoder at hand.
+    pub fn of_texts(&self, texts: &[(&str, Language)]) -> Vec<Option<Arc<Vector>>> {
+        let texts = Vec::from_iter(texts.iter().map(|&(text, language)| (own_words(text), language)));
+        let key =
+            |(text, language): &(String, Language)| xxh3_64_with_seed(text.as_bytes(), *language as u64);
+        let keys = Vec::from_iter(texts.iter().map(key));
         let mut found =
             FxHashMap::from_iter(keys.iter().filter_map(|key| Some((*key, self.by_text.get(key)?))));
-        let missing = keys.iter().copied().zip(texts.iter().map(String::as_str));
+        let missing =
+            keys.iter().copied().zip(texts.iter().map(|(text, language)| (text.as_str(), *language)));
         let missing = FxHashMap::from_iter(missing.filter(|(key, _)| !found.contains_key(key)));
         let (new_keys, new_texts): (Vec<_>, Vec<_>) = missing.into_iter().unzip();
         let encoded = if new_texts.is_empty() { Vec::new() } else { self.encode(&new_texts) };
@@ -56,19 +69,19 @@ impl Meanings {
         keys.iter().map(|key| found.get(key).cloned()).collect()
     }
 
-    /// `None` for a post that is not in English.
     pub fn of_posts(&self, docs: &[Doc], texts: Texts) -> Vec<Option<Arc<Vector>>> {
         let key = |doc: Doc| (doc.key(), doc.version());
         let mut found = Vec::from_iter(docs.iter().map(|&doc| self.by_post.get(&key(doc))));
-        let missing =
-            (0..docs.len()).filter(|&at| found[at].is_none() && docs[at].language() == Language::English);
-        let missing = Vec::from_iter(missing);
+        let missing = Vec::from_iter((0..docs.len()).filter(|&at| found[at].is_none()));
         if missing.is_empty() {
             return found;
         }
         let read = texts(&Vec::from_iter(missing.iter().map(|&at| docs[at])));
-        let (places, read): (Vec<_>, Vec<_>) =
-            missing.iter().zip(&read).filter_map(|(&at, text)| Some((at, text.as_deref()?))).unzip();
+        let (places, read): (Vec<_>, Vec<_>) = missing
+            .iter()
+            .zip(&read)
+            .filter_map(|(&at, text)| Some((at, (text.as_deref()?, docs[at].language()))))
+            .unzip();
         for (at, vector) in places.into_iter().zip(self.of_texts(&read)) {
             vector.iter().for_each(|vector| self.by_post.insert(key(docs[at]), vector.clone()));
             found[at] = vector;

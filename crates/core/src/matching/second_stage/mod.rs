@@ -9,6 +9,7 @@
 
 mod bursts;
 mod centres;
+mod comments;
 mod correction;
 mod description;
 mod explanation;
@@ -23,13 +24,16 @@ mod rivals;
 mod sample;
 mod stream;
 mod subject;
+mod translation;
 mod vector;
 mod weights;
 mod word_inputs;
 
-pub use description::{Context, Description, Post};
+pub use comments::{CHECKSUM as COMMENTS_CHECKSUM, CommentReading, CommentWeights};
+pub use description::{Context, Description, Post, RawPost};
 
 pub use explanation::{Explanation, Part, Text};
+pub(crate) use glossary::{lead, without_dateline};
 pub use judge::{Judge, Means, Reading};
 pub use meanings::{Meanings, Texts};
 pub use rivals::{Rival, Summary};
@@ -48,8 +52,9 @@ use super::model::logit;
 use super::verdict::Kind;
 use super::{Evidence, Matcher, distinct};
 use crate::corpus::{Corpus, Doc, Pool, TweetKey};
-use crate::learn::encoder::EncoderId;
+use crate::learn::encoder::{EncoderId, knows};
 use crate::records::{Period, Time};
+use crate::text::Language;
 
 /// How far before its window an article looks, to learn how its subject is usually talked about.
 const HISTORY: TimeDelta = TimeDelta::days(60);
@@ -68,13 +73,17 @@ pub struct Chances {
 }
 
 impl Chances {
+    pub const fn both(chance: f32) -> Self {
+        Self { story: chance, own: chance }
+    }
+
     /// What a post of the stream counts as.
     pub fn kind(self) -> Option<Kind> {
         let story = (self.story >= THRESHOLDS.story).then_some(Kind::Story);
         if self.own >= THRESHOLDS.own { Some(Kind::Related) } else { story }
     }
 
-    fn join(self, other: Self, pick: fn(f32, f32) -> f32) -> Self {
+    pub fn join(self, other: Self, pick: fn(f32, f32) -> f32) -> Self {
         Self { story: pick(self.story, other.story), own: pick(self.own, other.own) }
     }
 }
@@ -85,6 +94,8 @@ pub struct SecondStage {
     neighbours: Neighbours,
     /// The one that it was fitted with.
     encoder: Option<EncoderId>,
+    /// It was fitted with the multilingual encoder too.
+    is_multilingual: bool,
     /// Of the candidates' vectors.
     mean: Sum,
     centres: Centres,
@@ -110,7 +121,18 @@ impl SecondStage {
         let encoder =
             means.meanings.map(|meanings| meanings.encoder).filter(|&id| means.weights.encoder == Some(id));
         let (neighbours, mean, centres) = Default::default();
-        Self { description, neighbours, encoder, mean, centres, correction: None, sources: Box::default() }
+        let is_multilingual = description.is_multilingual
+            && means.meanings.is_some_and(|meanings| encoder.is_some() && meanings.request_multilingual());
+        Self {
+            description,
+            neighbours,
+            encoder,
+            is_multilingual,
+            mean,
+            centres,
+            correction: None,
+            sources: Box::default(),
+        }
     }
 
     /// Returns the sample that it rests on.
@@ -129,7 +151,7 @@ impl SecondStage {
             return sample;
         }
         let docs = Vec::from_iter(sample.iter().map(|sampled| sampled.doc));
-        let drafts = Vec::from_iter(self.posts(&docs).map(|(_, post)| judge.draft_by_words(post)));
+        let drafts = Vec::from_iter(self.posts(first, &docs).map(|(_, post)| judge.draft_by_words(post)));
         let vectors = judge.vectors(&docs, &drafts);
         let vectors = Vec::from_iter(vectors.iter().filter_map(Option::as_deref));
         let article = vectors.first().and_then(|_| judge.article_vectors());
@@ -139,7 +161,8 @@ impl SecondStage {
 
     pub(crate) fn fit_neighbours(&mut self, first: &Matcher, sample: &[Sampled], means: Means) {
         let judge = Judge::new(first, self, means);
-        let drafts = judge.drafts(self.posts(&Vec::from_iter(sample.iter().map(|sampled| sampled.doc))));
+        let drafts =
+            judge.drafts(self.posts(first, &Vec::from_iter(sample.iter().map(|sampled| sampled.doc))));
         let judged = Vec::from_iter(sample.iter().zip(&drafts).map(|(sampled, draft)| Judged {
             post: &draft.post,
             chances: sampled.known.unwrap_or_else(|| judge.chances(draft, Question::Story)),
@@ -155,8 +178,8 @@ impl SecondStage {
         (self.neighbours, self.centres) = (Neighbours::of(&self.description, &judged), centres);
     }
 
-    fn posts<'a>(&self, docs: &[Doc<'a>]) -> impl Iterator<Item = (Doc<'a>, Post)> {
-        docs.iter().map(|&doc| (doc, self.description.post(doc.terms(), doc.time())))
+    fn posts<'a>(&self, first: &Matcher, docs: &[Doc<'a>]) -> impl Iterator<Item = (Doc<'a>, Post)> {
+        docs.iter().map(|&doc| (doc, self.description.post(first, self.description.raw(doc))))
     }
 
     /// Returns the labelled posts that it rests on.
@@ -165,7 +188,7 @@ impl SecondStage {
             [true, false].map(|is_own| distinct::sample(evidence.labelled(is_own).collect(), MOST_LABELS));
         let docs = [&*own, &other].concat();
         let judge = Judge::new(first, self, means);
-        let readings = judge.read(self.posts(&docs));
+        let readings = judge.read(self.posts(first, &docs));
         let labels = readings.iter().enumerate().map(|(at, reading)| {
             (
                 Judged { post: &reading.post, chances: judge.chances(reading, Question::Story), weight: 1.0 },
@@ -181,8 +204,19 @@ impl SecondStage {
         &self.sources
     }
 
-    pub fn encoder(&self) -> Option<EncoderId> {
-        self.encoder
+    /// Whether there is an encoder now that it needs, and was fitted without.
+    pub fn would_gain_from(&self, meanings: &Meanings) -> bool {
+        self.encoder.is_none()
+            || self.description.is_multilingual && !self.is_multilingual && meanings.has_multilingual()
+    }
+
+    pub fn needs_multilingual(&self) -> bool {
+        self.description.is_multilingual
+    }
+
+    /// Whether its texts and posts in a language have vectors.
+    fn encodes(&self, language: Language) -> bool {
+        language == Language::English || self.is_multilingual && knows(language)
     }
 }
 

@@ -24,15 +24,18 @@ const STEP_HOURS: f32 = 2.0;
 features! {
     pub struct NeighbourInputs {
         bias: f32,
- draft_story: f32,
+        draft_story: f32,
         draft_own: f32,
- /// These repeat some word inputs, which say how far a post's neighbours can be trusted.
- first_stage_margin_again: f32,
- is_timed_again: f32,
- lacks_fresh_again: f32,
- is_unnamed_again: f32,
- stranger_better_again: f32,
- stranger_only_again: f32, other_news_better_again: f32,
+        /// These repeat some word inputs, which say how far a post's neighbours can be trusted.
+        first_stage_margin_again: f32,
+        is_timed_again: f32,
+        lacks_fresh_again: f32,
+        is_unnamed_again: f32,
+        stranger_better_again: f32,
+        stranger_only_again: f32,
+        other_news_better_again: f32,
+        is_translated_again: f32,
+        is_elsewhere_again: f32,
         /// The mean and the greatest, over the post's terms, of the share of the other posts with the term that are so.
         terms_story: f32,
         terms_own: f32,
@@ -146,6 +149,8 @@ impl Neighbours {
             stranger_better_again: words.stranger_better,
             stranger_only_again: words.stranger_only,
             other_news_better_again: words.other_news_better,
+            is_elsewhere_again: words.is_elsewhere,
+            is_translated_again: words.is_translated,
             surest_story: log_odds(self.surest.story) / 4.0,
             surest_own: log_odds(self.surest.own) / 4.0,
             size_story: self.all.story.min(100.0).ln_1p() / 2.0 - 1.0,

@@ -23,6 +23,7 @@ const REPEATED_SHARE: f32 = 0.85;
 pub struct Summary {
     pub title: String,
     pub lead: String,
+    pub language: Language,
     title_terms: Vec<Term>,
     /// Less those of the title.
     lead_terms: Vec<Term>,
@@ -33,7 +34,7 @@ impl Summary {
         let lead = lead(without_dateline(body));
         let (title_terms, mut lead_terms) = (text::terms(title, language), text::terms(lead, language));
         lead_terms.retain(|term| !title_terms.contains(term));
-        Self { title: title.to_owned(), lead: lead.to_owned(), title_terms, lead_terms }
+        Self { title: title.to_owned(), lead: lead.to_owned(), language, title_terms, lead_terms }
     }
 
     /// The title and the lead as one text.

@@ -50,7 +50,7 @@ pub fn sample<'a>(
     for (docs, most) in strata {
         let (size, drawn) = (docs.len(), distinct::sample(docs, most));
         all.extend(drawn.iter().map(|&doc| {
-            let known = known.get(&doc.key()).map(|&(_, chance)| Chances { story: chance, own: chance });
+            let known = known.get(&doc.key()).map(|&(_, chance)| Chances::both(chance));
             let weight = if drawn.len() == most && known.is_none() { size as f32 / most as f32 } else { 1.0 };
             Sampled { doc, known, weight }
         }));

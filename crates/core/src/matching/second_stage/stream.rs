@@ -14,7 +14,7 @@ const QUOTE_SHARE: f32 = 0.8;
 /// Bounds the inputs and texts that are held at once.
 const POSTS_AT_ONCE: usize = 1000;
 
-const SURE: Chances = Chances { story: 1.0, own: 1.0 };
+const SURE: Chances = Chances::both(1.0);
 
 impl Judge<'_> {
     /// The posts of the window that may be on the story, with their chances. A retweet of a stored post is left to follow it.
@@ -53,7 +53,7 @@ impl Judge<'_> {
             criteria.words.is_empty()
                 || text().is_some_and(|text| criteria.words.allow(&text, parent.language()))
         };
-        let mut replies = Vec::new();
+        let (mut replies, mut comments) = (Vec::new(), Vec::new());
         for ((at, parent), alone) in places.into_iter().zip(&parents).zip(self.alone(&parents)) {
             let is_judged = criteria.is_in_window(*parent) && parent.retweet_of().is_none();
             let of_parent = match criteria.settles(*parent) {
@@ -65,13 +65,22 @@ impl Judge<'_> {
                 let inherited =
                     Chances { story: QUOTE_SHARE * of_parent.story, own: QUOTE_SHARE * of_parent.own };
                 chances[at] = chances[at].join(inherited, f32::max);
-            } else if !docs[at].terms().is_empty() {
+            } else if docs[at].terms().is_empty() {
+                continue;
+            } else if criteria.is_linked_by(*parent) {
+                comments.push(at);
+            } else {
                 replies.push((at, of_parent));
             }
         }
-        // A reply leaves the subject to be understood, but must still say something of the news.
-        let named =
-            replies.iter().map(|&(at, _)| (docs[at], self.stage.description.post_naming_subject(docs[at])));
+        let as_comments = self.replies_as_comments(&Vec::from_iter(comments.iter().map(|&at| docs[at])));
+        for (at, as_comment) in comments.into_iter().zip(as_comments) {
+            chances[at] = chances[at].join(as_comment, f32::max);
+        }
+        // Any other reply leaves the subject to be understood, but must still say something of the news.
+        let named = replies
+            .iter()
+            .map(|&(at, _)| (docs[at], self.stage.description.post_naming_subject(self.first, docs[at])));
         for (&(at, of_parent), named) in replies.iter().zip(self.verdicts(named)) {
             chances[at] = chances[at].join(named.join(of_parent, f32::min), f32::max);
         }
@@ -85,7 +94,7 @@ impl Judge<'_> {
             let candidate = |doc: &Doc| {
                 self.stage
                     .description
-                    .candidate(self.first, doc.terms(), doc.time())
+                    .candidate(self.first, self.stage.description.raw(*doc))
                     .filter(|post| !self.is_hopeless(post))
             };
             let posts = Vec::from_iter(docs.iter().map(candidate));

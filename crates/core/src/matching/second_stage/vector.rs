@@ -22,6 +22,11 @@ impl Vector {
         let products = self.steps.iter().zip(&other.steps).map(|(&a, &b)| i32::from(a) * i32::from(b));
         products.sum::<i32>() as f32 * self.scale * other.scale
     }
+
+    /// What is left of it at a right angle to `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        Sum::of([(self, 1.0), (other, -self.cosine(other))]).direction
+    }
 }
 
 /// A weighted sum of directions.

@@ -28,14 +28,15 @@ features! {
         other_names: f32,
         has_names: f32,
         by_other_name: f32,
+        is_translated: f32,
         /// The news is the title less its names.
         news_share: f32,
         news: f32,
 
         /// The article's terms that are no names, and not usual with its subject either. A post with none tells nothing.
- fresh: f32,
- lacks_fresh: f32,
- numbers: f32,
+        fresh: f32,
+        lacks_fresh: f32,
+        numbers: f32,
         lead: f32,
         lead_names: f32,
         body: f32,
@@ -44,6 +45,13 @@ features! {
         /// The post's rare terms that the article lacks, which are often other subjects.
         foreign_names: f32,
         length: f32,
+        /// The post's places that the article has, and its others.
+        shared_places: f32,
+        other_places: f32,
+        /// The title names a place, and the post only others: the same kind of event, somewhere else.
+        is_elsewhere: f32,
+        /// The title names a place, and the post none.
+        is_nowhere: f32,
         in_linking: f32,
         news_burst: f32,
         lead_burst: f32,
@@ -64,13 +72,13 @@ features! {
         sibling_better: f32,
         sibling_worse: f32,
         sibling_earlier: f32,
- /// How much of its summary the sibling shares, and how much better it explains the post as far as it does not.
+        /// How much of its summary the sibling shares, and how much better it explains the post as far as it does not.
         sibling_overlap: f32,
         other_news_better: f32,
         /// By how much an article of another story explains it better.
         stranger_better: f32,
- /// The post's terms that are in that one's summary, and nowhere in this article.
- stranger_only: f32,
+        /// The post's terms that are in that one's summary, and nowhere in this article.
+        stranger_only: f32,
     }
 }
 
@@ -82,6 +90,11 @@ impl Description {
             first_stage: odds / 4.0,
             first_stage_margin: (odds - doubt).clamp(-2.0, 2.0) / 2.0,
             first_stage_doubt: doubt / 3.0,
+            is_translated: 2.0 * f32::from(post.is_translated),
+            shared_places: 1.5 * f32::from(post.shared_places).ln_1p(),
+            other_places: 2.0 * f32::from(post.other_places).ln_1p(),
+            is_elsewhere: 3.0 * f32::from(self.has_place && post.shared_places == 0 && post.other_places > 0),
+            is_nowhere: 2.0 * f32::from(self.has_place && post.shared_places + post.other_places == 0),
             by_other_name: f32::from(post.uses_other_name),
             length: (post.terms.len() as f32 / 9.0).max(0.1).ln(),
             subject_posts: self.bursts.posts.min(100.0).ln_1p() / 2.0 - 1.0,

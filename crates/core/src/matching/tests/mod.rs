@@ -64,7 +64,15 @@ fn doc<'a>(corpus: &'a Corpus, id: &str) -> Doc<'a> {
 fn evidence(corpus: &Corpus) -> Evidence<'_> {
     let pool = corpus.pool(Period::ALWAYS);
     let linking = pool.docs().filter(|doc| doc.id().starts_with("link")).collect();
-    Evidence { title: TITLE, body: BODY, language: Language::English, pool, linking, labels: Vec::new() }
+    Evidence {
+        title: TITLE,
+        body: BODY,
+        language: Language::English,
+        pool,
+        linking,
+        labels: Vec::new(),
+        neighbours: Vec::new(),
+    }
 }
 
 fn by(method: Method) -> Settings {

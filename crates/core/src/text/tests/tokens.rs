@@ -94,9 +94,9 @@ fn casing_knows_both_turkish_i_and_folding_joins_them() {
 }
 
 #[test]
-fn other_languages_give_plain_words() {
-    assert_eq!(kept("Los terremotos sacudieron Japón", Other), "los terremotos sacudieron japon");
-    assert_eq!(kept("Взрыв, भूकंप 東京", Other), "взрыв भूकंप 東 京");
+fn a_language_without_lists_loses_its_shortest_words() {
+    assert_eq!(kept("Qeveria do të rrisë TVSH në Shkodër", Other), "qeveria rrise tvsh shkoder");
+    assert_eq!(kept("Взрыв, भूकंप 東京", Other), "взрыв भूकंप 東京");
 }
 
 #[test]

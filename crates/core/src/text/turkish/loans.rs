@@ -16,7 +16,7 @@ pub fn loan_root(word: &str, capitalised: bool) -> Option<&str> {
     if letters.len() > MOST_LETTERS {
         return None;
     }
-    let rarity = |word: &str| lexicon::look_up(&fold(word)).least_rarity();
+    let rarity = |word: &str| lexicon::look_up(&fold(word)).own_rarity();
     let own = rarity(word);
     let readings = word.char_indices().enumerate().skip(SHORTEST_ROOT).filter_map(|(count, (at, _))| {
         let (root, rest) = (&word[..at], &letters[count..]);
