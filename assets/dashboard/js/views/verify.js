@@ -11,12 +11,18 @@ import { wholeTable } from "../parts/table.js";
 import { remember, settings } from "../route.js";
 
 const VERDICTS = {
-  covered: ["An article covers this claim", "That does not make it true: the article may debunk it. Read what it says."],
+  covered: [
+    "An article covers this claim",
+    "That does not make it true: the article may debunk it. Read what it says.",
+  ],
   near_miss: [
     "No article covers this claim, but one reports a like event",
     "The claim may be a garbled version of it. See below what differs.",
   ],
-  not_covered: ["No article covers this claim", "That does not make it false: nobody here may have reported on it yet."],
+  not_covered: [
+    "No article covers this claim",
+    "That does not make it false: nobody here may have reported on it yet.",
+  ],
 };
 
 export async function verifyView() {
@@ -48,7 +54,12 @@ async function coverage({ text }) {
   const found = items[0]?.verdict ?? "not_covered";
   const [title, caution] = VERDICTS[found];
   // Not green, which would say that the claim is true.
-  const verdict = h("div", `verdict ${found === "covered" ? "linked" : "notable"}`, h("h2", "", title), h("p", "", caution));
+  const verdict = h(
+    "div",
+    `verdict ${found === "covered" ? "linked" : "notable"}`,
+    h("h2", "", title),
+    h("p", "", caution),
+  );
   if (!items.length) return verdict;
   const closest = wholeTable(items, [
     [
@@ -56,7 +67,11 @@ async function coverage({ text }) {
       "subject",
       (article) => [
         articleLink(article),
-        byline(provenance(article), article.covers && badge("Covers it", "linked"), article.differs && badge("Near miss", "notable")),
+        byline(
+          provenance(article),
+          article.covers && badge("Covers it", "linked"),
+          article.differs && badge("Near miss", "notable"),
+        ),
         article.differs && note(differences(article.differs)),
         article.sentence !== article.title && h("blockquote", { dir: "auto" }, article.sentence),
       ],
@@ -79,7 +94,9 @@ function differences({ names, words, instead }) {
   const quoted = (phrases) => phrases.map((phrase) => `“${phrase}”`).join(", ");
   const lacking = [...names, ...words];
   return [
-    lacking.length > 0 ? `It does not report ${quoted(lacking)}.` : "It says something else of the same subject.",
+    lacking.length > 0
+      ? `It does not report ${quoted(lacking)}.`
+      : "It says something else of the same subject.",
     instead.length > 0 ? `It is about ${quoted(instead)}.` : "",
   ].join(" ");
 }

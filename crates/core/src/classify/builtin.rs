@@ -60,7 +60,11 @@ impl Builtin {
             (Language::English, true) if self == Self::GoodBad => joined(with_encoder, english),
             (Language::English, true) => with_encoder.classifier.predict(reading),
             (Language::Turkish, true) => joined(by_meaning, turkish),
-            (_, true) => by_meaning.classifier.predict(reading),
+            (_, true) => {
+                let prediction = by_meaning.classifier.predict(reading);
+                // On real tweets of six languages, no more than three in five of its surest sentiments were right.
+                Prediction { sure: prediction.sure && self != Self::Sentiment, ..prediction }
+            }
             (Language::Turkish, false) => turkish.classifier.predict(reading),
             (language, false) => {
                 let prediction = english.classifier.predict(reading);

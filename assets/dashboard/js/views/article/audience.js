@@ -13,7 +13,15 @@ const HIGH_CONCENTRATION = 0.8;
 const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
 
 /** @param {Schemas["Popularity"]} popularity */
-export function audience({ sentiment, top_sharers, author_concentration, by_platform, by_language, by_type, total }) {
+export function audience({
+  sentiment,
+  top_sharers,
+  author_concentration,
+  by_platform,
+  by_language,
+  by_type,
+  total,
+}) {
   const sharers = section(
     "Top sharers",
     barList(top_sharers.map(({ author, tweets }) => [`@${author}`, tweets])),
