@@ -91,7 +91,7 @@ async fn a_pasted_address_finds_its_article_and_another_place_is_a_near_miss() {
     assert_eq!(result(&app, json!({"texts": ["https://daily.example/other"]})).await["covered"], false);
     assert_eq!(
         result(&app, json!({"texts": [format!("A bus burned in Thornbury {URL}")]})).await["verdict"],
-        "near_miss"
+        "not_covered"
     );
     let claim =
         "A night tram derailed on Thornbury Viaduct, and the line stays closed while a crane lifts it";

@@ -16,6 +16,8 @@ const ENGLISH_TURNS: [&str; 16] = [
     "avert", "avoid", "combat", "curb", "cure", "cut", "eas", "end", "fewer", "foil", "halt", "lack",
     "littl", "lower", "prevent", "reduc",
 ];
+/// Stems that turn what they follow, and then say nothing themselves: "unemployment falls".
+const ENGLISH_FALLS: [&str; 6] = ["declin", "drop", "eas", "fall", "fell", "shrink"];
 const TURKISH_NEGATIONS: [&str; 3] = ["değil", "degil", "yok"];
 
 type Lexicon = FxHashMap<String, f32>;
@@ -89,9 +91,20 @@ fn rating(tokens: &[Token], at: usize, language: Language) -> Option<f32> {
         TURKISH_NEGATIONS.iter().any(|negation| next.starts_with(negation))
             || listed.is_none() && form.strip_prefix(&token.lemma).is_some_and(is_negative_suffix)
     } else {
+        if is_fall(token)
+            && at > 0
+            && self::rating(&tokens[at - 1..at], 0, language).is_some_and(|before| before < 0.0)
+        {
+            return None;
+        }
         tokens[at.saturating_sub(REACH)..at].iter().any(is_english_negation)
+            || tokens.get(at + 1).is_some_and(is_fall)
     };
     Some(if negated { rating * NEGATED } else { *rating })
+}
+
+fn is_fall(token: &Token) -> bool {
+    token.term.as_deref().is_some_and(|term| ENGLISH_FALLS.contains(&term))
 }
 
 fn is_english_negation(token: &Token) -> bool {
@@ -130,6 +143,7 @@ mod tests {
     fn a_negation_turns_and_weakens_a_word() {
         assert_eq!(balance("they weren't rescued", Language::English), -1.0);
         assert_eq!(balance("reduces cancer", Language::English), 1.0);
+        assert_eq!(balance("cancer falls", Language::English), 1.0);
         assert_eq!(balance("hiç güzel değildi", Language::Turkish), -0.5);
     }
 }

@@ -4,7 +4,7 @@ use super::written::{Written, for_each_word, stem};
 use std::ops::Range;
 
 use super::scanner::Scanner;
-use super::{Language, Origin, Term, detection, lowercase};
+use super::{Language, Origin, Term, compounds, detection, hashtag, lowercase};
 
 /// A word of a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Token {
 /// Every word in order. Links are not words, and a hashtag or handle gives the words in it.
 pub fn tokens(text: &str, language: Language) -> Vec<Token> {
     let mut tokens = Vec::new();
-    for_each_word(text, Scanner::new(text), |span, origin| {
+    for_each_part(text, language, |span, origin| {
         let written = &text[span.clone()];
         let stem = stem(written, language, origin);
         tokens.push(Token { text: written.to_owned(), lemma: stem.lemma(), term: stem.term(), span, origin });
@@ -41,9 +41,19 @@ pub fn terms(text: &str, language: Language) -> Vec<Term> {
 /// Visits each of [`terms`], with the bytes of its word.
 #[inline]
 pub fn for_each_term(text: &str, language: Language, mut visit: impl FnMut(Term, Range<usize>)) {
-    for_each_word(text, Scanner::new(text), |span, origin| {
+    for_each_part(text, language, |span, origin| {
         if let Some(term) = Written::new(&text[span.clone()], origin).term(language) {
             visit(term, span);
+        }
+    });
+}
+
+/// Each word, or each part of a compound.
+#[inline]
+fn for_each_part(text: &str, language: Language, mut visit: impl FnMut(Range<usize>, Origin)) {
+    for_each_word(text, Scanner::new(text), |span, origin| {
+        for part in hashtag::cut(span.len(), compounds::cuts(&text[span.clone()], language)) {
+            visit(span.start + part.start..span.start + part.end, origin);
         }
     });
 }
@@ -54,6 +64,9 @@ pub fn language_and_terms(code: Option<&str>, text: &str) -> (Language, Vec<Term
     for_each_word(text, Scanner::new(text), |span, origin| words.push(Written::new(&text[span], origin)));
     words.iter().for_each(|word| word.key.prefetch());
     let language = Language::named_by(code).unwrap_or_else(|| detection::detect(words.iter().copied()));
+    if compounds::are_joined_in(language) {
+        return (language, terms(text, language));
+    }
     let mut terms = Vec::with_capacity(words.len());
     terms.extend(words.iter().filter_map(|word| word.term(language)));
     (language, terms)

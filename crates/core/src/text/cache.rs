@@ -39,6 +39,7 @@ pub enum Question {
     Evidence,
     HashtagCuts,
     HandleCuts,
+    CompoundCuts(Language),
 }
 
 /// The hash of a word as it is written.
@@ -69,8 +70,9 @@ pub fn remember(question: Question, word: Key, work_out: impl FnOnce() -> u64) -
         Question::Evidence => 0,
         Question::HashtagCuts => 1,
         Question::HandleCuts => 2,
-        Question::Term(language) => 3 + 2 * language as u64,
-        Question::NameTerm(language) => 4 + 2 * language as u64,
+        Question::Term(language) => 3 + 3 * language as u64,
+        Question::NameTerm(language) => 4 + 3 * language as u64,
+        Question::CompoundCuts(language) => 5 + 3 * language as u64,
     };
     let (key, slots) = (word.0 ^ salt, word.slots());
     for slot in slots {

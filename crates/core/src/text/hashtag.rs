@@ -8,7 +8,7 @@ use super::lexicon::{self, Rarity};
 use super::{Language, Origin, fold};
 
 /// A bit for each byte at which a word starts. Longer tags stay whole.
-type Cuts = u64;
+pub type Cuts = u64;
 
 const LISTED: [Language; 2] = [Language::English, Language::Turkish];
 
@@ -27,13 +27,18 @@ const RAREST_PART: [Rarity; 5] = [0, 200, 370, 480, 570];
 /// The byte ranges of the words in a hashtag or handle.
 #[inline]
 pub fn parts(joined: &str, origin: Origin) -> impl Iterator<Item = Range<usize>> + use<> {
-    let mut cuts = match origin {
+    let cuts = match origin {
         _ if joined.len() > Cuts::BITS as usize => 0,
         Origin::Hashtag => cache::remember(Question::HashtagCuts, Key::of(joined), || cuts(joined, true)),
         Origin::Mention => cache::remember(Question::HandleCuts, Key::of(joined), || cuts(joined, false)),
         Origin::Word | Origin::Cashtag => 0,
     };
-    let (mut start, length) = (0, joined.len());
+    cut(joined.len(), cuts)
+}
+
+#[inline]
+pub fn cut(length: usize, mut cuts: Cuts) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
     std::iter::from_fn(move || {
         let end = if cuts == 0 { length } else { cuts.trailing_zeros() as usize };
         cuts &= cuts.wrapping_sub(1);

@@ -7,6 +7,7 @@ mod cache;
 mod calendar;
 mod casing;
 mod characters;
+mod compounds;
 mod detection;
 mod dictionary;
 mod english;

@@ -35,7 +35,7 @@ features! {
         /// Those that it has only in passing, after its title and lead: their share, and whether the claim opens with one.
         passing_names: f32,
         passing_subject: f32,
-        /// The claim has a new name, and lacks one of the title's.
+        /// The claim has a new place or a telling new name, and lacks one of the title's.
         replaced_name: f32,
         /// The share of its other terms that the article lacks.
         new_words: f32,
@@ -124,6 +124,9 @@ impl<'a> Comparison<'a> {
         };
         let mut names = self.said.iter().filter(|(word, _)| word.is_name);
         let new = names.clone().filter(|(_, presence)| *presence == Presence::Absent);
+        let left_out = || self.naming.iter().filter(|word| self.is_name_left_out(word));
+        let is_elsewhere = left_out().any(|word| word.is_place)
+            && new.clone().any(|(word, _)| word.is_place && weight(word) > UNSAID_NAME);
         let rarest = new.map(|(word, _)| weight(word)).fold(0.0, f32::max);
         let rarest_new_name = ((rarest - UNSAID_NAME) / (TELLING_NAME - UNSAID_NAME)).clamp(0.0, 1.0);
         let of_title = |is_wanted: &dyn Fn(&&Mention) -> bool| -> f32 {
@@ -141,8 +144,11 @@ impl<'a> Comparison<'a> {
             passing_subject: f32::from(
                 names.next().is_some_and(|(_, presence)| *presence == Presence::Passing),
             ),
-            replaced_name: rarest_new_name
-                * f32::from(self.naming.iter().any(|word| self.is_name_left_out(word))),
+            replaced_name: if is_elsewhere {
+                1.0
+            } else {
+                rarest_new_name * f32::from(left_out().next().is_some())
+            },
             new_words: 4.0 * sum(&|is_name, presence| !is_name && presence == Presence::Absent)
                 / (sum(&|is_name, _| !is_name) + 2.0),
             title: 4.0 * of_title(&|word| self.is_said(word)) / (of_title(&|_| true) + 0.1),

@@ -59,6 +59,10 @@ impl Index {
         let comparison = Comparison::of(claim, document);
         match score.min(hybrid::agreement(comparison.inputs(likeness), used_encoder)) {
             score if score >= search.threshold => Hit { score, ..hit },
+            // Only its address made it close.
+            score if found.closeness < 0.0 && claim.links.contains(&key) => {
+                Hit { score, verdict: Verdict::NotCovered, ..hit }
+            }
             score => {
                 Hit { score, verdict: Verdict::NearMiss, differs: Some(comparison.differences()), ..hit }
             }

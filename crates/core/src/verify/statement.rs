@@ -18,6 +18,8 @@ const EVERYDAY_INITIALS: usize = 3;
 const FEW_TERMS: usize = 8;
 const TERMS_OF_A_SENTENCE: usize = 20;
 
+const APOSTROPHES: [char; 2] = ['\'', '’'];
+
 const QUESTION_TERMS: usize = 2;
 
 #[derive(Clone, Copy)]
@@ -51,7 +53,9 @@ pub fn mentions(text: &str, language: Language) -> Vec<Mention<'_>> {
     let (mut found, mut end) = (Vec::<Mention>::new(), None);
     for (term, span) in words {
         let (frequency, word) = (text::frequency(term, language), &text[span.clone()]);
-        let is_place = text::is_place(term, language);
+        // Turkish sets the endings of a name apart, and most names that take one are places.
+        let is_place = text::is_place(term, language)
+            || language == Language::Turkish && has_capital(&span) && word.contains(APOSTROPHES);
         let is_name = match word.starts_with(char::is_alphabetic) && !text::is_calendar_word(term, language) {
             false => false,
             true if is_place => true,
@@ -72,7 +76,7 @@ pub fn mentions(text: &str, language: Language) -> Vec<Mention<'_>> {
         if found.iter().all(|other| other.term != term) {
             found.push(Mention {
                 term,
-                written: word.split(['\'', '’']).next().unwrap_or(word),
+                written: word.split(APOSTROPHES).next().unwrap_or(word),
                 is_name,
                 is_place,
                 joint,

@@ -153,3 +153,12 @@ fn an_article_covers_its_own_headline_however_plain() {
     index.insert(Document::new(9, "It is over", "", English, None));
     assert_eq!(verdict(&index, "IT IS OVER!").0, Verdict::Covered);
 }
+
+#[test]
+fn a_turkish_claim_about_another_town_is_a_near_miss() {
+    let (mut index, rest) = (index(), "6,6 büyüklüğünde deprem: 20 bina yıkıldı, enkazda arama sürüyor");
+    index.insert(Document::new(9, &format!("İzmir'de {rest}"), "", Turkish, None));
+    let claim = Claim::new(&format!("Malatya'da {rest}"), Turkish, None);
+    let differs = index.search(&claim, &Search::new(Mode::Hybrid, 1)).remove(0).differs.unwrap();
+    assert_eq!([differs.names, differs.instead], [["Malatya"], ["İzmir"]]);
+}

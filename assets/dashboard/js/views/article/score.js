@@ -9,7 +9,8 @@ import { markedText } from "../../parts/tweet.js";
 
 const CAVEATS = {
   too_short: "It has too few words for a low score to mean much.",
-  other_language: "It is not in the article’s language, so little but names can match.",
+  other_language: "It is not in the article’s language, and is judged by a translation of its words.",
+  unknown_language: "Too few posts in this language are stored yet, so only names are judged.",
   editor_words: "The article’s required or excluded words rule it out.",
 };
 

@@ -191,7 +191,8 @@ impl Description {
 
     /// Where the common words are not known, only a name is evidence.
     pub(super) fn can_judge(&self, terms: &[Term]) -> bool {
-        !self.is_unfamiliar || terms.iter().any(|&term| self.subject.has(term))
+        !self.is_unfamiliar
+            || terms.iter().any(|&term| self.glossary.get(term).is_some_and(|entry| entry.is_name))
     }
 
     /// `None` unless the terms make a candidate.

@@ -103,3 +103,9 @@ fn places_are_known_in_any_language_and_everyday_words_are_none() {
     assert!(is_place("Taiwan", English) && is_place("Alemania", Spanish) && is_place("Италии", Russian));
     assert!(!is_place("nice", English) && !is_place("anger", English) && !is_place("terremoto", Spanish));
 }
+
+#[test]
+fn a_compound_meets_its_parts_and_a_name_stays_whole() {
+    assert_eq!(kept("Bahnstreik Lokführerstreik", German), kept("Bahn Streik Lokführer Streik", German));
+    assert_eq!(kept("Zuckerberg", German), kept("Zuckerberg", English));
+}
