@@ -5,15 +5,14 @@ EMPTY_ROUTE names the program of `cargo build --release --example empty_route`.
 
 import json
 import os
-import re
 import subprocess
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from statistics import median
 from urllib.parse import quote
 
+from measures import show, timed, wrk
 from server import Server, free_port
 from workload import Workload, batches, lines, parse_options
 
@@ -24,29 +23,6 @@ BIG = {
 }
 SCORE = "/score?article=big&text=" + quote("A tram has derailed on the viaduct, I hear")
 NUMBERS = count()
-
-
-def show(figure: str, value: float) -> None:
-    print(f"{figure:60}{value:10.2f}", flush=True)
-
-
-def timed(action: Callable[..., object], *arguments: object) -> float:
-    start = time.monotonic()
-    action(*arguments)
-    return time.monotonic() - start
-
-
-def wrk(port: int, path: str, connections: int, seconds: int) -> tuple[float, float]:
-    """Requests a second, and the 99th percentile in milliseconds."""
-    command = ["wrk", "--latency", "-t1", f"-c{connections}", f"-d{seconds}"]
-    report = subprocess.check_output(
-        [*command, f"http://127.0.0.1:{port}{path}"], text=True
-    )
-    if "Non-2xx" in report or "Socket errors" in report:
-        raise SystemExit(report)
-    [rate] = re.findall(r"Requests/sec:\s+(\S+)", report)
-    [(slow, unit)] = re.findall(r"99%\s+([\d.]+)(\w+)", report)
-    return float(rate), float(slow) * {"us": 1e-3, "ms": 1, "s": 1e3}[unit]
 
 
 def new_tweets(how_many: int) -> list[tuple[str, bytes]]:
@@ -96,20 +72,6 @@ def scoring(server: Server, workload: Workload) -> None:
         show("that upload, to settled counts, seconds", upload.result())
 
 
-def trickle(server: Server, workload: Workload) -> None:
-    one_more = [server.load(new_tweets(1)) for _ in range(5)]
-    show("one more tweet, to settled counts, seconds", median(one_more))
-    start, lags = time.monotonic(), []
-    for step in range(300):
-        some = workload.tweets[10 * step : 10 * step + 10]
-        server.call("/tweets", lines([t | {"id": f"live{t['id']}"} for t in some]))
-        lags.append(server.call("/status")["lag_seconds"])
-        time.sleep(max(0, start + (step + 1) / 20 - time.monotonic()))
-    show("steady upload, tweets a second", 3000 / (time.monotonic() - start))
-    show("steady upload, greatest lag, seconds", max(lags))
-    server.load([])
-
-
 def main() -> None:
     options = parse_options(__doc__, times=10)
     workload = Workload(options)
@@ -124,7 +86,8 @@ def main() -> None:
         print(f"{len(workload.tweets)} tweets, {total} of them for one article")
         show("registering that article, to settled counts, seconds", late)
         pages(server)
-        trickle(server, workload)
+        one_more = [server.load(new_tweets(1)) for _ in range(5)]
+        show("one more tweet, to settled counts, seconds", median(one_more))
         server.stop()
         show("a restart, to the first answer, seconds", timed(server.start))
         show(

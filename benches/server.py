@@ -17,10 +17,11 @@ def free_port() -> int:
 
 
 class Server:
-    def __init__(self, program: str, *options: str) -> None:
+    def __init__(self, program: str, *options: str, encoder: bool = False) -> None:
         self.folder = tempfile.TemporaryDirectory(prefix="newsecho-bench-")
         self.port = free_port()
-        self.command = [program, "serve", "--encoder", "none", *options]
+        self.command = [program, "serve", *options]
+        self.command += [] if encoder else ["--encoder", "none"]
         self.command += ["--listen", f"127.0.0.1:{self.port}"]
         self.command += ["--data-dir", self.folder.name]
 
@@ -70,20 +71,34 @@ class Server:
         """How libpq reaches the private Postgres."""
         return f"host={self.folder.name}/postgres user=newsecho dbname=postgres"
 
-    def peak_megabytes(self) -> float:
+    def megabytes(self, kind: str) -> float:
+        """`kind` is a line of /proc/PID/status, such as VmHWM for the peak."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        return int(status.partition(f"{kind}:")[2].split()[0]) / 1024
+
+    def wait_until_idle(self) -> None:
+        """Articles get their categories and vectors after the counts have settled."""
+        while self.cpu_share(2) > 0.05:
+            pass
+
+    def cpu_share(self, seconds: float) -> float:
+        before = sum(self.cpu_seconds())
+        time.sleep(seconds)
+        return (sum(self.cpu_seconds()) - before) / seconds
 
     def cpu_seconds(self) -> tuple[float, float]:
-        """Of the server, and of its Postgres's living processes."""
+        """Of the server, and of its Postgres."""
         pid_file = Path(self.folder.name, "postgres/cluster/postmaster.pid")
         postmaster = pid_file.read_text().split()[0]
         backends = Path(f"/proc/{postmaster}/task/{postmaster}/children").read_text()
-        return cpu_of(str(self.process.pid)), sum(map(cpu_of, backends.split()))
+        postgres = sum(map(cpu_of, [postmaster, *backends.split()]))
+        return cpu_of(str(self.process.pid)), postgres
 
 
 def cpu_of(pid: str) -> float:
-    user, system = (
-        Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    )
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    """With that of its children that have ended."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return 0
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")

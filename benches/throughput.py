@@ -13,7 +13,7 @@ def one_round(program: str, workload: Workload) -> dict[str, float]:
     with Server(program) as server:
         seconds = server.load(bodies)
         own_cpu, postgres_cpu = server.cpu_seconds()
-        peak = server.peak_megabytes()
+        peak = server.megabytes("VmHWM")
         with psycopg.connect(server.database()) as connection:
             sizes = "SELECT pg_total_relation_size('tweets'), pg_total_relation_size('matches'), count(*) FROM matches"
             [(tweet_bytes, match_bytes, matches)] = connection.execute(sizes)

@@ -21,9 +21,7 @@ def measure(options: Namespace, times: int) -> list[tuple[float, float]]:
     figures = []
     with Server(options.program) as server:
         server.load(workload.bodies())
-        # Articles get their categories after the counts have settled.
-        while is_busy(server):
-            pass
+        server.wait_until_idle()
         for path in PATHS:
             start, cpu = time.monotonic(), sum(server.cpu_seconds())
             items = len(server.call(path)["items"])
@@ -31,12 +29,6 @@ def measure(options: Namespace, times: int) -> list[tuple[float, float]]:
             print(f"  {path:28}{items:4} items{seconds:7.2f} s{cpu:7.2f} CPU s")
             figures.append((seconds, cpu))
     return figures
-
-
-def is_busy(server: Server) -> bool:
-    before = sum(server.cpu_seconds())
-    time.sleep(2)
-    return sum(server.cpu_seconds()) - before > 0.1
 
 
 def main() -> None:

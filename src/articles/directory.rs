@@ -5,8 +5,8 @@ use std::sync::Arc;
 use newsecho_core::corpus::{Corpus, Resolution};
 use newsecho_core::links::{CanonicalUrl, LinkKey, Shorteners};
 use newsecho_core::records::{ArticleKey, Period};
-use rustc_hash::FxHashMap;
 
+use super::link_map::LinkMap;
 use super::sql;
 use crate::runtime::{Database, Result};
 
@@ -15,7 +15,7 @@ pub struct Directory {
     revision: i64,
     /// How many articles had been deleted. Until another is, addresses are only added.
     deleted: i64,
-    articles: Arc<FxHashMap<LinkKey, ArticleKey>>,
+    articles: Arc<LinkMap<ArticleKey>>,
     short_links: Arc<ShortLinks>,
 }
 
@@ -23,28 +23,28 @@ pub struct Directory {
 struct ShortLinks {
     /// The revision of the catalog at which they last changed.
     revision: i64,
-    targets: FxHashMap<LinkKey, LinkKey>,
-    addresses: FxHashMap<LinkKey, Arc<str>>,
+    targets: LinkMap<LinkKey>,
+    addresses: LinkMap<Arc<str>>,
 }
 
 impl Directory {
     /// What a short link stands for. Any other link stands for itself.
     pub fn resolve(&self, link: LinkKey) -> LinkKey {
-        self.short_links.targets.get(&link).copied().unwrap_or(link)
+        self.short_links.targets.get(link).copied().unwrap_or(link)
     }
 
     pub fn article(&self, link: LinkKey) -> Option<ArticleKey> {
-        self.articles.get(&link).or_else(|| self.articles.get(&self.resolve(link))).copied()
+        self.articles.get(link).or_else(|| self.articles.get(self.resolve(link))).copied()
     }
 
-    /// It is an article's address, or a short link whose long one is self.
+    /// It is an article's address, or a short link whose long one is known.
     pub fn knows(&self, link: LinkKey) -> bool {
-        self.articles.contains_key(&link) || self.short_links.targets.contains_key(&link)
+        self.articles.get(link).is_some() || self.short_links.targets.get(link).is_some()
     }
 
     /// The spelling of an address that a short link stands for.
     pub fn address(&self, link: LinkKey) -> Option<&str> {
-        self.short_links.addresses.get(&link).map(AsRef::as_ref)
+        self.short_links.addresses.get(link).map(AsRef::as_ref)
     }
 
     /// Given the links of each tweet: how many have some, and all of them short and unknown.
@@ -78,17 +78,15 @@ impl Directory {
         for (short, long, address) in sql::short_links_since(db, self.revision).await? {
             let short_links = Arc::make_mut(&mut short_links);
             short_links.revision = revision;
-            if short == long {
-                short_links.targets.remove(&short);
-            } else {
-                short_links.targets.insert(short, long);
-                short_links.addresses.insert(long, address.into());
+            short_links.targets.set(short, (short != long).then_some(long));
+            if short != long {
+                short_links.addresses.set(long, Some(address.into()));
             }
         }
         let (mut articles, since) =
             if self.deleted == deleted { (self.articles.clone(), self.revision) } else { Default::default() };
         for (link, article) in sql::article_links_since(db, since).await? {
-            Arc::make_mut(&mut articles).insert(link, article);
+            Arc::make_mut(&mut articles).set(link, Some(article));
         }
         Ok(Self { shorteners: self.shorteners.clone(), revision, deleted, articles, short_links })
     }

@@ -4,6 +4,7 @@ pub mod details;
 pub mod directory;
 pub mod feed_polls;
 pub mod feeds;
+pub mod link_map;
 pub mod pages;
 pub mod params;
 pub mod registration;

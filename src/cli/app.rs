@@ -58,13 +58,13 @@ impl App {
     /// Also starts what every server does in the background: indexing tweets, and loading the encoder.
     pub fn new(
         runtime: Runtime,
-        scratch_dir: PathBuf,
+        data_dir: PathBuf,
         shorteners: Shorteners,
         encoder: EncoderSources,
     ) -> Arc<Self> {
         let encoder = SharedEncoder::start(&runtime, encoder);
         let articles = Articles::new(&runtime, shorteners);
-        let tweets = Tweets::new(&runtime, &articles, scratch_dir);
+        let tweets = Tweets::new(&runtime, &articles, data_dir);
         let counting = Counting::new(&runtime, &articles, &tweets, &encoder);
         let classifiers = Classifiers::new(&runtime, &tweets, &encoder);
         let trends = Trends::new(&runtime, &tweets, &counting, &encoder);

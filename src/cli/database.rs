@@ -12,7 +12,7 @@ use crate::runtime::database::private::{Cluster, PrivatePostgres};
 
 #[derive(clap::Args)]
 pub(super) struct DatabaseOptions {
-    /// Holds the private Postgres, and scratch files
+    /// Holds the private Postgres, and the index
     #[arg(long, global = true, env = "NEWSECHO_DATA_DIR", value_name = "DIR", default_value_os_t = data_dir::default())]
     pub data_dir: PathBuf,
 

@@ -127,7 +127,7 @@ async fn serve(
         () = grace_ends => tracing::warn!("stopping with requests still in flight"),
     }
     app.runtime.tasks.stop().await;
-    Ok(())
+    Ok(app.tweets.index.save().await?)
 }
 
 fn stop_on_signal() -> Result<CancellationToken> {

@@ -92,7 +92,7 @@ impl Counting {
         let (after, corpus) = (self.spec(&before.article.id).await?, self.tweets.corpus().await?);
         self.compute(move |means| {
             let [before, after] = [before, after].map(|spec| {
-                let found = Models::fit(&spec, &corpus, means).search(&corpus, means).into_iter();
+                let found = Models::fit_and_search(&spec, &corpus, means).1.into_iter();
                 FxHashSet::from_iter(found.filter(|found| found.own).map(|found| found.tally.key))
             });
             let (added, removed) = (after.difference(&before).count(), before.difference(&after).count());
@@ -158,7 +158,7 @@ fn most_instructive(
     let evidence = Grounds::of(spec, corpus).evidence;
     let chosen = match models.judge(models.active, means) {
         Some(judge) => {
-            let found = judge.search(corpus, &models.criteria);
+            let found = judge.search(corpus, &models.criteria, &models.candidates(corpus, means));
             let reaching = |bar| {
                 found.iter().map(|(doc, chances)| (*doc, chances.own)).filter(|hit| hit.1 >= bar).collect()
             };

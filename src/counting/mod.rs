@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod fitting;
+pub mod freshness;
 pub mod labels;
 pub mod matchers;
 pub mod models;
@@ -13,8 +14,9 @@ pub mod sql;
 pub mod worker;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use self::freshness::Freshness;
 use self::models::STORED_FORMAT;
 use self::scorer::Scorer;
 use crate::articles::Articles;
@@ -36,6 +38,8 @@ pub struct Counting {
     needs_multilingual: AtomicBool,
     /// By the id or address that the caller used.
     scorers: Cache<String, u64, Arc<Scorer>>,
+    freshness: Freshness,
+    fits: AtomicU64,
 }
 
 impl Counting {
@@ -55,7 +59,14 @@ impl Counting {
             must_refit: Default::default(),
             needs_multilingual: AtomicBool::new(false),
             scorers: Cache::new(20_000),
+            freshness: Freshness::default(),
+            fits: AtomicU64::new(0),
         })
+    }
+
+    /// How many this process has made in the background.
+    pub fn fits(&self) -> u64 {
+        self.fits.load(Ordering::Relaxed)
     }
 
     /// Queues the articles whose models another release has stored in another format.

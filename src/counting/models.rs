@@ -1,7 +1,7 @@
 //! An article's fitted matchers with its counting rules: what is stored, and what counts new tweets.
 
 use newsecho_core::corpus::{Corpus, Doc, TweetKey};
-use newsecho_core::matching::second_stage::{Chances, Judge, Means, SecondStage, THRESHOLDS};
+use newsecho_core::matching::second_stage::{Candidates, Chances, Judge, Means, SecondStage, THRESHOLDS};
 use newsecho_core::matching::verdict::{Counted, Criteria, Kind};
 use newsecho_core::matching::{self, MODEL_FORMAT, Matcher, Window};
 use newsecho_core::records::MatcherId;
@@ -13,7 +13,7 @@ use super::sql::{Match, Spec, Tally};
 use crate::runtime::{Error, Result, codes};
 
 /// Raise it when `Models` changes. Models in another format are fitted again from the stored data.
-const LAYOUT: i64 = 4;
+const LAYOUT: i64 = 5;
 
 pub const STORED_FORMAT: i64 = LAYOUT << 32 | MODEL_FORMAT as i64;
 
@@ -34,6 +34,8 @@ pub struct Models {
     pub history_size: usize,
     /// How many tweets counted then.
     pub total: usize,
+    /// About how many of the window's tweets were on the story then, by their words.
+    pub promise: f32,
 }
 
 /// A tweet whose text counts, with its kind and score.
@@ -41,6 +43,17 @@ type Hit<'a> = (Doc<'a>, Kind, f32);
 
 impl Models {
     pub fn fit(spec: &Spec, corpus: &Corpus, means: Means) -> Self {
+        Self::fit_with_candidates(spec, corpus, means).0
+    }
+
+    /// With all the tweets that count, of every kind.
+    pub fn fit_and_search(spec: &Spec, corpus: &Corpus, means: Means) -> (Self, Vec<Match>) {
+        let (models, candidates) = Self::fit_with_candidates(spec, corpus, means);
+        let matches = models.search(corpus, &candidates, means);
+        (models, matches)
+    }
+
+    fn fit_with_candidates<'a>(spec: &'a Spec, corpus: &'a Corpus, means: Means) -> (Self, Candidates<'a>) {
         let Grounds { criteria, window, evidence, context } = Grounds::of(spec, corpus);
         let fit = |id, settings| {
             if id == MatcherId::BuiltIn && !spec.article.has_text() {
@@ -53,8 +66,11 @@ impl Models {
             .iter()
             .find(|(id, _)| *id == MatcherId::BuiltIn)
             .and_then(|(_, first)| first.as_ref().ok());
-        Self {
-            second_stage: built_in.map(|first| SecondStage::fit(first, &evidence, &context, means)),
+        let (second_stage, candidates) =
+            built_in.map(|first| SecondStage::fit(first, &evidence, &context, means)).unzip();
+        let candidates = candidates.unwrap_or_default();
+        let models = Self {
+            second_stage,
             criteria,
             window,
             active: spec.article.active_matcher,
@@ -62,12 +78,20 @@ impl Models {
             pool_size: evidence.pool.len(),
             history_size: context.history.len(),
             total: 0,
-        }
+            promise: candidates.promise(|_| true),
+        };
+        (models, candidates)
+    }
+
+    /// Of the active matcher's second stage, if it has one.
+    pub fn candidates<'a>(&self, scope: &'a Corpus, means: Means) -> Candidates<'a> {
+        let judge = self.judge(self.active, means);
+        judge.map(|judge| judge.candidates(&scope.pool(self.criteria.window))).unwrap_or_default()
     }
 
     /// The tweets of `scope` that count for the article, of every kind.
-    pub fn search(&self, scope: &Corpus, means: Means) -> Vec<Match> {
-        let mut hits = self.hits(scope, means);
+    pub fn search<'a>(&self, scope: &'a Corpus, candidates: &Candidates<'a>, means: Means) -> Vec<Match> {
+        let mut hits = self.hits(scope, candidates, means);
         let words = &self.criteria.words;
         if !words.is_empty() && !hits.is_empty() {
             let mut texts = (means.texts)(&Vec::from_iter(hits.iter().map(|hit| hit.0))).into_iter();
@@ -78,12 +102,14 @@ impl Models {
         self.matches(scope, &hits)
     }
 
-    fn hits<'a>(&self, scope: &'a Corpus, means: Means) -> Vec<Hit<'a>> {
+    fn hits<'a>(&self, scope: &'a Corpus, candidates: &Candidates<'a>, means: Means) -> Vec<Hit<'a>> {
         let pool = scope.pool(self.criteria.window);
         let Some(matcher) = self.active_matcher().filter(|_| !pool.is_empty()) else { return Vec::new() };
         let hit = |(doc, chances): (Doc<'a>, Chances)| Some((doc, chances.kind()?, chances.own));
         match self.judge(self.active, means) {
-            Some(judge) => judge.search(scope, &self.criteria).into_iter().filter_map(hit).collect(),
+            Some(judge) => {
+                judge.search(scope, &self.criteria, candidates).into_iter().filter_map(hit).collect()
+            }
             None => {
                 matcher.search(&pool).into_iter().map(|(doc, score)| (doc, Kind::Related, score)).collect()
             }
@@ -121,7 +147,7 @@ impl Models {
         matcher.as_ref().map_err(|lack| Error::new(codes::TOO_LITTLE_TO_TRAIN, lack))
     }
 
-    /// The tweets that have a part in these models.
+    /// The tweets whose deletion outdates these models.
     pub fn sources(&self) -> impl Iterator<Item = TweetKey> {
         let trained = self.matchers.iter().filter_map(|(_, matcher)| matcher.as_ref().ok());
         trained

@@ -12,7 +12,7 @@ use super::sql::StoryPosts;
 use super::{Counting, sql};
 use crate::articles::unknown_article;
 use crate::http::texts::MAX_TEXTS;
-use crate::runtime::{Error, Result, codes};
+use crate::runtime::{Entry, Error, Result, codes};
 use crate::tweets;
 
 /// Less text than this is scored by its words sooner than another thread could be woken for it.
@@ -95,9 +95,14 @@ impl Counting {
         if name.len() > CACHED_NAME_BYTES {
             return Box::pin(load(None)).await;
         }
-        self.scorers
-            .get_if(name, self.changes.models_generation(), |entry, &wanted| entry.basis >= wanted, load)
-            .await
+        let generation = self.freshness.catch_up(&self.db, self.changes.models_generation()).await?;
+        // An address gives way to an article that has it as its id.
+        let serves = |entry: &Entry<u64, Arc<Scorer>>, _: &u64| {
+            ![name, entry.value.article.as_str()]
+                .iter()
+                .any(|id| self.freshness.has_changed_since(entry.basis, id))
+        };
+        self.scorers.get_if(name, generation, serves, load).await
     }
 
     /// The stored models or, until the background work has made those, ones fitted on the spot.

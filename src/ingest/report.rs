@@ -2,6 +2,7 @@
 
 use newsecho_core::corpus::Version;
 use newsecho_core::formats::Rejection;
+use newsecho_core::records::Tweet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -90,7 +91,7 @@ impl UploadReport {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Default)]
 pub struct Saved {
     pub inserted: u64,
     pub updated: u64,
@@ -100,6 +101,6 @@ pub struct Saved {
     pub undated: u64,
     /// `None` if nothing changed.
     pub version: Option<Version>,
-    /// That version wrote exactly the tweets that were given.
-    pub is_verbatim: bool,
+    /// The tweets that this version wrote, unless they are exactly those that were given.
+    pub merged: Option<Vec<Tweet>>,
 }

@@ -35,9 +35,7 @@ impl Momentum {
     ) -> Self {
         let times: Vec<Time> = tallies.iter().filter_map(|tally| tally.time).collect();
         Self {
-            pace: Pace::new(
-                Pace::spans(end).map(|span| times.iter().filter(|&&time| span.contains(time)).count() as i64),
-            ),
+            pace: Pace::of(&times, end),
             peak_per_hour: audience::peak_per_hour(times),
             top_sharers,
             author_concentration: audience::concentration(accounts.into_iter()),

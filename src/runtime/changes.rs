@@ -41,7 +41,7 @@ impl Changes {
         Ok(Self(Arc::new(Shared {
             db,
             latest,
-            models_generation: AtomicU64::new(0),
+            models_generation: AtomicU64::new(1),
             announced: Notify::new(),
         })))
     }

@@ -26,8 +26,6 @@ pub const UNREADABLE_BODY: Code = code(400, "unreadable_body");
 
 pub const TOO_MANY_BUCKETS: Code = code(400, "too_many_buckets");
 
-pub const TOO_MANY_ARTICLES: Code = code(400, "too_many_articles");
-
 pub const MISSING_KEY: Code = code(401, "missing_key");
 
 pub const INVALID_KEY: Code = code(401, "invalid_key");

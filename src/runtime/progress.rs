@@ -15,6 +15,7 @@ const QUERY: &str = "
         matched_through, reviewed_through, tweets_pending, articles_pending + regroups AS articles_pending, failed_refits,
         oldest_refit, oldest_regroup, newest_regroup,
         date_part('epoch', now() - least(oldest_change, oldest_due, oldest_asked)) AS lag,
+        coalesce(date_part('epoch', now() - oldest_change), 0) AS tweets_lag,
         date_part('epoch', clock_timestamp() - greatest(tweet_head.changed_at, catalog_head.loaded_at)) AS quiet,
         (SELECT count(*) + count(revoked_at) FROM api_keys) AS keys_version,
         (SELECT coalesce(sum(key), 0)::bigint FROM alerts WHERE enabled) AS alerts_version,
@@ -60,13 +61,14 @@ pub struct Progress {
     /// The kinds of job of which one is due.
     pub due_jobs: Vec<String>,
     lag: Option<f64>,
+    tweets_lag: f64,
     quiet: f64,
     pub read_at: Instant,
 }
 
 from_row!(Progress { articles, tweets, tweet_version, revision, models_version, counts_version, keys_version, alerts_version,
     matched_through, reviewed_through, tweets_pending, articles_pending, failed_refits, oldest_refit, oldest_regroup, newest_regroup,
-    due_jobs, lag, quiet,
+    due_jobs, lag, tweets_lag, quiet,
     read_at = |_| Ok(Instant::now()) });
 
 impl Progress {
@@ -81,6 +83,11 @@ impl Progress {
     /// The age of the oldest change that the counts do not show.
     pub fn lag_seconds(&self) -> f64 {
         self.lag.map_or(0.0, |lag| lag.max(0.0) + self.read_at.elapsed().as_secs_f64())
+    }
+
+    /// How many of the pending tweets came each second.
+    pub fn arrival_rate(&self) -> f64 {
+        self.tweets_pending as f64 / self.tweets_lag.max(f64::EPSILON)
     }
 
     /// Since the last upload of tweets or of many articles, on any server.

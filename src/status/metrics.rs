@@ -1,15 +1,18 @@
 //! The server's state as gauges for Prometheus.
 
-use metrics::{describe_gauge, gauge};
+use metrics::{counter, describe_counter, describe_gauge, gauge};
 use strum::VariantArray;
 
 use super::obstacle::Obstacle;
 use super::report::Status;
 
+const FITS: &str = "newsecho_fits_total";
 const OBSTACLE: &str = "newsecho_obstacle";
 
 /// `status` is `None` while the database is unavailable; its figures then keep their last values.
-pub fn set_gauges(status: Option<&Status>, obstacles: &[Obstacle]) {
+pub fn set_gauges(status: Option<&Status>, obstacles: &[Obstacle], fits: u64) {
+    describe_counter!(FITS, "Times that this process has fitted an article's matchers.");
+    counter!(FITS).absolute(fits);
     let set = |name: &'static str, help: &'static str, value: f64| {
         describe_gauge!(name, help);
         gauge!(name).set(value);

@@ -18,6 +18,9 @@ const ARTICLES_AT_ONCE: usize = 200;
 /// How soon to look again while another server is grouping.
 const WAITING_PAUSE: Duration = Duration::from_millis(200);
 
+/// When one article in so many is new, any change of rivals is worth a refit. Else only that of a close one is.
+const UPHEAVAL: usize = 10;
+
 type Keys = FxHashSet<ArticleKey>;
 
 impl Stories {
@@ -45,20 +48,25 @@ impl Stories {
         let mut placements =
             FxHashMap::from_iter(placements.into_iter().map(|placed| (placed.article, placed)));
         let (mut rewritten, mut refits) = (Vec::new(), Vec::new());
+        let (gone, is_upheaval) =
+            (Keys::from_iter(gone.iter().map(|&(key, _)| key)), UPHEAVAL * asked.len() >= near.len());
         for mut one in near {
             let Some(placed) = placements.remove(&one.key) else { continue };
-            let has_new_rival =
-                placed.rivals != one.rivals || placed.rivals.iter().any(|rival| reread.contains(&rival.0));
-            let needs_refit = has_new_rival || reread.contains(&one.key);
+            let is_regrouped = placed.rivals != one.rivals;
+            let needs_refit = reread.contains(&one.key)
+                || (is_regrouped && is_upheaval)
+                || placed
+                    .rivals
+                    .iter()
+                    .any(|rival| placed.close_rivals.contains(&rival.0) && !one.rivals.contains(rival))
+                || one.rivals.iter().any(|(rival, _)| reread.contains(rival) || gone.contains(rival));
             refits.extend(needs_refit.then_some(one.key));
-            if needs_refit || one.story != Some(placed.story) {
+            if needs_refit || is_regrouped || one.story != Some(placed.story) {
                 (one.story, one.rivals) = (Some(placed.story), placed.rivals);
                 rewritten.push(one);
             }
         }
-        writer
-            .write(&rewritten, &Vec::from_iter(gone.iter().map(|&(key, _)| key)), &merges, revision)
-            .await?;
+        writer.write(&rewritten, &Vec::from_iter(gone), &merges, revision).await?;
         let mut catalog = writer.into_catalog().await?;
         catalog.recount(&refits).await?;
         catalog.publish(&self.changes).await?;

@@ -17,11 +17,11 @@ use crate::articles::sql::ArticleFilter;
 use crate::classifiers;
 use crate::http::Page;
 use crate::popularity::steps::TimelineRequest;
-use crate::runtime::{Admission, Cache, Database, Error, Result, Runtime, codes};
+use crate::runtime::{Admission, Cache, Changes, Database, Result, Runtime};
 use crate::tweets::{self, Tweets};
 
-/// Grouping holds about 10 kB for each.
-const MAX_ARTICLES: usize = 100_000;
+/// Each takes about 10 kB and 50 µs. A period with more is ranked by those that have the most tweets.
+const MAX_ARTICLES: usize = 20_000;
 
 #[derive(Clone)]
 pub struct TopicsRequest {
@@ -32,7 +32,7 @@ pub struct TopicsRequest {
 }
 
 /// The versions of the tweets, of the articles with their classes, and of the matches.
-type Versions = (Version, (i64, i64), (i64, i64));
+type Versions = (Version, (i64, i64), i64);
 
 struct Answer {
     articles: Vec<Article>,
@@ -41,6 +41,7 @@ struct Answer {
 
 pub struct Topics {
     db: Database,
+    changes: Changes,
     admission: Admission,
     tweets: Arc<Tweets>,
     /// So that the next page, or another order, does not group the articles again.
@@ -51,6 +52,7 @@ impl Topics {
     pub fn new(runtime: &Runtime, tweets: &Arc<Tweets>) -> Arc<Self> {
         Arc::new(Self {
             db: runtime.db.clone(),
+            changes: runtime.changes.clone(),
             admission: runtime.admission.clone(),
             tweets: tweets.clone(),
             answers: Cache::new(4),
@@ -66,8 +68,10 @@ impl Topics {
         let corpus = self.tweets.corpus().await?;
         let TimelineRequest { interval, zone, .. } = request.timeline;
         let buckets = if interval.is_some() { request.timeline.buckets_for_lists(&corpus)? } else { None };
-        let (progress, stamp) =
-            (classifiers::sql::article_progress(&self.db).await?, sql::all_matches_stamp(&self.db).await?);
+        let (progress, stamp) = (
+            classifiers::sql::article_progress(&self.db).await?,
+            self.changes.refresh().await?.counts_version,
+        );
         let classified = if request.articles.classes == Default::default() { 0 } else { progress.readings };
         let question = (request.method, request.timeline.period, request.articles.clone());
         let versions = (corpus.version, (progress.revision, classified), stamp);
@@ -102,12 +106,7 @@ impl Topics {
 
     async fn find_topics(&self, request: &TopicsRequest, corpus: Arc<Corpus>) -> Result<Arc<Answer>> {
         let (method, period) = (request.method, request.timeline.period);
-        let keys = sql::articles_during(&self.db, period, &request.articles, MAX_ARTICLES + 1).await?;
-        if keys.len() > MAX_ARTICLES {
-            let detail =
-                format!("topics are found among at most {MAX_ARTICLES} articles: narrow `from` and `to`");
-            return Err(Error::new(codes::TOO_MANY_ARTICLES, detail));
-        }
+        let keys = sql::articles_during(&self.db, period, &request.articles, MAX_ARTICLES).await?;
         let articles = sql::topic_articles(&self.db, &keys, period).await?;
         self.admission
             .compute(move || {

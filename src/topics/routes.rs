@@ -51,7 +51,7 @@ impl Table for TopicItem {
 /// Rank the topics that the media and the public care about
 ///
 /// A period's articles are those published in it, and those with tweets in it. Without `from` and `to` it
-/// covers everything, undated records included.
+/// covers everything, undated records included. Of more than 20,000 articles, those with the most tweets are taken.
 #[utoipa::path(get, path = "/topics", tag = "topics",
     params(TopicParams, PeriodParams, ArticleParams, OutletParam, ZoneParam, IntervalParam, Listing),
     responses((status = 200, description = "The highest first", body = List<TopicItem>)))]

@@ -13,30 +13,36 @@ use crate::counting::sql::range_of;
 use crate::runtime::Database;
 use crate::stories::sql::decoded;
 
-/// Changes whenever any article's matches do: stamps only rise, and a lost row changes the count.
-pub async fn all_matches_stamp(db: &Database) -> Result<(i64, i64)> {
-    let query = "SELECT count(*), coalesce(sum(stamp), 0)::bigint FROM counts";
-    sqlx::query_as(query).fetch_one(db).await
-}
-
-/// The articles that were published in `period` or have tweets in it, up to `limit`.
+/// The articles that were published in `period` or have tweets in it. Past `limit`, those with the most tweets, and then the latest.
 pub async fn articles_during(
     db: &Database,
     period: Period,
     filter: &ArticleFilter,
     limit: usize,
 ) -> Result<Vec<ArticleKey>> {
-    let mut query = QueryBuilder::new("SELECT key FROM articles WHERE true");
+    let mut query =
+        QueryBuilder::new("SELECT key FROM articles LEFT JOIN counts ON article = key WHERE true");
     filter.push_to(&mut query);
     if period != Period::ALWAYS {
         let (from, to) = range_of(period);
-        query.push(" AND ((true");
+        query.push(" AND key = ANY (ARRAY (SELECT key FROM articles WHERE true");
         ArticleFilter { published: period, ..Default::default() }.push_to(&mut query);
-        query.push(") OR EXISTS (SELECT FROM matches WHERE article = key AND at >= ").push_bind(from);
-        query.push(" AND at < ").push_bind(to).push(" OFFSET 0))");
+        query.push(format!(
+            " UNION SELECT article FROM counts WHERE last_at >= {from} AND first_at < {to}
+                AND EXISTS (SELECT FROM matches WHERE article = counts.article AND at >= {from} AND at < {to} OFFSET 0)))"
+        ));
     }
-    query.push(" LIMIT ").push_bind(limit as i64);
-    Ok(query.build_query_scalar().fetch_all(db).await?.into_iter().map(ArticleKey).collect())
+    query
+        .push(" ORDER BY coalesce(linked + related + story, 0) DESC, key DESC LIMIT ")
+        .push_bind(limit as i64);
+    Ok(query
+        .build_query_scalar()
+        .persistent(false)
+        .fetch_all(db)
+        .await?
+        .into_iter()
+        .map(ArticleKey)
+        .collect())
 }
 
 /// In the order of their ids, each with its tweets of `period`.

@@ -34,6 +34,14 @@ pub struct Account {
 }
 
 impl Tweets {
+    /// The index finds the tweets. One in Postgres would slow every upload down.
+    pub async fn authorships(&self, handles: &[&str], author_ids: &[&str]) -> Result<Vec<Authorship>> {
+        let corpus = self.corpus().await?;
+        let named = handles.iter().chain(author_ids).flat_map(|name| corpus.naming(name));
+        let among = Vec::from_iter(named.map(|doc| doc.id()));
+        Ok(sql::authorships(&self.db, handles, author_ids, &among).await?)
+    }
+
     /// An account of which nothing is stored has no posts, but follows may still name it.
     pub async fn account(&self, name: &AccountName) -> Result<Account> {
         let mut handles = BTreeSet::from_iter(name.author.iter().map(|author| local_part(author).to_owned()));
@@ -42,7 +50,7 @@ impl Tweets {
         loop {
             let [known_handles, known_ids] =
                 [&handles, &ids].map(|set| Vec::from_iter(set.iter().map(String::as_str)));
-            let mut fitting = grouped(&sql::authorships(&self.db, &known_handles, &known_ids).await?);
+            let mut fitting = grouped(&self.authorships(&known_handles, &known_ids).await?);
             fitting.retain(|account| account.fits(name));
             if fitting.len() > 1 {
                 return Err(ambiguous(&fitting));

@@ -57,7 +57,7 @@ impl Tweets {
         let mut authors = Vec::new();
         if !closed.is_empty() {
             sql::close_accounts(&self.db, &closed).await?;
-            let posts = sql::authorships(&self.db, &[], &closed).await?;
+            let posts = self.authorships(&[], &closed).await?;
             authors.extend(posts.iter().filter_map(|post| AuthorKey::of_byline(post.byline())));
             deleted.extend(posts.into_iter().map(|post| post.id));
         }

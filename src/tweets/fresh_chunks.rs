@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use newsecho_core::corpus::{Draft, SEALED_DOCS, Version};
-use newsecho_core::links::CanonicalUrl;
+use newsecho_core::links::{self, CanonicalUrl};
 use newsecho_core::records::Tweet;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinHandle, spawn_blocking};
@@ -38,12 +38,12 @@ impl FreshChunks {
         self.analysing.clone().acquire_owned().await.map_err(Error::internal)
     }
 
-    /// `tweets` must be exactly the rows that `version` wrote, and `links` those of each.
+    /// `tweets` must be exactly the rows that `version` wrote, and `links` those of each, if they are known.
     pub fn offer(
         &self,
         version: Version,
         tweets: Arc<Vec<Tweet>>,
-        links: Vec<Vec<CanonicalUrl>>,
+        links: Option<Vec<Vec<CanonicalUrl>>>,
         room: OwnedSemaphorePermit,
     ) {
         let (count, bytes) = (tweets.len(), tweets.iter().map(Tweet::weight).sum());
@@ -51,6 +51,7 @@ impl FreshChunks {
         let mut waiting = locked(&self.waiting);
         if waiting.values().map(|chunk| chunk.bytes).sum::<usize>() + bytes <= MAX_BYTES {
             let draft = spawn_blocking(move || {
+                let links = links.unwrap_or_else(|| tweets.iter().map(links::of_tweet).collect());
                 let mut draft = Draft::default();
                 tweets.iter().zip(&links).for_each(|(tweet, links)| draft.push(tweet, links, version));
                 drop(room);

@@ -1,19 +1,21 @@
 //! This process's index of the tweets, kept up with the database's log.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 
 use arc_swap::ArcSwap;
 use futures_util::{Stream, StreamExt, TryFutureExt, TryStreamExt, stream};
 use newsecho_core::corpus::{Corpus, Draft, SEALED_DOCS, Segment, TweetKey, Version};
 use newsecho_core::links;
-use newsecho_core::records::Tweet;
+use newsecho_core::records::{Time, Tweet};
+use rustc_hash::FxHashSet;
 use tokio::sync::Mutex;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::fresh_chunks::FreshChunks;
+use super::index_files::IndexFiles;
 use super::sql;
 use crate::ingest::chunks::{CHUNK_BYTES, CHUNK_RECORDS};
 use crate::runtime::admission::cores;
@@ -26,25 +28,48 @@ pub struct Index {
     db: Database,
     pub fresh_chunks: FreshChunks,
     latest: ArcSwap<Corpus>,
-    empty: Corpus,
-    catching_up: Mutex<()>,
+    files: Arc<IndexFiles>,
+    /// Whoever replaces `latest` holds it. It has the time at which the database made that version.
+    replacing: Mutex<Option<Time>>,
     /// All tweets are being read, or have yet to be.
     is_loading: AtomicBool,
+    saved_version: AtomicI64,
 }
 
 impl Index {
-    pub fn new(db: Database, scratch_dir: PathBuf) -> Self {
-        let empty = Corpus::spilling_to(Arc::new(move |bytes| {
-            map_to_file(&scratch_dir, bytes).inspect_err(|error| { tracing::warn!(%error, "a part of the index stays in memory, as its scratch file could not be written"); })
-        }));
+    pub fn new(db: Database, data_dir: PathBuf) -> Self {
         Self {
             db,
             fresh_chunks: FreshChunks::default(),
-            latest: ArcSwap::from_pointee(empty.clone()),
-            empty,
-            catching_up: Mutex::new(()),
+            latest: ArcSwap::default(),
+            files: Arc::new(IndexFiles::open(data_dir)),
+            replacing: Mutex::new(None),
             is_loading: AtomicBool::new(true),
+            saved_version: AtomicI64::new(0),
         }
+    }
+
+    /// A start needs the log from this version on.
+    pub fn saved_version(&self) -> Version {
+        self.saved_version.load(Ordering::SeqCst)
+    }
+
+    /// Writes the index as far as it has got. A failure costs only time at the next start.
+    pub async fn save(&self) -> Result<()> {
+        if self.is_loading() {
+            return Ok(());
+        }
+        let made_at = self.replacing.lock().await;
+        let (files, known) = (self.files.clone(), self.latest());
+        let corpus = Arc::new(spawn_blocking(move || files.store_all(&known)).await?);
+        self.latest.store(corpus.clone());
+        let (files, version, next_number) = (self.files.clone(), corpus.version, self.files.next_number());
+        let made_at = { made_at }.unwrap_or_default();
+        if let Err(error) = spawn_blocking(move || files.commit(&corpus, made_at, next_number)).await? {
+            tracing::warn!(%error, "the index could not be saved, so the next start takes longer");
+        }
+        self.saved_version.store(version, Ordering::SeqCst);
+        Ok(())
     }
 
     /// At once, however far behind.
@@ -69,47 +94,62 @@ impl Index {
     }
 
     async fn catch_up(&self, wanted: Version) -> Result<Arc<Corpus>> {
-        let _alone = self.catching_up.lock().await;
+        let mut made_at = self.replacing.lock().await;
         let known = self.latest();
         if known.version >= wanted && known.version <= sql::tweet_version(&self.db).await? {
             return Ok(known);
         }
-        let mut changes = sql::tweet_changes(&self.db, known.version).await?;
+        let files = self.files.clone();
+        let (known, known_at) = match *made_at {
+            Some(time) => (Corpus::clone(&known), time),
+            None => spawn_blocking(move || files.load()).await?.unwrap_or_default(),
+        };
+        let mut changes = sql::tweet_changes(&self.db, known.version, known_at).await?;
         self.is_loading.fetch_or(changes.from_scratch, Ordering::Relaxed);
-        let mut corpus = if changes.from_scratch { self.empty.clone() } else { Corpus::clone(&known) };
+        let (since, changed_at) = (known.version, changes.made_at);
+        let mut corpus = if changes.from_scratch { Corpus::default() } else { known };
         corpus.version = changes.version;
         let removed: Vec<_> = changes.removed.iter().map(|id| TweetKey::of(id)).collect();
+        let gone = FxHashSet::from_iter(removed.iter().copied());
         let mut building = spawn_blocking(move || {
             corpus.remove(&removed);
             corpus
         });
-        let mut fresh = self.fresh_chunks.take_through(changes.version);
-        // After a removal, only the database knows which of a chunk's tweets still stand.
-        fresh.retain(|&version, _| {
-            version > known.version && !changes.from_scratch && changes.removed.is_empty()
-        });
-        changes.skip(|version| fresh.contains_key(&version));
-        let mut drafts = pin!(
-            stream::iter(fresh.into_values())
-                .map(Ok)
-                .chain(analysing(changes.written()))
-                .map_ok(TryFutureExt::err_into)
-                .try_buffered(cores())
-        );
+        let mut fresh = Vec::new();
+        for (version, draft) in self.fresh_chunks.take_through(changes.version) {
+            let draft = draft.await?;
+            // After a removal, only the database knows which of a chunk's tweets still stand.
+            if version > since && !changes.from_scratch && !draft.keys().any(|key| gone.contains(&key)) {
+                changes.skip(version);
+                fresh.push(Ok(draft));
+            }
+        }
+        let read = analysing(changes.written()).map_ok(TryFutureExt::err_into).try_buffered(cores());
+        let mut drafts = pin!(stream::iter(fresh).chain(read));
         let (mut batch, mut docs, mut bytes) = (Vec::new(), 0, 0);
         while let Some(draft) = drafts.try_next().await? {
             // A little more than a sealed segment's worth stays whole, as the rest would need merging.
             if docs >= SEALED_DOCS * 3 / 2 || bytes >= SEGMENT_BYTES {
-                building = extend(building.await?, std::mem::take(&mut batch));
+                building = self.extend(building.await?, std::mem::take(&mut batch));
                 (docs, bytes) = (0, 0);
             }
             (docs, bytes) = (docs + draft.len(), bytes + draft.weight());
             batch.push(draft);
         }
-        let corpus = Arc::new(extend(building.await?, batch).await?);
+        let corpus = Arc::new(self.extend(building.await?, batch).await?);
         self.latest.store(corpus.clone());
+        *made_at = Some(changed_at);
         self.is_loading.store(false, Ordering::Relaxed);
         Ok(corpus)
+    }
+
+    /// Works while the next batch is analysed.
+    fn extend(&self, mut corpus: Corpus, batch: Vec<Draft>) -> JoinHandle<Corpus> {
+        let files = self.files.clone();
+        spawn_blocking(move || {
+            corpus.add(Segment::of_drafts(batch));
+            files.spill(corpus)
+        })
     }
 }
 
@@ -136,22 +176,4 @@ fn analysing(
         }
         yield analyse(chunk);
     }
-}
-
-/// Works while the next batch is analysed.
-fn extend(mut corpus: Corpus, batch: Vec<Draft>) -> JoinHandle<Corpus> {
-    spawn_blocking(move || {
-        corpus.add(Segment::of_drafts(batch));
-        corpus
-    })
-}
-
-/// A nameless file, of which the system keeps in memory only what is read.
-fn map_to_file(folder: &Path, bytes: &[u8]) -> std::io::Result<bytes::Bytes> {
-    let mut file = tempfile::tempfile_in(folder)?;
-    std::io::Write::write_all(&mut file, bytes)?;
-    // SAFETY: the file has no name and this was its only handle, so nothing can change it.
-    #[allow(unsafe_code)]
-    let map = unsafe { memmap2::Mmap::map(&file)? };
-    Ok(bytes::Bytes::from_owner(map))
 }

@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod deletion;
 pub mod fresh_chunks;
 pub mod index;
+pub mod index_files;
 pub mod routes;
 pub mod sql;
 pub mod upload;
@@ -20,6 +21,11 @@ use self::index::Index;
 use crate::articles::Articles;
 use crate::runtime::{Admission, Again, Changes, Database, Error, Result, Runtime, codes};
 
+/// A trickle of uploads is indexed in steps of this length, unless a request needs it sooner.
+const INDEXING_PAUSE: Duration = Duration::from_millis(200);
+
+const SAVE_EVERY: Duration = Duration::from_mins(1);
+
 pub struct Tweets {
     db: Database,
     changes: Changes,
@@ -30,13 +36,13 @@ pub struct Tweets {
 }
 
 impl Tweets {
-    pub fn new(runtime: &Runtime, articles: &Arc<Articles>, scratch_dir: PathBuf) -> Arc<Self> {
+    pub fn new(runtime: &Runtime, articles: &Arc<Articles>, data_dir: PathBuf) -> Arc<Self> {
         Arc::new(Self {
             db: runtime.db.clone(),
             changes: runtime.changes.clone(),
             admission: runtime.admission.clone(),
             articles: articles.clone(),
-            index: Arc::new(Index::new(runtime.db.clone(), scratch_dir)),
+            index: Arc::new(Index::new(runtime.db.clone(), data_dir)),
             removals: AtomicU64::new(0),
         })
     }
@@ -49,20 +55,32 @@ impl Tweets {
             |tweets| async move {
                 // Many chunks at once make a segment that needs no merging.
                 if tweets.admission.is_uploading() && tweets.index.fresh_chunks.is_filling() {
-                    return Ok(Again::Within(Duration::from_millis(200)));
+                    return Ok(Again::Within(INDEXING_PAUSE));
                 }
-                tweets.corpus().await.map(|_| Again::OnChange)
+                tweets.corpus().await?;
+                tokio::time::sleep(INDEXING_PAUSE).await;
+                Ok(Again::OnChange)
+            },
+        );
+        runtime.tasks.follow(
+            "saving the index",
+            &self.index,
+            |_| (),
+            |index| async move {
+                tokio::time::sleep(SAVE_EVERY).await;
+                index.save().await.map(|()| Again::Now)
             },
         );
     }
 
-    pub fn start_work(&self, runtime: &Runtime) {
+    pub fn start_work(self: &Arc<Self>, runtime: &Runtime) {
         runtime.tasks.work(
             "pruning the log of tweets",
-            &self.db,
+            self,
             |_| (),
-            |db| async move {
-                Ok(sql::prune_tweet_log(&db).await.map(|()| Again::Within(Duration::from_mins(1)))?)
+            |tweets| async move {
+                sql::prune_tweet_log(&tweets.db, tweets.index.saved_version()).await?;
+                Ok(Again::Within(Duration::from_mins(1)))
             },
         );
     }

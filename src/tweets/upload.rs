@@ -34,7 +34,7 @@ impl Tweets {
         chunks.report.absorb(tweets_only);
         let (directory, mut file, mut notices) =
             (self.articles.directory().await?, TweetFile::new(restore), Vec::new());
-        // Notices wait for the end, as finding an account's posts reads all tweets. They also hold if the file breaks off.
+        // Notices wait for the end, as finding an account's posts waits for the index. They also hold if the file breaks off.
         let read = loop {
             let entries = match chunks.next().await {
                 Ok(Some(entries)) => entries,
@@ -75,13 +75,13 @@ impl Tweets {
             (directory.unresolved_among(&links) as u64, links)
         });
         let room = self.index.fresh_chunks.room().await?;
-        let saved = sql::save_tweets(&self.db, upload, file, &chunk, origins).await?;
+        let mut saved = sql::save_tweets(&self.db, upload, file, &chunk, origins).await?;
         let (unresolved, links) = finding_links.await?;
         if let Some(version) = saved.version {
             note_successful_write();
-            if saved.is_verbatim {
-                self.index.fresh_chunks.offer(version, chunk, links, room);
-            }
+            let (written, links) =
+                saved.merged.take().map_or((chunk, Some(links)), |merged| (Arc::new(merged), None));
+            self.index.fresh_chunks.offer(version, written, links, room);
             self.changes.announce();
         }
         let mut report = UploadReport {

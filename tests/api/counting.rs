@@ -1,18 +1,18 @@
 use serde_json::json;
 
 use crate::app::TestApp;
-use crate::app::story::{TITLE, URL, article, chat, day, link, retweet, talk, tweet, with};
+use crate::app::story::{TITLE, URL, article, chat, day, link, on, retweet, talk, tweet, with};
 
 #[tokio::test]
 async fn links_count_at_any_time_and_text_only_in_the_window() {
     let app = TestApp::new().await;
-    let on = |record, number| with(record, json!({"created_at": day(number)}));
+
     let undated = json!({"id": "undated", "text": TITLE});
     let tweets = [
-        on(link("late-link"), 30),
-        on(talk("early"), 8),
-        on(talk("opens"), 9),
-        on(talk("closes"), 17),
+        on(30, link("late-link")),
+        on(8, talk("early")),
+        on(9, talk("opens")),
+        on(17, talk("closes")),
         undated,
         chat("soup"),
     ];

@@ -50,3 +50,27 @@ async fn rising_ranks_by_the_change_in_pace() {
         ["cakes", "tram"]
     );
 }
+
+#[tokio::test]
+async fn an_article_that_takes_off_leads_within_ten_minutes() {
+    let app = TestApp::new().await;
+    let minute = |minute: u32, tweet| {
+        with(
+            tweet,
+            json!({"created_at": format!("2025-03-11T{:02}:{:02}:30Z", 8 + minute / 60, minute % 60)}),
+        )
+    };
+    let cakes = json!({"id": "cakes", "url": "https://rival.example/cakes", "title": "Bakers fear a vanilla shortage"});
+    // One a minute for the last three hours, against twelve in the last six minutes.
+    let steady = (0..180).map(|at| minute(at, tweet(&format!("cake{at}"), "https://rival.example/cakes")));
+    let burst = (0..12).map(|at| minute(174 + at / 2, link(&format!("tram{at}"))));
+    app.load(&[article(), cakes], &Vec::from_iter(steady.chain(burst))).await;
+    let ranked = app.items("/popularity?sort=rising").await;
+    for tram in [&ranked[0], &app.get("/articles/tram/popularity").await.ok()] {
+        assert_eq!(
+            [&tram["article"], &tram["tweets_per_hour"], &tram["rising"]],
+            [&json!("tram"), &json!(72.0), &json!(72.0)]
+        );
+    }
+    assert_eq!(ranked[1]["tweets_per_hour"], 60.0);
+}

@@ -6,7 +6,8 @@ use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::{ArticleKey, Period, PostType, Time};
 
 use newsecho_core::text::Language;
-use sqlx::Result;
+use sqlx::postgres::PgRow;
+use sqlx::{Result, Row};
 
 use crate::runtime::Database;
 use crate::runtime::database::copy::Rows;
@@ -49,14 +50,14 @@ pub fn kind_of(linked: bool, own: bool) -> Kind {
 }
 
 /// Some matches of one article, and their value of `added`.
-pub type Batch<'a> = (ArticleKey, &'a [Match], Option<i64>);
+pub type Batch<'a> = (ArticleKey, Vec<&'a Match>, Option<i64>);
 
 pub fn match_rows(batches: &[Batch]) -> Rows {
     let mut rows = Rows::new(
         "matches",
         "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id, own, language",
     );
-    for &(article, matches, added) in batches {
+    for (article, matches, added) in batches {
         for found @ Match { tweet, score, own, marked, tally } in matches {
             let links: Vec<u8> = tally.links.iter().flat_map(|link| link.0.to_be_bytes()).collect();
             let row = rows.row().value(article.0).value(found.at());
@@ -70,6 +71,37 @@ pub fn match_rows(batches: &[Batch]) -> Rows {
     rows
 }
 
+pub fn read_match(row: &PgRow) -> Result<Match> {
+    let tweet: String = row.try_get("tweet")?;
+    let author = |column| {
+        Ok::<_, sqlx::Error>(row.try_get::<Option<i64>, _>(column)?.map(|key| AuthorKey(key as u64)))
+    };
+    let tally = Tally {
+        key: TweetKey::of(&tweet),
+        linked: row.try_get("linked")?,
+        time: Time::from_timestamp_micros(row.try_get("at")?),
+        author: author("author")?,
+        account_id: author("account_id")?,
+        expired: row.try_get("expired")?,
+        post_type: PostType::from_repr(row.try_get::<i16, _>("post_type")? as u8)
+            .unwrap_or(PostType::Original),
+        platform: row.try_get::<Option<&str>, _>("platform")?.map(Box::from),
+        language: row.try_get::<Option<&str>, _>("language")?.map(Language::from_code),
+        links: link_keys(row.try_get::<Option<&[u8]>, _>("links")?.unwrap_or_default()),
+    };
+    Ok(Match {
+        tweet,
+        score: row.try_get("score")?,
+        own: row.try_get("own")?,
+        marked: row.try_get("marked")?,
+        tally,
+    })
+}
+
+pub fn link_keys(bytes: &[u8]) -> Box<[LinkKey]> {
+    bytes.as_chunks().0.iter().map(|link| LinkKey(u64::from_be_bytes(*link))).collect()
+}
+
 /// The values of `at` that a period selects, the end excluded.
 pub fn range_of(period: Period) -> (i64, i64) {
     let earliest = if period == Period::ALWAYS { UNDATED } else { UNDATED + 1 };
@@ -78,7 +110,7 @@ pub fn range_of(period: Period) -> (i64, i64) {
 }
 
 /// What an article's popularity needs to know of one tweet.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Tally {
     pub key: TweetKey,
     pub linked: bool,

@@ -1,5 +1,6 @@
 //! This feature's queries.
 
+mod fits;
 mod labels;
 mod matchers;
 mod matches;
@@ -8,6 +9,7 @@ mod shards;
 mod specs;
 mod story_posts;
 
+pub use fits::*;
 pub use labels::*;
 pub use matchers::*;
 pub use matches::*;

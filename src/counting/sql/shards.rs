@@ -1,4 +1,4 @@
-//! Claiming a sixteenth of the articles. Whoever holds a shard's row is the only writer of its results, and a
+//! Claiming shards, each a sixteenth of the articles. Whoever holds a shard's row is the only writer of its results, and a
 //! server that dies lets go with its connection.
 
 use newsecho_core::corpus::Version;
@@ -8,23 +8,26 @@ use serde::Serialize;
 use sqlx::{PgTransaction, Result};
 use utoipa::ToSchema;
 
-use super::matches::Counts;
 use super::specs::{Spec, read_specs};
 use crate::articles::sql::key_numbers;
 use crate::runtime::{Database, from_row};
 use crate::tweets::sql::{Removals, removed_between};
 
-const SHARDS: i16 = 16;
+pub const SHARDS: i16 = 16;
 
 /// After so many failures a refit is set aside, until the article changes or everything is rebuilt.
 const MAX_ATTEMPTS: i16 = 3;
 
-pub struct Shard {
-    pub number: i16,
+/// Some shards whose counts show the same version of the tweets.
+pub struct Shards {
     pub matched_through: Version,
-    /// Grows whenever one of its fits changes.
-    pub fits_version: i64,
+    /// By the shard's number. It grows whenever one of its fits changes.
+    pub fits_versions: FxHashMap<i16, i64>,
     pub transaction: PgTransaction<'static>,
+}
+
+pub fn shard_of(article: ArticleKey) -> i16 {
+    (article.0 % i64::from(SHARDS)) as i16
 }
 
 /// All the queued requests to refit one article.
@@ -33,42 +36,56 @@ pub struct Refit {
     pub article: ArticleKey,
     /// False while it waits for another attempt, or is set aside.
     pub due: bool,
-    revision: i64,
+    pub revision: i64,
     attempts: i16,
 }
 
-/// The free shard with work that has waited longest. `review` includes those that may only need refits.
-pub async fn claim_shard(db: &Database, review: bool) -> Result<Option<Shard>> {
+/// Up to `most` free shards with work, from the one that has waited longest. `review` includes those that may only need refits.
+pub async fn claim_shards(db: &Database, review: bool, most: i16) -> Result<Option<Shards>> {
     let mut transaction = db.begin().await?;
     let query = "SELECT shard, matched_through, fits_version FROM shards
          WHERE CASE WHEN $1 THEN reviewed_through ELSE matched_through END < (SELECT version FROM tweet_head)
              OR EXISTS (SELECT FROM refits WHERE refits.shard = shards.shard AND due_at <= now())
-         ORDER BY passed_at LIMIT 1 FOR UPDATE SKIP LOCKED";
-    let claimed = sqlx::query_as(query).bind(review).fetch_optional(&mut *transaction).await?;
-    Ok(claimed.map(|(number, matched_through, fits_version)| Shard {
-        number,
-        matched_through,
-        fits_version,
-        transaction,
+         ORDER BY passed_at LIMIT $2 FOR UPDATE SKIP LOCKED";
+    let claimed: Vec<(i16, Version, i64)> =
+        sqlx::query_as(query).bind(review).bind(most).fetch_all(&mut *transaction).await?;
+    Ok(claimed.first().map(|&(_, matched_through, _)| {
+        let alike = claimed.iter().filter(|shard| shard.1 == matched_through);
+        Shards {
+            matched_through,
+            fits_versions: alike.map(|shard| (shard.0, shard.2)).collect(),
+            transaction,
+        }
     }))
 }
 
 /// Has every shard looked over for matchers that are due a refit. It waits for the passes that are running.
-pub async fn review_shards(db: &Database) -> Result<()> {
+/// `has_encoder` also opens the closed fits that were made without one.
+pub async fn review_shards(db: &Database, has_encoder: bool) -> Result<()> {
     for shard in 0..SHARDS {
-        let query = "UPDATE shards SET reviewed_through = least(reviewed_through, matched_through - 1) WHERE shard = $1";
-        sqlx::query(query).bind(shard).execute(db).await?;
+        let mut transaction = db.begin().await?;
+        let query = "UPDATE shards SET reviewed_through = least(reviewed_through, matched_through - 1), fits_version = fits_version + 1
+            WHERE shard = $1";
+        sqlx::query(query).bind(shard).execute(&mut *transaction).await?;
+        let query =
+            "UPDATE fits SET closed = NULL WHERE $2 AND shard = $1 AND by_words AND closed IS NOT NULL";
+        sqlx::query(query).bind(shard).bind(has_encoder).execute(&mut *transaction).await?;
+        transaction.commit().await?;
     }
     Ok(())
 }
 
-impl Shard {
+impl Shards {
+    pub fn numbers(&self) -> Vec<i16> {
+        self.fits_versions.keys().copied().collect()
+    }
+
     /// The oldest first.
     pub async fn refits(&mut self) -> Result<Vec<Refit>> {
         let query = "SELECT article, coalesce(min(due_at) <= now(), false), max(revision), min(attempts)
-             FROM refits WHERE shard = $1 GROUP BY article ORDER BY max(revision), article";
+             FROM refits WHERE shard = ANY($1) GROUP BY article ORDER BY max(revision), article";
         let rows: Vec<(i64, bool, i64, i16)> =
-            sqlx::query_as(query).bind(self.number).fetch_all(&mut *self.transaction).await?;
+            sqlx::query_as(query).bind(self.numbers()).fetch_all(&mut *self.transaction).await?;
         let refit = |(article, due, revision, attempts)| Refit {
             article: ArticleKey(article),
             due,
@@ -82,16 +99,11 @@ impl Shard {
     pub async fn finish_refits(&mut self, refits: &[&Refit]) -> Result<()> {
         if !refits.is_empty() {
             let query =
-                "DELETE FROM refits USING unnest($2::bigint[], $3::bigint[]) AS done (article, revision)
-                 WHERE shard = $1 AND refits.article = done.article AND refits.revision <= done.revision";
+                "DELETE FROM refits USING unnest($1::bigint[], $2::bigint[]) AS done (article, revision)
+                 WHERE shard = done.article % 16 AND refits.article = done.article AND refits.revision <= done.revision";
             let (articles, revisions): (Vec<_>, Vec<_>) =
                 refits.iter().map(|refit| (refit.article.0, refit.revision)).unzip();
-            sqlx::query(query)
-                .bind(self.number)
-                .bind(articles)
-                .bind(revisions)
-                .execute(&mut *self.transaction)
-                .await?;
+            sqlx::query(query).bind(articles).bind(revisions).execute(&mut *self.transaction).await?;
         }
         Ok(())
     }
@@ -113,6 +125,9 @@ impl Shard {
     }
 
     pub async fn queue(&mut self, articles: &[ArticleKey]) -> Result<()> {
+        if articles.is_empty() {
+            return Ok(());
+        }
         let query =
             "INSERT INTO refits (article, revision) SELECT unnest($1::bigint[]), 0 ON CONFLICT DO NOTHING";
         sqlx::query(query).bind(key_numbers(articles)).execute(&mut *self.transaction).await.map(drop)
@@ -122,37 +137,19 @@ impl Shard {
         if articles.is_empty() { Ok(Vec::new()) } else { read_specs(&mut self.transaction, articles).await }
     }
 
-    /// Since the shard was last matched, up to a version.
+    /// Since the shards were last matched, up to a version.
     pub async fn removed_through(&mut self, version: Version) -> Result<Removals> {
         removed_between(&mut *self.transaction, self.matched_through, version).await
     }
 
-    /// `None` stands for models in another format.
-    pub async fn models(&mut self, format: i64) -> Result<Vec<(ArticleKey, Option<Vec<u8>>)>> {
-        let query = sqlx::query_as(
-            "SELECT article, CASE WHEN format = $2 THEN models END FROM fits WHERE shard = $1",
-        );
-        let rows: Vec<(i64, Option<Vec<u8>>)> =
-            query.bind(self.number).bind(format).fetch_all(&mut *self.transaction).await?;
-        Ok(rows.into_iter().map(|(article, models)| (ArticleKey(article), models)).collect())
-    }
-
-    pub async fn counts(&mut self) -> Result<FxHashMap<ArticleKey, Counts>> {
-        let query = sqlx::query_as("SELECT article, linked, related FROM counts WHERE article % 16 = $1");
-        let rows: Vec<(i64, i64, i64)> = query.bind(self.number).fetch_all(&mut *self.transaction).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(article, linked, related)| (ArticleKey(article), Counts { linked, related }))
-            .collect())
-    }
-
-    /// `reviewed` says that no matcher of the shard is due a refit at this version.
-    pub async fn commit(mut self, version: Version, reviewed: bool) -> Result<()> {
+    /// `unreviewed` are the shards that have a matcher which is due a refit at this version.
+    pub async fn commit(mut self, version: Version, unreviewed: &[i16]) -> Result<()> {
         let query =
-            "UPDATE shards SET matched_through = $2, fits_version = $4, passed_at = clock_timestamp(),
-                 reviewed_through = CASE WHEN $3 THEN $2 ELSE least(reviewed_through, $2 - 1) END
-             WHERE shard = $1";
-        let query = sqlx::query(query).bind(self.number).bind(version).bind(reviewed).bind(self.fits_version);
+            "UPDATE shards SET matched_through = $1, fits_version = claimed.fits_version, passed_at = clock_timestamp(),
+                 reviewed_through = CASE WHEN shard = ANY($2) THEN least(reviewed_through, $1 - 1) ELSE $1 END
+             FROM unnest($3::smallint[], $4::bigint[]) AS claimed (number, fits_version) WHERE shard = number";
+        let (numbers, fits_versions): (Vec<i16>, Vec<i64>) = self.fits_versions.into_iter().unzip();
+        let query = sqlx::query(query).bind(version).bind(unreviewed).bind(numbers).bind(fits_versions);
         query.execute(&mut *self.transaction).await?;
         self.transaction.commit().await
     }

@@ -1,32 +1,79 @@
-//! Matching in the background: claim a shard, bring it up to date in one transaction, and repeat.
+//! Matching in the background: claim shards, bring them up to date in one transaction, and repeat.
 
-pub mod judge;
-pub mod pass;
-pub mod policy;
+mod delta;
+mod judge;
+mod pace;
+mod pass;
+mod policy;
+mod tracking;
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::time::timeout;
 
-use self::pass::Memory;
-use self::policy::Pace;
+use self::delta::{Delta, Snapshot};
+use self::pace::{Pace, is_heavy, rest_after};
+use self::tracking::Kept;
 use super::{Counting, sql};
 use crate::encoder::EncoderState;
 use crate::encoder::slot::Slot;
 use crate::runtime::admission::cores;
-use crate::runtime::{Again, Result, Runtime, locked};
+use crate::runtime::{Again, Progress, Result, Runtime, locked};
 
-/// Each worker holds a connection while it works.
-const MAX_WORKERS: usize = 8;
+/// While there is much to do, a pass takes this many shards, and one more pass runs while another waits for the database.
+const SHARDS_WHEN_HEAVY: i16 = 2;
 
-/// How often to look whether uploads have paused, or another server has finished its part.
+/// How often to look whether uploads have paused.
 const WAITING_PAUSE: Duration = Duration::from_millis(10);
+
+/// How long to wait for word that another server, or the grouping, has finished its part.
+const OTHERS_PAUSE: Duration = Duration::from_millis(200);
 
 /// The encoder loads in a second, but its first download can take minutes. Counts then start on words alone.
 const ENCODER_WAIT: Duration = Duration::from_secs(10);
+
+/// What this process's workers keep between passes. All of it can be read again from the database.
+struct Memory {
+    kept: Kept,
+    /// The shards move through the same steps, so the first to take one prepares it for the others.
+    step: Mutex<Option<(Snapshot, Arc<Delta>)>>,
+    refits_at_once: AtomicUsize,
+    resting_until: Mutex<Instant>,
+    /// Requests would wait behind a pass in the threads that they use.
+    threads: ThreadPool,
+}
+
+impl Memory {
+    fn new() -> Arc<Self> {
+        Arc::new(Self {
+            kept: Kept::default(),
+            step: Mutex::new(None),
+            refits_at_once: pass::MAX_REFITS.into(),
+            resting_until: Mutex::new(Instant::now()),
+            threads: ThreadPoolBuilder::new()
+                .num_threads(cores())
+                .build()
+                .expect("the system can start threads"),
+        })
+    }
+
+    /// Only new tweets wait for it.
+    fn rest_left(&self, progress: &Progress) -> Duration {
+        let is_mid_step = locked(&self.step)
+            .as_ref()
+            .is_some_and(|(last, _)| last.corpus.version > progress.matched_through);
+        let waits = progress.matched_through < progress.tweet_version && !is_heavy(progress) && !is_mid_step;
+        if waits {
+            locked(&self.resting_until).saturating_duration_since(Instant::now())
+        } else {
+            Duration::ZERO
+        }
+    }
+}
 
 impl Counting {
     pub fn start_work(self: &Arc<Self>, runtime: &Runtime) {
@@ -38,15 +85,13 @@ impl Counting {
         let encoder = self.encoder.clone();
         let loaded =
             async move { drop(timeout(ENCODER_WAIT, encoder.wait_while_loading()).await) }.boxed().shared();
-        let state = (self.clone(), Arc::new(Memory::default()), loaded);
-
-        // One more than the cores, since each spends some of its time waiting for a commit.
-        for _ in 0..(cores() + 1).min(MAX_WORKERS) {
+        let state = (self.clone(), Memory::new(), loaded);
+        for is_helper in [false, true] {
             runtime.tasks.work(
                 "matching",
                 &state,
                 |_| (),
-                |(counting, memory, loaded)| loaded.then(|()| counting.work(memory)),
+                move |(counting, memory, loaded)| loaded.then(move |()| counting.work(memory, is_helper)),
             );
         }
     }
@@ -67,34 +112,43 @@ impl Counting {
     /// Once there is an encoder, the fits that were made without it are due again.
     async fn follow_encoder(self: Arc<Self>, at: usize) -> Result<Again> {
         self.slots()[at].wait_for(|state| state == EncoderState::Ready).await;
-        sql::review_shards(&self.db).await?;
+        sql::review_shards(&self.db, self.encoder.meanings().is_some()).await?;
         self.changes.announce();
         self.must_refit[at].store(false, Ordering::SeqCst);
         Ok(Again::OnChange)
     }
 
-    async fn work(self: Arc<Self>, memory: Arc<Memory>) -> Result<Again> {
+    async fn work(self: Arc<Self>, memory: Arc<Memory>, is_helper: bool) -> Result<Again> {
+        let has_work = |progress: &Progress| !progress.is_settled() && (!is_helper || is_heavy(progress));
         let (uploading, mut progress) = (self.admission.is_uploading(), self.changes.latest());
-        if progress.is_settled() {
-            *locked(&memory.delta) = None;
-            self.changes.wait_for(|now| !now.is_settled()).await;
-            return Ok(Again::Now);
-        }
-        if !uploading {
+        if has_work(&progress) && !uploading {
             progress = self.changes.refresh().await?;
         }
-        let pace = Pace::of(&progress, uploading);
-        if !pace.should_wait(&progress) {
-            // Loading the index can take long, and a claimed shard is closed to servers that have theirs.
-            if self.tweets.index.latest().version == 0 {
-                self.tweets.corpus().await?;
-            }
-            if let Some(shard) = sql::claim_shard(&self.db, pace == Pace::Calm).await? {
-                self.pass(shard, pace, &memory).await?;
-                self.changes.announce();
-                return Ok(Again::Now);
-            }
+        if !has_work(&progress) {
+            locked(&memory.step).take_if(|_| progress.is_settled());
+            self.changes.wait_for(has_work).await;
+            return Ok(Again::Now);
         }
-        Ok(Again::Within(WAITING_PAUSE))
+        let (pace, rest) = (Pace::of(&progress, uploading), memory.rest_left(&progress));
+        if pace.should_wait(&progress) || !rest.is_zero() {
+            return Ok(Again::Within(rest.max(WAITING_PAUSE)));
+        }
+        // Loading the index can take long, and a claimed shard is closed to servers that have theirs.
+        if self.tweets.index.latest().version == 0 {
+            self.tweets.corpus().await?;
+        }
+        let most = if is_heavy(&progress) { SHARDS_WHEN_HEAVY } else { sql::SHARDS };
+        let Some(shards) = sql::claim_shards(&self.db, pace != Pace::Bulk, most).await? else {
+            let has_moved = |now: &Progress| now.sum_of_versions() != progress.sum_of_versions();
+            let _ = timeout(OTHERS_PAUSE, self.changes.wait_for(has_moved)).await;
+            return Ok(Again::Now);
+        };
+        let started = Instant::now();
+        // After a failover, the step may be of a history that the database no longer has.
+        self.pass(shards, pace, &memory).await.inspect_err(|_| *locked(&memory.step) = None)?;
+        *locked(&memory.resting_until) = Instant::now() + rest_after(started.elapsed());
+        self.changes.announce();
+        self.changes.refresh().await?;
+        Ok(Again::Now)
     }
 }

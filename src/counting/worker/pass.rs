@@ -1,133 +1,203 @@
-//! One transaction on one shard. Its counts move from one version of the tweets to a later one, all at once.
+//! One transaction on some shards. Their counts move from one version of the tweets to a later one, all at once.
 
+use std::cmp::Reverse;
 use std::slice;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 
-use newsecho_core::matching::second_stage::{Meanings, SecondStage};
+use newsecho_core::matching::second_stage::SecondStage;
 use newsecho_core::records::ArticleKey;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::task::spawn_blocking;
 
-use super::judge::{Delta, Findings, judge};
-use super::policy::Pace;
+use super::Memory;
+use super::delta::{Delta, Snapshot};
+use super::judge::{Findings, judge};
+use super::pace::Pace;
+use super::policy::Need;
+use super::tracking::{Tracking, wake};
 use crate::counting::Counting;
-use crate::counting::models::{Models, STORED_FORMAT};
-use crate::counting::sql::{ArticleResult, Counts, Refit, Shard, Spec};
+use crate::counting::sql::{ArticleResult, Refit, Shards, Spec, shard_of};
 use crate::runtime::database::failure::is_transient;
 use crate::runtime::{Result, locked};
 
 /// Bounds the texts and matches that a pass holds.
-const MAX_REFITS: usize = 1000;
-
-/// A shard's models, as of one of its `fits_version`s.
-pub struct Live {
-    fits_version: i64,
-    models: FxHashMap<ArticleKey, Models>,
-}
-
-/// What this process's workers keep between passes. All of it can be read again from the database.
-#[derive(Default)]
-pub struct Memory {
-    live: Mutex<FxHashMap<i16, Live>>,
-    /// The shards move through the same steps, so the first to take one prepares it for the others.
-    pub delta: Mutex<Option<Arc<Delta>>>,
-}
+pub const MAX_REFITS: usize = 2000;
+const MIN_REFITS: usize = 32;
 
 impl Counting {
-    pub async fn pass(&self, mut shard: Shard, pace: Pace, memory: &Memory) -> Result<()> {
+    pub(super) async fn pass(&self, mut shards: Shards, pace: Pace, memory: &Arc<Memory>) -> Result<()> {
         let reader = self.reader();
         let meanings = reader.meanings.clone();
-        let kept =
-            locked(&memory.live).remove(&shard.number).filter(|live| live.fits_version == shard.fits_version);
-        let mut models = match kept {
-            Some(live) => live.models,
-            None => load(&mut shard).await?,
-        };
-        let mut refits = shard.refits().await?;
-        let delta = self.delta(&mut shard, refits.iter().any(|refit| refit.due), memory).await?;
-        shard.keep_expired(&delta.removals.expired).await?;
-        if !delta.removed.is_empty() {
-            let tainted = models
-                .iter()
-                .filter(|(_, models)| models.sources().any(|tweet| delta.removed.contains(&tweet)));
-            shard.queue(&tainted.map(|(&article, _)| article).collect::<Vec<_>>()).await?;
-            refits = shard.refits().await?;
+        let mut tracking = memory.kept.take(&mut shards).await?;
+        let mut refits = shards.refits().await?;
+        let (delta, revision) = self.delta(&mut shards, &refits, memory).await?;
+        if !delta.is_empty() {
+            shards.keep_expired(&delta.removals.expired).await?;
+            let (step, directory) = (delta.clone(), self.articles.directory().await?);
+            wake(&mut shards, &spawn_blocking(move || step.reach(&directory)).await?, &mut tracking).await?;
+        }
+        let (step, encoder) = (delta.clone(), meanings.clone());
+        let (tracking, tainted) = spawn_blocking(move || {
+            let mut tainted = Vec::new();
+            for (&article, tracked) in tracking.iter_mut().filter(|(_, tracked)| tracked.is_awake) {
+                tracked.assess(&step, encoder.as_deref());
+                if !step.removed.is_empty()
+                    && tracked.models.sources().any(|tweet| step.removed.contains(&tweet))
+                {
+                    tainted.push(article);
+                }
+            }
+            (tracking, tainted)
+        })
+        .await?;
+        if !tainted.is_empty() {
+            shards.queue(&tainted).await?;
+            refits = shards.refits().await?;
         }
 
         let mut queued: FxHashSet<_> = refits.iter().map(|refit| refit.article).collect();
-        let asked = refits.iter().filter(|refit| refit.due).map(|refit| refit.article);
-        let counts = shard.counts().await?;
-        let mut due: Vec<_> = asked
-            .chain(outgrown(pace, meanings.as_deref(), &models, &queued, &delta, &counts))
-            .take(MAX_REFITS)
-            .collect();
-        let (specs, unreadable) = specs(&mut shard, &due).await?;
+        let asked =
+            refits.iter().filter(|refit| refit.due && refit.revision <= revision).map(|refit| refit.article);
+        let outgrown =
+            outgrown(&tracking, &queued, if pace == Pace::Bulk { Need::Urgent } else { Need::Due });
+        let mut due =
+            Vec::from_iter(asked.chain(outgrown).take(memory.refits_at_once.load(Ordering::Relaxed)));
+        let (specs, unreadable) = specs(&mut shards, &due).await?;
         due.retain(|article| unreadable.iter().all(|(failed, _)| failed != article));
-        let (step, asked) = (delta.clone(), queued.clone());
-        let work =
-            move || reader.lend(|means| (judge(&step, &due, &asked, specs, &mut models, means), models));
-        let (mut findings, models) = spawn_blocking(work).await??;
+        let (step, asked, shared, wanted) = (delta.clone(), queued.clone(), memory.clone(), due.len());
+        let work = move || {
+            let mut tracking = tracking;
+            let findings = reader.lend(|means| {
+                shared.threads.install(|| judge(&step, &due, &asked, specs, &mut tracking, means))
+            });
+            findings.map(|findings| (findings, tracking))
+        };
+        let (mut findings, mut tracking) = spawn_blocking(work).await??;
+        // Reading an article that there is no time for is wasted.
+        let at_once = if findings.refitted < wanted {
+            2 * findings.refitted
+        } else {
+            2 * memory.refits_at_once.load(Ordering::Relaxed)
+        };
+        memory.refits_at_once.store(at_once.clamp(MIN_REFITS, MAX_REFITS), Ordering::Relaxed);
+        self.fits.fetch_add(findings.refitted as u64, Ordering::Relaxed);
+        findings.failures.retain(|(article, _)| unreadable.iter().all(|(failed, _)| failed != article));
         findings.failures.extend(unreadable);
-        let mut stages = models.values().filter_map(|models| models.second_stage.as_ref());
+        let mut stages = tracking.values().filter_map(|tracked| tracked.models.second_stage.as_ref());
         if meanings.is_some() && stages.any(SecondStage::needs_multilingual) {
             self.encoder.multilingual.ask();
             self.needs_multilingual.store(true, Ordering::SeqCst);
         }
 
-        let unchanged = findings.outcomes.is_empty() && findings.stale.is_empty();
-        let failed = record(&mut shard, findings, &refits).await?;
+        let mut recounted = shards.uncount(&findings.stale).await?;
+        recounted.extend(findings.outcomes.iter().map(|outcome| outcome.0));
+        let refitted =
+            findings.outcomes.iter().filter(|(_, outcome)| !matches!(outcome, ArticleResult::Extended(_)));
+        let refitted = Vec::from_iter(refitted.map(|outcome| outcome.0));
+        let failed = record(&mut shards, findings, &refits).await?;
+        for article in &refitted {
+            queued.remove(article);
+            tracking
+                .entry(*article)
+                .and_modify(|tracked| tracked.state.written = shards.fits_versions[&shard_of(*article)]);
+        }
         queued.extend(&failed);
-        let counts = if unchanged { counts } else { shard.counts().await? };
-        let reviewed =
-            outgrown(Pace::Calm, meanings.as_deref(), &models, &queued, &delta, &counts).next().is_none();
-        let (number, fits_version) = (shard.number, shard.fits_version);
-        shard.commit(delta.corpus.version, reviewed).await?;
+        for (article, counted) in shards.totals(&recounted).await? {
+            tracking
+                .entry(ArticleKey(article))
+                .and_modify(|tracked| (tracked.state.counted, tracked.assessed_at) = (counted, None));
+        }
+        tracking
+            .values_mut()
+            .filter(|tracked| tracked.is_awake)
+            .for_each(|tracked| tracked.assess(&delta, meanings.as_deref()));
+        let unreviewed = keep_outgrown_open(&mut shards, &mut tracking, &queued).await?;
+
+        let fits_versions = shards.fits_versions.clone();
+        shards.commit(delta.corpus.version, &unreviewed).await?;
         if failed.is_empty() {
-            locked(&memory.live).insert(number, Live { fits_version, models });
+            memory.kept.put_back(tracking, delta.corpus.version, &fits_versions);
         }
         Ok(())
     }
 
-    /// A refit must see every tweet acknowledged before it. New tweets alone can take the step that others took.
-    async fn delta(&self, shard: &mut Shard, has_refits: bool, memory: &Memory) -> Result<Arc<Delta>> {
-        let since = shard.matched_through;
-        let prepared = locked(&memory.delta).clone().filter(|delta| delta.since == since);
-        if let Some(delta) = prepared.clone().filter(|delta| !has_refits && delta.corpus.version > since) {
-            return Ok(delta);
-        }
-        let corpus = self.tweets.corpus().await?;
-        if let Some(delta) = prepared.filter(|delta| delta.corpus.version == corpus.version) {
-            return Ok(delta);
-        }
-        let delta = Arc::new(Delta::new(since, corpus.clone(), shard.removed_through(corpus.version).await?));
-        *locked(&memory.delta) = Some(delta.clone());
-        Ok(delta)
+    /// With the revision up to which refits may be made: each must see every tweet acknowledged before it.
+    /// Shards that are behind go only as far as the others have, so that they can all move together again.
+    async fn delta(
+        &self,
+        shards: &mut Shards,
+        refits: &[Refit],
+        memory: &Memory,
+    ) -> Result<(Arc<Delta>, i64)> {
+        let since = shards.matched_through;
+        let (last, prepared) = locked(&memory.step).clone().unzip();
+        let snapshot = match last.filter(|last| last.corpus.version > since) {
+            Some(last) => last,
+            None => {
+                let revision =
+                    refits.iter().map(|refit| refit.revision).fold(self.changes.latest().revision, i64::max);
+                Snapshot { corpus: self.tweets.corpus().await?, revision }
+            }
+        };
+        let (corpus, revision) = (snapshot.corpus.clone(), snapshot.revision);
+        let delta =
+            match prepared.filter(|delta| (delta.since, delta.corpus.version) == (since, corpus.version)) {
+                Some(delta) => delta,
+                None => {
+                    let removals = shards.removed_through(corpus.version).await?;
+                    Arc::new(spawn_blocking(move || Delta::new(since, corpus, removals)).await?)
+                }
+            };
+        *locked(&memory.step) = Some((snapshot, delta.clone()));
+        Ok((delta, revision))
     }
 }
 
-async fn load(shard: &mut Shard) -> Result<FxHashMap<ArticleKey, Models>> {
-    let stored = shard.models(STORED_FORMAT).await?;
-    let (mut models, mut unreadable) = (FxHashMap::default(), Vec::new());
-    for (article, bytes) in stored {
-        match bytes.as_deref().and_then(Models::from_bytes) {
-            Some(readable) => drop(models.insert(article, readable)),
-            None => unreadable.push(article),
-        }
+/// The most urgent first, and of those the ones with the most new evidence.
+fn outgrown(
+    tracking: &Tracking,
+    queued: &FxHashSet<ArticleKey>,
+    least: Need,
+) -> impl Iterator<Item = ArticleKey> + use<> {
+    let due = tracking.iter().filter(|(article, tracked)| tracked.need >= least && !queued.contains(article));
+    let mut due = Vec::from_iter(due.map(|(&article, tracked)| {
+        (Reverse((tracked.need, (tracked.promise / (tracked.models.promise + 1.0)).to_bits())), article)
+    }));
+    due.sort_unstable();
+    due.into_iter().map(|(_, article)| article)
+}
+
+/// Returns the shards that still have an article to refit.
+async fn keep_outgrown_open(
+    shards: &mut Shards,
+    tracking: &mut Tracking,
+    queued: &FxHashSet<ArticleKey>,
+) -> Result<Vec<i16>> {
+    let (mut unreviewed, mut reopened) = (FxHashSet::default(), Vec::new());
+    for (&article, tracked) in tracking
+        .iter_mut()
+        .filter(|(article, tracked)| tracked.need > Need::None && !queued.contains(article))
+    {
+        unreviewed.insert(shard_of(article));
+        reopened.extend(std::mem::take(&mut tracked.state.is_closed).then_some(article));
     }
-    shard.queue(&unreadable).await?;
-    Ok(models)
+    shards.reopen(&reopened).await?;
+    Ok(unreviewed.into_iter().collect())
 }
 
 /// Also returns the articles that cannot be read, each with the reason.
-async fn specs(shard: &mut Shard, articles: &[ArticleKey]) -> Result<(Vec<Spec>, Vec<(ArticleKey, String)>)> {
-    match shard.specs(articles).await {
+async fn specs(
+    shards: &mut Shards,
+    articles: &[ArticleKey],
+) -> Result<(Vec<Spec>, Vec<(ArticleKey, String)>)> {
+    match shards.specs(articles).await {
         Err(error) if !is_transient(&error) => {}
         all => return Ok((all?, Vec::new())),
     }
     let (mut specs, mut unreadable) = (Vec::new(), Vec::new());
     for &article in articles {
-        match shard.specs(&[article]).await {
+        match shards.specs(&[article]).await {
             Err(error) if !is_transient(&error) => unreadable.push((article, error.to_string())),
             spec => specs.extend(spec?),
         }
@@ -135,32 +205,13 @@ async fn specs(shard: &mut Shard, articles: &[ArticleKey]) -> Result<(Vec<Spec>,
     Ok((specs, unreadable))
 }
 
-fn outgrown(
-    pace: Pace,
-    meanings: Option<&Meanings>,
-    models: &FxHashMap<ArticleKey, Models>,
-    queued: &FxHashSet<ArticleKey>,
-    delta: &Delta,
-    counts: &FxHashMap<ArticleKey, Counts>,
-) -> impl Iterator<Item = ArticleKey> {
-    let unqueued = models.iter().filter(|(article, _)| !queued.contains(article));
-    let due = unqueued.filter(move |(article, models)| {
-        let lacks_encoder = meanings
-            .zip(models.second_stage.as_ref())
-            .is_some_and(|(meanings, stage)| stage.would_gain_from(meanings));
-        lacks_encoder || pace.refits(models, delta, counts.get(article).copied().unwrap_or_default())
-    });
-    due.map(|(&article, _)| article)
-}
-
 /// Returns the articles that failed, each now queued for another attempt.
-async fn record(shard: &mut Shard, findings: Findings, refits: &[Refit]) -> Result<Vec<ArticleKey>> {
-    let Findings { outcomes, mut failures, stale } = findings;
-    shard.uncount(&stale).await?;
-    match shard.write(&outcomes).await {
+async fn record(shards: &mut Shards, findings: Findings, refits: &[Refit]) -> Result<Vec<ArticleKey>> {
+    let Findings { outcomes, mut failures, .. } = findings;
+    match shards.write(&outcomes).await {
         Err(error) if !is_transient(&error) => {
             for outcome in &outcomes {
-                match shard.write(slice::from_ref(outcome)).await {
+                match shards.write(slice::from_ref(outcome)).await {
                     Err(error) if !is_transient(&error) => failures.push((outcome.0, error.to_string())),
                     written => written?,
                 }
@@ -168,20 +219,17 @@ async fn record(shard: &mut Shard, findings: Findings, refits: &[Refit]) -> Resu
         }
         written => written?,
     }
-    // An article can fail both in its search and in its refit.
-    failures.sort_by_key(|&(article, _)| article);
-    failures.dedup_by_key(|&mut (article, _)| article);
     let refits: FxHashMap<_, _> = refits.iter().map(|refit| (refit.article, refit)).collect();
     let failed: Vec<_> = failures.iter().map(|&(article, _)| article).collect();
     let done = outcomes.iter().filter(|(article, outcome)| {
         !matches!(outcome, ArticleResult::Extended(_)) && !failed.contains(article)
     });
-    shard
+    shards
         .finish_refits(&done.filter_map(|(article, _)| refits.get(article).copied()).collect::<Vec<_>>())
         .await?;
     for (article, error) in &failures {
         tracing::warn!(article = article.0, error, "matching an article failed");
-        shard.postpone(*article, refits.get(article).copied(), error).await?;
+        shards.postpone(*article, refits.get(article).copied(), error).await?;
     }
     Ok(failed)
 }

@@ -1,64 +1,93 @@
-//! When to match, and when to refit.
+//! When to refit.
 //!
 //! A matcher is refitted when its evidence has changed by a fixed ratio, so the work over an article's life is
-//! linear in its tweets, and one more tweet refits nothing.
+//! linear in its tweets, and one more tweet refits nothing. While a feed runs through its window the ratios are wide,
+//! since a last fit follows when the feed has passed it.
 
-use newsecho_core::matching::second_stage::history_of;
+use newsecho_core::matching::second_stage::{Meanings, history_of};
 
-use super::judge::Delta;
+use super::delta::Delta;
+use super::tracking::Tracked;
 use crate::counting::models::Models;
-use crate::counting::sql::Counts;
-use crate::runtime::Progress;
-use crate::runtime::admission::BETWEEN_REQUESTS;
 
-/// A steady trickle is matched in batches of this length.
-const TRICKLE_WAIT_SECONDS: f64 = 0.25;
-
-/// Work on a bulk upload is mostly redone when the rest of it arrives, so it waits, but no longer than this.
-const BULK_WAIT_SECONDS: f64 = 15.0;
-
-const BULK_TWEETS: i64 = 2000;
-
-const BULK_ARTICLES: i64 = 200;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pace {
-    /// Uploads are running.
-    Busy,
-    Calm,
+/// By what share of its size at the last fit each must change.
+struct Ratios {
+    pool: f32,
+    history: f32,
+    /// For the tweets that count, and for those whose words promise to.
+    evidence: f32,
+    /// Evidence of up to this many tweets is no change.
+    slack: f32,
 }
 
-impl Pace {
-    pub fn of(progress: &Progress, uploading: bool) -> Self {
-        // Another server may be the one that uploads.
-        if uploading || progress.quiet_seconds() < BETWEEN_REQUESTS.as_secs_f64() {
-            Self::Busy
-        } else {
-            Self::Calm
+const FINE: Ratios = Ratios { pool: 0.03, history: 0.1, evidence: 0.1, slack: 0.1 };
+/// A story's first tweets teach the most: a slack of two cost a tenth of the F1 on its first day.
+const STREAMING: Ratios = Ratios { pool: 3.0, history: 1.0, evidence: 0.3, slack: 0.1 };
+const DOUBLING: Ratios = Ratios { pool: 1.0, history: f32::INFINITY, evidence: 1.0, slack: 2.0 };
+
+/// A window with fewer tweets is quick to fit again.
+const SMALL_POOL: usize = 2000;
+
+/// A step with this many tweets is an upload, whose sender waits for the result.
+const FEED_STEP: usize = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    None,
+    /// Once no bulk upload is running.
+    Due,
+    Urgent,
+}
+
+impl Models {
+    /// Whether the tweets have passed its window. One that waits for an encoder stays open, to be found when that comes.
+    pub fn can_close(&self, delta: &Delta) -> bool {
+        let window = self.criteria.window;
+        window.to.is_some_and(|to| to <= delta.clock)
+            && window.from < window.to
+            && !self.second_stage.as_ref().is_some_and(|stage| stage.awaits_multilingual())
+    }
+
+    pub fn is_streaming(&self, delta: &Delta, pool_size: usize) -> bool {
+        self.criteria.window.to > Some(delta.clock) && pool_size >= SMALL_POOL && delta.written < FEED_STEP
+    }
+}
+
+impl Tracked {
+    /// Raises `need` to what the tweets and the encoder call for.
+    pub fn assess(&mut self, delta: &Delta, meanings: Option<&Meanings>) {
+        let stage = meanings.zip(self.models.second_stage.as_ref());
+        if stage.is_some_and(|(meanings, stage)| stage.would_gain_from(meanings)) {
+            self.need = Need::Urgent;
+        }
+        if self.assessed_at.replace(delta.corpus.version) != Some(delta.corpus.version) {
+            self.need = self.need.max(self.need_by_tweets(delta));
         }
     }
 
-    pub fn should_wait(self, progress: &Progress) -> bool {
-        let is_bulk = progress.tweets_pending > BULK_TWEETS || progress.articles_pending > BULK_ARTICLES;
-        self == Self::Busy
-            && progress.lag_seconds() < if is_bulk { BULK_WAIT_SECONDS } else { TRICKLE_WAIT_SECONDS }
-    }
-
-    pub fn refits(self, models: &Models, delta: &Delta, counts: Counts) -> bool {
-        let (pool_ratio, total_ratio, history_ratio) = match self {
-            Self::Busy => (1.0, 1.0, f64::INFINITY),
-            Self::Calm => (0.03, 0.1, 0.1),
-        };
-        let moved = |then: usize, now: usize, ratio: f64| now.abs_diff(then) as f64 > ratio * then as f64;
-        let (corpus, window) = (&delta.corpus, models.criteria.window);
+    fn need_by_tweets(&self, delta: &Delta) -> Need {
+        let (models, corpus, window) = (&self.models, &delta.corpus, self.models.criteria.window);
         // A window that loses tweets to expiry holds no new evidence.
         let is_expiring = delta.removals.expired_through.is_some_and(|through| window.from <= Some(through));
         let has_other_window = || models.window.period(|| models.criteria.linked_at(corpus)) != window;
         let pool_size = corpus.pool_size(window).max(if is_expiring { models.pool_size } else { 0 });
         let history_size = history_of(corpus, window).len().max(models.history_size);
-        moved(models.total, (counts.linked + counts.related) as usize, total_ratio)
-            || moved(models.pool_size, pool_size, pool_ratio)
-            || moved(models.history_size, history_size, history_ratio)
-            || (self == Self::Calm && !(is_expiring && window.from.is_some()) && has_other_window())
+        let has_moved = |ratios: &Ratios| {
+            let moved = |then: usize, now: usize, ratio: f32| now.abs_diff(then) as f32 > ratio * then as f32;
+            let counted = (self.state.counted as usize).abs_diff(models.total) as f32;
+            counted > ratios.slack.max(ratios.evidence * models.total as f32)
+                || self.promise > ratios.slack.max(ratios.evidence * models.promise)
+                || moved(models.pool_size, pool_size, ratios.pool)
+                || moved(models.history_size, history_size, ratios.history)
+        };
+        let is_streaming = models.is_streaming(delta, pool_size);
+        let is_due = has_moved(if is_streaming { &STREAMING } else { &FINE })
+            || (!self.state.is_closed && models.can_close(delta))
+            || (!(is_expiring && window.from.is_some()) && has_other_window());
+        match (is_due, has_moved(&DOUBLING)) {
+            (true, true) => Need::Urgent,
+            (true, false) => Need::Due,
+            (false, _) => Need::None,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Articles in the order of their counts.
 
-use newsecho_core::audience::Pace;
+use newsecho_core::audience::{Pace, Stretch};
 use newsecho_core::records::{Article, Period, Time};
 use serde::{Deserialize, Serialize};
 use sqlx::postgres::PgRow;
@@ -45,18 +45,30 @@ pub async fn ranking(
     after: Option<RankPosition>,
     limit: usize,
 ) -> Result<Vec<Ranked>> {
-    let [earlier, recent] = Pace::spans(end).map(|span| {
+    let count = |span: Period| {
         let (from, to) = range_of(span.within(period));
-        format!("(SELECT count(*) FROM matches WHERE last_at >= {from} AND own AND article = key AND at >= {from} AND at < {to})")
-    });
+        format!(
+            "(SELECT count(*) FROM matches WHERE last_at >= {from} AND own AND article = key AND at >= {from} AND at < {to})"
+        )
+    };
+    let of_telling_stretch = |figure: &dyn Fn(Stretch) -> String| {
+        let case = |stretch: Stretch| {
+            format!("WHEN {} >= {} THEN {}", count(stretch.recent), stretch.least_tweets, figure(stretch))
+        };
+        format!("CASE {} END", Pace::stretches(end).map(case).join(" "))
+    };
+    let recent = |stretch: Stretch| format!("{} * {}", stretch.scale, count(stretch.recent));
+    let gain = of_telling_stretch(&|stretch| format!("{} - {}", recent(stretch), count(stretch.earlier)));
+    let (earlier, recent) =
+        (of_telling_stretch(&|stretch| count(stretch.earlier)), of_telling_stretch(&recent));
     let rank = match ranking {
         Ranking::Total => "coalesce(linked + related, 0)",
         Ranking::Linked => "coalesce(linked, 0)",
         Ranking::Related => "coalesce(related, 0)",
         Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
-        Ranking::Rising => &format!(
-            "CASE WHEN linked IS NULL THEN 0 ELSE (({recent} - {earlier}) << 32) + linked + related END"
-        ),
+        Ranking::Rising => {
+            &format!("CASE WHEN linked IS NULL THEN 0 ELSE (({gain}) << 32) + linked + related END")
+        }
     };
     let mut query = QueryBuilder::new(format!(
         "SELECT articles.*, linked, related, rank, {earlier} AS earlier, {recent} AS recent FROM (

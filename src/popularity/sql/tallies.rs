@@ -1,13 +1,13 @@
 //! An article's matches as its popularity reads them: all at once, or only the latest.
 
 use newsecho_core::corpus::{AuthorKey, TweetKey};
-use newsecho_core::links::LinkKey;
+
 use newsecho_core::records::{ArticleKey, PostType, Time};
 use newsecho_core::text::Language;
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Result, Row};
 
-use crate::counting::sql::Tally;
+use crate::counting::sql::{Tally, link_keys};
 use crate::runtime::Database;
 
 #[derive(Default)]
@@ -61,8 +61,4 @@ impl FromRow<'_, PgRow> for Tallies {
         };
         Ok(Self { epoch, added, tweets: ids.lines().enumerate().map(tally).collect() })
     }
-}
-
-fn link_keys(bytes: &[u8]) -> Box<[LinkKey]> {
-    bytes.as_chunks().0.iter().map(|link| LinkKey(u64::from_be_bytes(*link))).collect()
 }

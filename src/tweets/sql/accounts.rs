@@ -1,7 +1,5 @@
 //! Finding the posts that name an account, and the retweets of posts. Labelled trends hold posts too.
 
-use std::sync::LazyLock;
-
 use newsecho_core::records::{Byline, Tweet};
 use sqlx::Result;
 
@@ -13,11 +11,12 @@ const CREDITED: &str = "lower(left(split_part(split_part(substr(text, 5), ':', 1
 
 const HANDLES: &str = "ARRAY (SELECT lower(left(handle, 64)) FROM unnest($1::text[]) AS handle)";
 
-static ALL_POSTS: LazyLock<String> = LazyLock::new(|| {
-    format!("(SELECT id, platform, author, author_id, retweet_of, text FROM tweets UNION ALL
+/// The tweets that meet a condition, and all posts of labelled trends.
+fn posts(condition: &str) -> String {
+    format!("(SELECT id, platform, author, author_id, retweet_of, text FROM tweets WHERE {condition} UNION ALL
         SELECT id, record ->> 'platform', record ->> 'author', record ->> 'author_id', record ->> 'retweet_of', record ->> 'text'
         FROM {LABELLED_POSTS}) AS posts")
-});
+}
 
 pub struct Authorship {
     pub id: String,
@@ -41,19 +40,25 @@ impl Authorship {
 }
 
 /// On any platform and instance: the posts that have or credit one of these handles, or have one of these ids.
-pub async fn authorships(db: &Database, handles: &[&str], author_ids: &[&str]) -> Result<Vec<Authorship>> {
+/// Of the tweets, it looks only at those in `among`.
+pub async fn authorships(
+    db: &Database,
+    handles: &[&str],
+    author_ids: &[&str],
+    among: &[&str],
+) -> Result<Vec<Authorship>> {
     let query = format!(
         "SELECT id, platform, author, author_id,
              CASE WHEN starts_with(text, 'RT @') THEN left(split_part(substr(text, 5), ':', 1), 1024) END AS credited,
              CASE WHEN NOT EXISTS (SELECT FROM tweets WHERE id = posts.retweet_of) THEN retweet_of END AS unseen_original
          FROM {} WHERE lower(left(split_part(author, '@', 1), 64)) = ANY({HANDLES}) OR author_id = ANY($2)
-             OR starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})", *ALL_POSTS
+             OR starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})", posts("id = ANY($3)")
     );
-    sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(handles).bind(author_ids).fetch_all(db).await
+    sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(handles).bind(author_ids).bind(among).fetch_all(db).await
 }
 
 pub async fn retweet_ids(db: &Database, originals: &[&str]) -> Result<Vec<String>> {
-    let query = sqlx::AssertSqlSafe(format!("SELECT id FROM {} WHERE retweet_of = ANY($1)", *ALL_POSTS));
+    let query = sqlx::AssertSqlSafe(format!("SELECT id FROM {} WHERE retweet_of = ANY($1)", posts("true")));
     sqlx::query_scalar(query).bind(originals).fetch_all(db).await
 }
 
@@ -62,7 +67,7 @@ pub async fn crediting(db: &Database, handles: &[&str]) -> Result<Vec<Tweet>> {
     let query = format!(
         "SELECT id FROM {}
          WHERE retweet_of IS NULL AND starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})",
-        *ALL_POSTS
+        posts("true")
     );
     let mut snapshot = db.begin().await?;
     let ids: Vec<String> =

@@ -3,7 +3,7 @@
 use futures_util::{Stream, StreamExt};
 use newsecho_core::corpus::Version;
 use newsecho_core::records::{Time, Tweet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::{AssertSqlSafe, PgExecutor, PgTransaction, Result};
 
 use super::rows::{TWEET_COLUMNS, chunk_of, read_tweet, tweet_rows};
@@ -68,12 +68,14 @@ from_row!(Removals { deleted, expired, expired_through });
 /// What happened to the tweets since some version, all as of one moment.
 pub struct TweetChanges {
     pub version: Version,
-    /// The log does not reach back that far, so `written` gives every tweet.
+    pub made_at: Time,
+    /// The log does not reach back that far, or tells another history, so `written` gives every tweet.
     pub from_scratch: bool,
     pub removed: Vec<String>,
     /// Every tweet is wanted, so one scan beats looking each up.
     reads_all: bool,
     chunks: FxHashMap<i64, Version>,
+    skipped: FxHashSet<Version>,
     snapshot: PgTransaction<'static>,
 }
 
@@ -81,15 +83,21 @@ pub async fn tweet_version(db: &Database) -> Result<Version> {
     sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(db).await
 }
 
-pub async fn tweet_changes(db: &Database, since: Version) -> Result<TweetChanges> {
+/// `since` is a version that was made at `since_at`.
+pub async fn tweet_changes(db: &Database, since: Version, since_at: Time) -> Result<TweetChanges> {
     let mut snapshot = db.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
-    let version = sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(&mut *snapshot).await?;
+    let query =
+        "SELECT version, coalesce((SELECT at FROM tweet_log WHERE version = tweet_head.version), changed_at),
+            coalesce((SELECT at FROM tweet_log WHERE version = $1), changed_at)
+        FROM tweet_head";
+    let (version, made_at, logged_at): (Version, Time, Time) =
+        sqlx::query_as(query).bind(since).fetch_one(&mut *snapshot).await?;
     let log = |since: Version| {
         sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since)
     };
     let mut entries: Vec<(Version, Option<i64>)> = log(since).fetch_all(&mut *snapshot).await?;
-    let from_scratch = entries.len() as i64 != version - since;
-    if version < since {
+    let from_scratch = entries.len() as i64 != version - since || (since > 0 && logged_at != since_at);
+    if from_scratch {
         entries = log(0).fetch_all(&mut *snapshot).await?;
     }
     let Removals { deleted, expired, .. } = if from_scratch {
@@ -100,27 +108,28 @@ pub async fn tweet_changes(db: &Database, since: Version) -> Result<TweetChanges
     let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
     Ok(TweetChanges {
         version,
+        made_at,
         from_scratch,
         removed: [deleted, expired].concat(),
         reads_all: from_scratch || since == 0,
         chunks,
+        skipped: FxHashSet::default(),
         snapshot,
     })
 }
 
-/// Forgets entries that every shard has seen. An index that has slept for longer than this loads anew.
-pub async fn prune_tweet_log(db: &Database) -> Result<()> {
-    let query = "DELETE FROM tweet_log
-         WHERE version <= (SELECT min(matched_through) FROM shards) AND at < now() - interval '1 hour'";
-    sqlx::query(query).execute(db).await.map(drop)
+/// Forgets entries before `kept` that every shard has seen. An index that has slept for an hour loads anew.
+pub async fn prune_tweet_log(db: &Database, kept: Version) -> Result<()> {
+    let query = "DELETE FROM tweet_log WHERE version < least($1, (SELECT min(matched_through) FROM shards),
+         (SELECT coalesce(max(version), 0) FROM tweet_log WHERE at < now() - interval '1 hour'))";
+    sqlx::query(query).bind(kept).execute(db).await.map(drop)
 }
 
 impl TweetChanges {
-    /// Leaves out of `written` the versions whose tweets the caller has. Not after `from_scratch`.
-    pub fn skip(&mut self, is_known: impl Fn(Version) -> bool) {
-        let before = self.chunks.len();
-        self.chunks.retain(|_, version| !is_known(*version));
-        self.reads_all &= self.chunks.len() == before;
+    /// Leaves out of `written` a version whose tweets the caller has. Not after `from_scratch`.
+    pub fn skip(&mut self, version: Version) {
+        self.skipped.insert(version);
+        self.reads_all = false;
     }
 
     /// Each tweet with the version that wrote it, or 0 if that is older than the log.
@@ -133,7 +142,8 @@ impl TweetChanges {
                      LATERAL (SELECT {TWEET_COLUMNS} FROM tweets WHERE id = logged AND chunk = tweet_log.chunk OFFSET 0) AS stored
                  WHERE version = ANY($1)"
             );
-            sqlx::query(AssertSqlSafe(query)).bind(Vec::from_iter(self.chunks.values().copied()))
+            let wanted = self.chunks.values().copied().filter(|version| !self.skipped.contains(version));
+            sqlx::query(AssertSqlSafe(query)).bind(Vec::from_iter(wanted))
         };
         let rows = query.fetch(&mut *self.snapshot);
         let chunks = &self.chunks;

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use newsecho_core::records::Tweet;
 use newsecho_core::records::collision::{Origin, spare_id};
+use newsecho_core::records::{Engagement, Tweet};
 use serde_json::json;
-use sqlx::{PgTransaction, Result};
+use sqlx::{PgConnection, PgTransaction, Result};
 
 use super::log::{ALONE, Change, SHARED};
 use super::placement::{self, Placed, Renamed};
@@ -90,7 +90,7 @@ async fn save_as_new(db: &Database, upload: UploadId, tweets: &[Tweet]) -> Resul
         inserted: tweets.len() as u64,
         undated: tweets.iter().filter(|tweet| tweet.created_at.is_none()).count() as u64,
         version: Change { written, ..Change::default() }.commit(transaction).await?,
-        is_verbatim: true,
+
         ..Saved::default()
     }))
 }
@@ -121,7 +121,8 @@ async fn merge(
     mut placed: Placed<'_>,
 ) -> Result<Saved> {
     let mut saved = Saved { renamed: placed.displaced, ..Saved::default() };
-    let (mut written, mut removed, mut effects) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut written, mut removed, mut recounted, mut effects) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     placed.tweets.sort_by(|a, b| a.id.cmp(&b.id));
     for versions in placed.tweets.chunk_by(|a, b| a.id == b.id) {
         let id = versions[0].id.as_str();
@@ -141,15 +142,38 @@ async fn merge(
                 if is_changed { Effect::Replaced(json!(before)) } else { Effect::Repeated },
             ));
         }
-        if is_changed {
+        if is_changed
+            && before.is_some_and(|before| Tweet { engagement: after.engagement, ..before.clone() } == *after)
+        {
+            recounted.push((id, after.engagement));
+        } else if is_changed {
             removed.extend(before.map(|_| id));
             written.push((after, added_by));
         }
     }
     note_effects(&mut transaction, upload, UploadKind::Tweets, effects).await?;
-    let written = written.iter().map(|(tweet, upload)| (tweet.as_ref(), *upload)).collect();
-    saved.version = Change { written, removed, expired: false }.commit(transaction).await?;
+    update_engagement(&mut transaction, &recounted).await?;
+    let rows = written.iter().map(|(tweet, upload)| (tweet.as_ref(), *upload)).collect();
+    saved.version = Change { written: rows, removed, expired: false }.commit(transaction).await?;
+    saved.merged = Some(written.into_iter().map(|(tweet, _)| tweet.into_owned()).collect());
     Ok(saved)
+}
+
+/// No index and no matcher reads these counts, so they change without an entry in the log.
+async fn update_engagement(connection: &mut PgConnection, tweets: &[(&str, Engagement)]) -> Result<()> {
+    if tweets.is_empty() {
+        return Ok(());
+    }
+    let column = |count: fn(&Engagement) -> Option<u32>| {
+        Vec::from_iter(tweets.iter().map(|(_, engagement)| count(engagement).map(i64::from)))
+    };
+    let query = "UPDATE tweets SET (likes, reposts, replies, quotes) = (new.likes, new.reposts, new.replies, new.quotes)
+        FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[]) AS new (id, likes, reposts, replies, quotes)
+        WHERE tweets.id = new.id AND tweets.id = ANY($1)";
+    let query = sqlx::query(query).bind(Vec::from_iter(tweets.iter().map(|tweet| tweet.0)));
+    let query = query.bind(column(|counts| counts.likes)).bind(column(|counts| counts.reposts));
+    let query = query.bind(column(|counts| counts.replies)).bind(column(|counts| counts.quotes));
+    query.execute(connection).await.map(drop)
 }
 
 /// The tweet after all its uploaded `versions`, and how many of them changed it.

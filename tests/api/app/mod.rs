@@ -95,6 +95,10 @@ impl TestApp {
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connect().await).await.unwrap();
     }
 
+    pub async fn number(&self, sql: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut self.connect().await).await.unwrap()
+    }
+
     /// From then on the server asks for one.
     pub fn make_key(&self, scope: &str) -> String {
         printed(&mut self.command(&["keys", "create", "--scope", scope])).trim().to_owned()

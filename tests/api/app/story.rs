@@ -39,6 +39,11 @@ pub fn retweet(id: &str, original: &str) -> Value {
     with(tweet(id, "RT @someone: Well…"), json!({"retweet_of": original}))
 }
 
+/// On another day of that month.
+pub fn on(number: u32, tweet: Value) -> Value {
+    with(tweet, json!({"created_at": day(number)}))
+}
+
 /// `record` with `fields` added or replaced.
 pub fn with(mut record: Value, fields: Value) -> Value {
     record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());

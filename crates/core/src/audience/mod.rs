@@ -12,7 +12,7 @@ pub use clock::{end_of, span};
 pub use examples::{examples, sample};
 pub use influence::{Follows, Influence, Influencer, Member};
 pub use interactions::{interactions_among, is_interaction};
-pub use momentum::{Pace, concentration, peak_per_hour};
+pub use momentum::{Pace, Stretch, concentration, peak_per_hour};
 pub use spelling::Spellings;
 pub use timeline::Timeline;
 

@@ -9,28 +9,52 @@ use crate::corpus::AuthorKey;
 use crate::records::{Period, Time};
 
 /// One hour is too noisy for most articles, and half a day misses a breaking story.
-const PACE_HOURS: i64 = 3;
+const USUAL_MINUTES: i64 = 180;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
 pub struct Pace {
-    /// Over the three hours before `to`, or else before the newest stored tweet.
+    /// Over the last ten minutes if they hold ten tweets, else over the last hour if that does, else over the last three.
+    /// They end at `to`, or else at the newest stored tweet.
     pub tweets_per_hour: f32,
     /// By how much that is above the three hours before them. Negative when it is falling.
     pub rising: f32,
 }
 
+/// A recent stretch of time, and the three hours before it.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub recent: Period,
+    pub earlier: Period,
+    /// With fewer tweets it is too noisy, and the next longer one is taken.
+    pub least_tweets: i64,
+    /// How many times it goes into three hours.
+    pub scale: i64,
+}
+
 impl Pace {
-    /// The earlier and the recent span, when the time is `end`.
-    pub fn spans(end: Time) -> [Period; 2] {
-        let ago = |spans: i64| {
-            end.checked_sub_signed(TimeDelta::hours(spans * PACE_HOURS)).unwrap_or(Time::MIN_UTC)
-        };
-        [Period::between(ago(2), ago(1)), Period::between(ago(1), end)]
+    /// The shortest first, when the time is `end`.
+    pub fn stretches(end: Time) -> [Stretch; 3] {
+        let ago = |minutes| end.checked_sub_signed(TimeDelta::minutes(minutes)).unwrap_or(Time::MIN_UTC);
+        [(10, 10), (60, 10), (USUAL_MINUTES, 0)].map(|(minutes, least_tweets)| Stretch {
+            recent: Period::between(ago(minutes), end),
+            earlier: Period::between(ago(minutes + USUAL_MINUTES), ago(minutes)),
+            least_tweets,
+            scale: USUAL_MINUTES / minutes,
+        })
     }
 
-    /// From the number of tweets in each span.
+    pub fn of(times: &[Time], end: Time) -> Self {
+        let count = |period: Period| times.iter().filter(|&&time| period.contains(time)).count() as i64;
+        let telling =
+            Self::stretches(end).into_iter().find(|stretch| count(stretch.recent) >= stretch.least_tweets);
+        Self::new(
+            telling.map_or([0; 2], |stretch| [count(stretch.earlier), stretch.scale * count(stretch.recent)]),
+        )
+    }
+
+    /// From the earlier and the recent pace, in tweets in three hours.
     pub fn new([earlier, recent]: [i64; 2]) -> Self {
-        let per_hour = |tweets: i64| tweets as f32 / PACE_HOURS as f32;
+        let per_hour = |tweets: i64| tweets as f32 / (USUAL_MINUTES / 60) as f32;
         Self { tweets_per_hour: per_hour(recent), rising: per_hour(recent - earlier) }
     }
 }

@@ -36,7 +36,7 @@ impl Catalog {
             let summary = Summary::of(&article.title, &article.body, article.language());
             Rival { article: article.id.clone(), is_same_story, published_at: article.published_at, summary }
         };
-        let place = |Placement { article, story, rivals }| {
+        let place = |Placement { article, story, rivals, .. }| {
             (articles[article.0 as usize].id.clone(), (story, rivals.into_iter().map(rival).collect()))
         };
         Self(

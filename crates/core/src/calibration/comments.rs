@@ -107,7 +107,7 @@ impl CommentSet {
             let means =
                 Means { weights: Weights::built_in(), meanings: Some(meanings), texts: &|_| Vec::new() };
             let first = matching::fit(&Settings::default(), &evidence)?;
-            let stage = SecondStage::fit(&first, &evidence, &Context::default(), means);
+            let (stage, _) = SecondStage::fit(&first, &evidence, &Context::default(), means);
             for (group, texts, is_on_article, weight) in groups {
                 let weight = SET_WEIGHT * weight / (2 * self.articles.len() * texts.len()) as f32;
                 let text = |text| Text {

@@ -72,7 +72,7 @@ fn sample_unrelated<'a>(case: &Case<'a>, table: &Table) -> Vec<(Doc<'a>, f32)> {
             slice.postings(term).iter().for_each(|&at| saliences[at as usize] += salience);
         }
         let salient = (0..).zip(saliences).filter(|&(_, salience)| salience >= least);
-        found.extend(salient.map(|(at, salience)| (slice.segment.doc(at), salience)));
+        found.extend(salient.filter_map(|(at, salience)| Some((slice.segment.doc(at)?, salience))));
     }
     // From the least likely half, then from half of the rest, and so on.
     let mut sample = Vec::new();

@@ -1,8 +1,8 @@
 //! Making a segment: putting docs in the order of their times, and inverting them.
 
-use super::column::{Column, ListsBuilder};
+use super::column::ListsBuilder;
 use super::postings::Postings;
-use super::segment::{ABSENT, Row, UNDATED};
+use super::segment::{ABSENT, Outline, Row, UNDATED};
 use super::{Doc, Draft, Segment, Version};
 use crate::links::{self, LinkKey};
 use crate::records::Tweet;
@@ -51,9 +51,18 @@ impl Segment {
             Postings::build(pairs.clone(), pairs.count())
         };
         let versions = draft.rows.iter().map(|row| row.version);
+        let undated = draft.times.partition_point(|&micros| micros == UNDATED);
         Self {
-            versions: versions.clone().min().unwrap_or_default()..=versions.max().unwrap_or_default(),
-            undated: draft.times.partition_point(|&micros| micros == UNDATED) as u32,
+            outline: Outline {
+                first_version: versions.clone().min().unwrap_or_default(),
+                last_version: versions.max().unwrap_or_default(),
+                earliest: draft.times.get(undated).copied().unwrap_or(i64::MAX),
+                latest: draft.times.last().copied().unwrap_or(UNDATED),
+                undated: undated as u32,
+                docs: draft.len() as u32,
+            },
+            deleted: Default::default(),
+            file: None,
             short_only: Default::default(),
             by_key: by_field(|row| row.key),
             by_original: by_field(|row| row.retweet_of),
@@ -64,8 +73,10 @@ impl Segment {
             ),
             by_term: invert(&draft.terms),
             by_link,
-            times: Column::Heap(draft.times),
-            rows: Column::Heap(draft.rows),
+            by_name: invert(&draft.names),
+            names: draft.names.finish(),
+            times: draft.times.into(),
+            rows: draft.rows.into(),
             ids: draft.ids.finish(),
             handles: draft.handles.finish(),
             platforms: draft.platforms.finish(),
@@ -78,7 +89,7 @@ impl Segment {
     }
 }
 
-fn invert<T: bytemuck::Pod>(lists: &ListsBuilder<T>) -> Postings {
+fn invert<T: bytemuck::Pod + Send>(lists: &ListsBuilder<T>) -> Postings {
     let pairs =
         lists.iter().zip(0..).flat_map(|(list, doc)| list.iter().map(move |&key| (bytemuck::cast(key), doc)));
     Postings::build(pairs, lists.total())

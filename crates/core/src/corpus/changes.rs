@@ -17,34 +17,40 @@ pub struct Changes {
     pub context: FxHashSet<TweetKey>,
 }
 
+impl Changes {
+    /// All of the scope but its context.
+    pub fn to_judge(&self) -> impl Iterator<Item = Doc<'_>> {
+        let docs = self.scope.segments.iter().flat_map(|segment| segment.docs());
+        docs.filter(|doc| !self.context.contains(&doc.key()))
+    }
+}
+
 impl Corpus {
     /// The segments that hold a tweet written after `version`.
     pub fn segments_since(&self, version: Version) -> Vec<Arc<Segment>> {
-        self.segments.iter().filter(|segment| *segment.versions.end() > version).cloned().collect()
+        self.segments.iter().filter(|segment| segment.outline.last_version > version).cloned().collect()
     }
 
     /// How many of the tweets were written after a version.
     pub fn written_since(&self, since: Version) -> usize {
-        let touched = self.segments.iter().filter(|segment| *segment.versions.end() > since);
-        let count = |segment: &Segment| segment.rows.iter().filter(|row| row.version > since).count();
+        let touched = self.segments.iter().filter(|segment| segment.outline.last_version > since);
+        let count = |segment: &Segment| segment.docs().filter(|doc| doc.version() > since).count();
         touched
-            .map(|segment| if *segment.versions.start() > since { segment.len() } else { count(segment) })
+            .map(|segment| if segment.outline.first_version > since { segment.len() } else { count(segment) })
             .sum()
     }
 
     /// The tweets written after `since`, and the older ones that draw on those or on the `removed` ones.
     pub fn changes(&self, since: Version, removed: &[TweetKey]) -> Changes {
         let is_new = |doc: &Doc| doc.version() > since;
-        let touched = self.segments.iter().filter(|segment| *segment.versions.end() > since);
+        let touched = self.segments.iter().filter(|segment| segment.outline.last_version > since);
         let (wholly_new, mixed): (Vec<_>, Vec<_>) =
-            touched.partition(|segment| *segment.versions.start() > since);
+            touched.partition(|segment| segment.outline.first_version > since);
         let mut loose: Vec<Doc> = mixed.iter().flat_map(|segment| segment.docs()).filter(is_new).collect();
         let new = || wholly_new.iter().flat_map(|segment| segment.docs()).chain(loose.iter().copied());
 
-        let mut older = self.emptied();
-        older
-            .segments
-            .extend(self.segments.iter().filter(|segment| *segment.versions.start() <= since).cloned());
+        let older = self.segments.iter().filter(|segment| segment.outline.first_version <= since);
+        let older = Self::of_segments(older.cloned(), since);
         let mut revisited = FxHashMap::default();
         let mut originals: Vec<TweetKey> = new().map(Doc::key).chain(removed.iter().copied()).collect();
         let children = originals.iter().flat_map(|&parent| older.children_of(parent));
@@ -65,7 +71,7 @@ impl Corpus {
             context.extend(originals.chain(parents.filter(stands)).map(|doc| (doc.key(), doc)));
         }
 
-        let mut scope = self.emptied();
+        let mut scope = Self::of_segments([], self.version);
         scope.segments.extend(wholly_new.into_iter().cloned());
         loose.extend(revisited.values().chain(context.values()));
         loose.chunks(MAX_SEGMENT_DOCS).for_each(|docs| scope.push(Segment::of_docs(docs.iter().copied())));

@@ -1,25 +1,29 @@
-//! Arrays that live on the heap or in a scratch file, and read the same either way.
+//! Arrays that live on the heap or in a mapped file, and read the same either way.
 
-use std::io;
+use std::marker::PhantomData;
 use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
 use bytes::Bytes;
 
-/// Keeps a copy of some bytes outside the heap, aligned for any number.
-pub type Scratch = dyn Fn(&[u8]) -> io::Result<Bytes> + Send + Sync;
-
-pub(super) enum Column<T> {
-    Heap(Vec<T>),
-    Mapped(Bytes),
+/// Cheap to clone.
+#[derive(Clone)]
+pub(super) struct Column<T> {
+    pub bytes: Bytes,
+    values: PhantomData<T>,
 }
 
-impl<T: Pod> Column<T> {
-    pub fn spill(&mut self, scratch: &Scratch) -> io::Result<()> {
-        if matches!(self, Self::Heap(values) if !values.is_empty()) {
-            *self = Self::Mapped(scratch(bytemuck::cast_slice(self))?);
-        }
-        Ok(())
+struct Values<T>(Vec<T>);
+
+impl<T: Pod> AsRef<[u8]> for Values<T> {
+    fn as_ref(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl<T: Pod + Send> From<Vec<T>> for Column<T> {
+    fn from(values: Vec<T>) -> Self {
+        Self { bytes: Bytes::from_owner(Values(values)), values: PhantomData }
     }
 }
 
@@ -28,22 +32,20 @@ impl<T: Pod> Deref for Column<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        match self {
-            Self::Heap(values) => values,
-            Self::Mapped(map) => bytemuck::cast_slice(map),
-        }
+        bytemuck::cast_slice(&self.bytes)
     }
 }
 
 /// A list of lists, stored end to end.
+#[derive(Clone)]
 pub(super) struct Lists<T> {
     starts: Column<u32>,
     values: Column<T>,
 }
 
-impl<T: Pod> Lists<T> {
+impl<T: Pod + Send> Lists<T> {
     pub fn from_parts(starts: Vec<u32>, values: Vec<T>) -> Self {
-        Self { starts: Column::Heap(starts), values: Column::Heap(values) }
+        Self { starts: starts.into(), values: values.into() }
     }
 
     #[inline]
@@ -56,9 +58,8 @@ impl<T: Pod> Lists<T> {
         self.starts.windows(2).map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
     }
 
-    pub fn spill(&mut self, scratch: &Scratch) -> io::Result<()> {
-        self.starts.spill(scratch)?;
-        self.values.spill(scratch)
+    pub fn columns(&mut self) -> [&mut Bytes; 2] {
+        [&mut self.starts.bytes, &mut self.values.bytes]
     }
 }
 
@@ -79,7 +80,7 @@ impl<T> Default for ListsBuilder<T> {
     }
 }
 
-impl<T: Pod> ListsBuilder<T> {
+impl<T: Pod + Send> ListsBuilder<T> {
     pub fn with_room_for<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
         let mut starts = Vec::with_capacity(parts.clone().map(|part| part.starts.len()).sum());
         starts.push(0);

@@ -24,7 +24,7 @@ impl<'a> Doc<'a> {
         &self.segment.rows[self.at as usize]
     }
 
-    pub(super) fn micros(self) -> i64 {
+    pub(crate) fn micros(self) -> i64 {
         self.segment.times[self.at as usize]
     }
 

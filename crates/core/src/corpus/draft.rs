@@ -18,6 +18,7 @@ pub struct Draft {
     pub(super) terms: ListsBuilder<Term>,
     pub(super) tags: ListsBuilder<Term>,
     pub(super) mentions: ListsBuilder<AuthorKey>,
+    pub(super) names: ListsBuilder<AuthorKey>,
     pub(super) links: ListsBuilder<LinkKey>,
     /// One for each value of `links`.
     pub(super) addresses: ListsBuilder<u8>,
@@ -30,6 +31,10 @@ impl Draft {
 
     pub fn is_empty(&self) -> bool {
         self.times.is_empty()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = TweetKey> {
+        self.rows.iter().map(|row| TweetKey(row.key))
     }
 
     /// In bytes, roughly.
@@ -61,6 +66,9 @@ impl Draft {
         self.terms.push(&distinct(terms));
         self.tags.push(&distinct(text::tags(&tweet.text).map(|(tag, _)| tag).collect()));
         self.mentions.push(&mentions(tweet));
+        let credited = tweet.text.strip_prefix("RT @").and_then(|rest| rest.split(':').next());
+        let names = [tweet.author.as_deref(), tweet.author_id.as_deref(), credited];
+        self.names.push_each(names.into_iter().flatten().map(AuthorKey::loosely));
         self.links.push_each(links.iter().map(CanonicalUrl::key));
         links.iter().for_each(|link| self.addresses.push(link.as_str().as_bytes()));
     }
@@ -75,6 +83,7 @@ impl Draft {
         self.terms.push(doc.terms());
         self.tags.push(segment.tags.get(at));
         self.mentions.push(doc.mentions());
+        self.names.push(segment.names.get(at));
         self.links.push(doc.links());
         doc.addresses().for_each(|(_, address)| self.addresses.push(address.as_bytes()));
     }
@@ -88,6 +97,7 @@ impl Draft {
         self.terms.push(other.terms.get(at));
         self.tags.push(other.tags.get(at));
         self.mentions.push(other.mentions.get(at));
+        self.names.push(other.names.get(at));
         self.links.push(other.links.get(at));
         other.links.range(at).for_each(|link| self.addresses.push(other.addresses.get(link)));
     }
@@ -104,6 +114,7 @@ impl Draft {
             terms: ListsBuilder::with_room_for(parts.iter().map(|part| &part.terms)),
             tags: ListsBuilder::with_room_for(parts.iter().map(|part| &part.tags)),
             mentions: ListsBuilder::with_room_for(parts.iter().map(|part| &part.mentions)),
+            names: ListsBuilder::with_room_for(parts.iter().map(|part| &part.names)),
             links: ListsBuilder::with_room_for(parts.iter().map(|part| &part.links)),
             addresses: ListsBuilder::with_room_for(parts.iter().map(|part| &part.addresses)),
         }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::records::{Byline, TWITTER};
+use crate::records::{Byline, TWITTER, local_part};
 
 /// Counts the committed changes to the tweets, in the order of their commits.
 pub type Version = i64;
@@ -27,6 +27,11 @@ impl AuthorKey {
     /// Handles are the same in any case, with or without their `@`.
     pub fn of(handle: &str) -> Self {
         Self(xxh3_64(handle.trim_start_matches('@').to_lowercase().as_bytes()))
+    }
+
+    /// The same for a handle or an id on any platform and instance.
+    pub(super) fn loosely(name: &str) -> Self {
+        Self::of(local_part(name))
     }
 
     /// A handle that could be any platform's has the platform's name before it, except on Twitter.

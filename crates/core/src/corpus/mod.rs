@@ -6,8 +6,10 @@
 mod build;
 mod changes;
 mod column;
+mod deleted;
 mod doc;
 mod draft;
+mod file;
 mod keys;
 mod pool;
 mod postings;
@@ -18,6 +20,7 @@ mod snapshot;
 pub use changes::Changes;
 pub use doc::Doc;
 pub use draft::Draft;
+pub use file::FILE_FORMAT;
 pub use keys::{AuthorKey, TweetKey, Version};
 pub use pool::{Pool, Slice, Usage};
 pub use segment::Segment;

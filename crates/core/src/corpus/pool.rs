@@ -17,15 +17,30 @@ pub struct Slice<'a> {
 }
 
 impl<'a> Slice<'a> {
-    /// The docs that have `term`, ascending, as `Segment::doc` takes them.
+    /// The docs that have `term`, ascending, as `Segment::doc` takes them. Some may be deleted.
     #[inline]
     pub fn postings(&self, term: Term) -> &'a [u32] {
         self.clip(self.segment.by_term.docs(term.0))
     }
 
-    pub fn docs(&self) -> impl Iterator<Item = Doc<'a>> + use<'a> {
+    pub fn docs(&self) -> impl DoubleEndedIterator<Item = Doc<'a>> + use<'a> {
         let segment = self.segment;
-        self.range.clone().map(move |at| segment.doc(at))
+        self.range.clone().filter_map(move |at| segment.doc(at))
+    }
+
+    /// As `count`, for postings that hold most of the docs.
+    fn in_one_language(&self, postings: &[u32]) -> usize {
+        let Some(&first) = postings.first() else { return 0 };
+        let language = |at: u32| self.segment.rows[at as usize].language;
+        let deleted = self.segment.deleted.within(&self.range);
+        if postings.len() <= deleted.len() {
+            return self.count(postings);
+        }
+        postings.len() - deleted.iter().filter(|&&at| language(at) == language(first)).count()
+    }
+
+    fn count(&self, postings: &[u32]) -> usize {
+        postings.len() - self.segment.deleted.among(postings)
     }
 
     fn in_language(&self, language: Language) -> &'a [u32] {
@@ -34,7 +49,7 @@ impl<'a> Slice<'a> {
 
     #[inline]
     fn clip(&self, docs: &'a [u32]) -> &'a [u32] {
-        if self.range.len() == self.segment.len() {
+        if self.range.len() == self.segment.outline.docs as usize {
             return docs;
         }
         let docs = &docs[docs.partition_point(|&at| at < self.range.start)..];
@@ -50,7 +65,7 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn len(&self) -> usize {
-        self.slices.iter().map(|slice| slice.range.len()).sum()
+        self.slices.iter().map(|slice| slice.segment.count(&slice.range)).sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -59,11 +74,11 @@ impl<'a> Pool<'a> {
 
     /// How many docs have `term`.
     pub fn frequency(&self, term: Term) -> usize {
-        self.slices.iter().map(|slice| slice.postings(term).len()).sum()
+        self.slices.iter().map(|slice| slice.count(slice.postings(term))).sum()
     }
 
     pub fn with_term(&self, term: Term) -> impl Iterator<Item = Doc<'a>> {
-        self.slices.iter().flat_map(move |slice| slice.postings(term).iter().map(|&at| slice.segment.doc(at)))
+        self.slices.iter().flat_map(move |slice| slice.segment.listed(slice.postings(term)))
     }
 
     pub fn docs(&self) -> impl Iterator<Item = Doc<'a>> {
@@ -75,7 +90,7 @@ impl<'a> Pool<'a> {
         let mut counts = [0; Language::COUNT];
         for slice in &self.slices {
             for (language, docs) in slice.segment.by_language.iter() {
-                counts[language as usize] += slice.clip(docs).len();
+                counts[language as usize] += slice.in_one_language(slice.clip(docs));
             }
         }
         Language::ALL.into_iter().zip(counts).filter(|&(_, count)| count > 0).collect()
@@ -83,19 +98,21 @@ impl<'a> Pool<'a> {
 
     pub fn in_language(&self, language: Language) -> impl Iterator<Item = Doc<'a>> {
         let slices = self.slices.iter();
-        slices.flat_map(move |slice| slice.in_language(language).iter().map(|&at| slice.segment.doc(at)))
+        slices.flat_map(move |slice| slice.segment.listed(slice.in_language(language)))
     }
 
     /// How a language's posts use their terms. Among those of other languages, its everyday words would seem rare.
     pub fn usage(&self, language: Language) -> Usage<'_, 'a> {
-        let (all, own) =
-            (self.len(), self.slices.iter().map(|slice| slice.in_language(language).len()).sum());
+        let (all, own) = (
+            self.len(),
+            self.slices.iter().map(|slice| slice.in_one_language(slice.in_language(language))).sum(),
+        );
         let is_mixed = MIXED * (all - own) > all;
         Usage { pool: self, only: is_mixed.then_some(language), posts: if is_mixed { own } else { all } }
     }
 
     pub(super) fn add(&mut self, segment: &'a Segment, range: Range<u32>) {
-        if !range.is_empty() {
+        if segment.count(&range) > 0 {
             self.slices.push(Slice { segment, range });
         }
     }

@@ -1,12 +1,12 @@
 //! From a hash to the docs that have it.
 
-use std::io;
+use bytes::Bytes;
 
-use super::column::{Column, Lists, Scratch};
+use super::column::{Column, Lists};
 
 /// Keys are hashes, so their top bits spread them evenly, and a look-up reads about one key.
+#[derive(Clone)]
 pub(super) struct Postings {
-    shift: u32,
     buckets: Column<u32>,
     keys: Column<u64>,
     docs: Lists<u32>,
@@ -24,19 +24,18 @@ impl Postings {
             }
         }
         starts.push(sorted.len() as u32);
-        let shift = shift_for(keys.len());
         Self {
-            shift,
-            buckets: Column::Heap(bucket_starts(keys.iter().copied(), shift)),
-            keys: Column::Heap(keys),
+            buckets: bucket_starts(keys.iter().copied(), shift_for(keys.len())).into(),
+            keys: keys.into(),
             docs: Lists::from_parts(starts, sorted.iter().map(|&(_, doc)| doc).collect()),
         }
     }
 
     #[inline]
     pub fn slot(&self, key: u64) -> Option<usize> {
-        let bucket = (key >> self.shift) as usize;
-        let ends = &self.buckets[bucket..bucket + 2];
+        let buckets = &*self.buckets;
+        let bucket = (key >> (u64::BITS - (buckets.len() - 1).trailing_zeros())) as usize;
+        let ends = &buckets[bucket..bucket + 2];
         let (start, end) = (ends[0] as usize, ends[1] as usize);
         self.keys[start..end].binary_search(&key).ok().map(|offset| start + offset)
     }
@@ -52,10 +51,8 @@ impl Postings {
         self.keys.iter().copied().zip(self.docs.iter())
     }
 
-    pub fn spill(&mut self, scratch: &Scratch) -> io::Result<()> {
-        self.buckets.spill(scratch)?;
-        self.keys.spill(scratch)?;
-        self.docs.spill(scratch)
+    pub fn columns(&mut self) -> impl Iterator<Item = &mut Bytes> {
+        [&mut self.buckets.bytes, &mut self.keys.bytes].into_iter().chain(self.docs.columns())
     }
 }
 

@@ -1,11 +1,12 @@
 //! An immutable index of some tweets, ordered by time so that a period is a range of docs.
 
-use std::io;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::column::{Column, Lists, Scratch};
+use super::column::{Column, Lists};
+use super::deleted::Deleted;
 use super::postings::Postings;
 use super::short_links::ShortOnly;
 use super::{AuthorKey, Doc, TweetKey, Version};
@@ -39,9 +40,27 @@ impl Row {
     }
 }
 
+/// What is known of a segment without reading its columns, so that most of them are never read.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Outline {
+    pub first_version: Version,
+    pub last_version: Version,
+    /// Of the dated docs, in microseconds since 1970.
+    pub earliest: i64,
+    pub latest: i64,
+    pub undated: u32,
+    /// The deleted ones too.
+    pub docs: u32,
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
 pub struct Segment {
-    pub(super) versions: RangeInclusive<Version>,
-    pub(super) undated: u32,
+    pub(super) outline: Outline,
+    pub(super) deleted: Arc<Deleted>,
+    /// The number of the file that its columns are read from.
+    pub(super) file: Option<u64>,
     /// Microseconds since 1970.
     pub(super) times: Column<i64>,
     pub(super) rows: Column<Row>,
@@ -52,6 +71,9 @@ pub struct Segment {
     pub(super) tags: Lists<Term>,
     pub(super) links: Lists<LinkKey>,
     pub(super) mentions: Lists<AuthorKey>,
+    /// As `AuthorKey::loosely` gives them: its handle, its account's id, and the handle that it credits.
+    pub(super) names: Lists<AuthorKey>,
+    pub(super) by_name: Postings,
     pub(super) by_key: Postings,
     pub(super) by_original: Postings,
     pub(super) by_parent: Postings,
@@ -64,25 +86,47 @@ pub struct Segment {
 }
 
 impl Segment {
+    /// Without the deleted docs, as everywhere.
     pub fn len(&self) -> usize {
-        self.times.len()
+        self.outline.docs as usize - self.deleted.docs.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.times.is_empty()
+        self.len() == 0
     }
 
     #[inline]
-    pub fn doc(&self, at: u32) -> Doc<'_> {
-        Doc { segment: self, at }
+    pub fn doc(&self, at: u32) -> Option<Doc<'_>> {
+        (!self.deleted.has(at)).then_some(Doc { segment: self, at })
     }
 
     pub fn docs(&self) -> impl Iterator<Item = Doc<'_>> {
-        (0..self.len() as u32).map(|at| self.doc(at))
+        (0..self.outline.docs).filter_map(|at| self.doc(at))
+    }
+
+    #[inline]
+    pub(super) fn listed<'a>(&'a self, docs: &'a [u32]) -> impl Iterator<Item = Doc<'a>> {
+        docs.iter().filter_map(|&at| self.doc(at))
     }
 
     pub fn find(&self, key: TweetKey) -> Option<Doc<'_>> {
-        self.by_key.docs(key.0).first().map(|&at| self.doc(at))
+        self.listed(self.by_key.docs(key.0)).next()
+    }
+
+    pub fn deleted(&self) -> &[u32] {
+        &self.deleted.docs
+    }
+
+    /// The same columns, with these docs marked as deleted too.
+    pub fn without(&self, docs: &[u32]) -> Self {
+        let mut rest = Self { short_only: self.short_only.for_other_docs(), ..self.clone() };
+        Arc::make_mut(&mut rest.deleted).extend(docs);
+        rest
+    }
+
+    /// With nothing left of its deleted docs.
+    pub fn compacted(&self) -> Self {
+        if self.deleted().is_empty() { self.clone() } else { Self::of_docs(self.docs()) }
     }
 
     /// The canonical spelling of a link that some doc here has.
@@ -91,37 +135,28 @@ impl Segment {
     }
 
     /// The docs with a time in `period`.
-    pub fn dated(&self, period: Period) -> Range<u32> {
-        let first_from = |time: Time| self.times.partition_point(|&t| t < time.timestamp_micros()) as u32;
-        let start = period.from.map_or(self.undated, first_from);
-        start..period.to.map_or(self.len() as u32, first_from).max(start)
+    #[inline]
+    pub(super) fn dated(&self, period: &Micros) -> Range<u32> {
+        let Outline { earliest, latest, undated, docs, .. } = self.outline;
+        let first_from = |time: i64| match time {
+            _ if time <= earliest => undated,
+            _ if time > latest => docs,
+            _ => self.times.partition_point(|&own| own < time) as u32,
+        };
+        let start = first_from(period.start);
+        start..first_from(period.end).max(start)
     }
 
-    pub(super) fn is_on_heap(&self) -> bool {
-        matches!(self.rows, Column::Heap(_))
+    /// How many docs of a range are not deleted.
+    #[inline]
+    pub(super) fn count(&self, range: &Range<u32>) -> usize {
+        if range.is_empty() { 0 } else { range.len() - self.deleted.within(range).len() }
     }
+}
 
-    /// Moves the segment out of memory, to scratch files in `folder`. What fails to move stays usable.
-    pub(super) fn spill(&mut self, scratch: &Scratch) -> io::Result<()> {
-        self.times.spill(scratch)?;
-        self.rows.spill(scratch)?;
-        self.terms.spill(scratch)?;
-        self.tags.spill(scratch)?;
-        self.links.spill(scratch)?;
-        self.mentions.spill(scratch)?;
-        for texts in [&mut self.ids, &mut self.handles, &mut self.platforms, &mut self.addresses] {
-            texts.spill(scratch)?;
-        }
-        for postings in [
-            &mut self.by_key,
-            &mut self.by_original,
-            &mut self.by_parent,
-            &mut self.by_term,
-            &mut self.by_link,
-            &mut self.by_language,
-        ] {
-            postings.spill(scratch)?;
-        }
-        Ok(())
-    }
+pub(super) type Micros = Range<i64>;
+
+pub(super) fn micros(period: Period) -> Micros {
+    let micros = |time: Option<Time>, open| time.map_or(open, |time| time.timestamp_micros());
+    micros(period.from, i64::MIN)..micros(period.to, i64::MAX)
 }

@@ -4,17 +4,25 @@ use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwapOption;
 
-use super::{Corpus, Segment};
+use super::segment::micros;
+use super::{Corpus, Doc, Segment};
 use crate::links::{LinkKey, Shorteners};
 use crate::records::Period;
 
 /// What a segment remembers of its docs, ascending.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ShortOnly {
-    /// Those that have links, and only short ones.
-    all: OnceLock<Vec<u32>>,
+    /// Those that have links, and only short ones. Some may be deleted.
+    all: Arc<OnceLock<Vec<u32>>>,
     /// Those of them with no known link, as of a revision.
-    unresolved: ArcSwapOption<(i64, Vec<u32>)>,
+    unresolved: Arc<ArcSwapOption<(i64, Vec<u32>)>>,
+}
+
+impl ShortOnly {
+    /// For the same columns with other docs deleted.
+    pub fn for_other_docs(&self) -> Self {
+        Self { all: self.all.clone(), ..Self::default() }
+    }
 }
 
 /// A process must always ask with the same `shorteners`, and `is_known` may change only with `revision`.
@@ -28,7 +36,8 @@ impl Corpus {
     /// How many of the tweets in `period`, and maybe of the undated ones, have only unknown short links.
     pub fn unresolved(&self, period: Period, undated: bool, resolution: &Resolution) -> usize {
         let in_segment = |segment: &Arc<Segment>| {
-            let ranges = [0..if undated { segment.undated } else { 0 }, segment.dated(period)];
+            let ranges =
+                [0..if undated { segment.outline.undated } else { 0 }, segment.dated(&micros(period))];
             let counts = ranges.into_iter().filter(|range| !range.is_empty()).map(|range| {
                 let unresolved = segment.unresolved(resolution);
                 let place = |doc| unresolved.1.partition_point(|&at| at < doc);
@@ -47,11 +56,13 @@ impl Segment {
             return current;
         }
         let all = self.short_only.all.get_or_init(|| {
-            let linking = self.docs().filter(|doc| !doc.links().is_empty());
+            let docs = (0..self.outline.docs).map(|at| Doc { segment: self, at });
+            let linking = docs.filter(|doc| !doc.links().is_empty());
             let short = linking.filter(|doc| doc.addresses().all(|(_, address)| shorteners.has(address)));
             short.map(|doc| doc.at).collect()
         });
-        let unknown = all.iter().copied().filter(|&at| !self.doc(at).links().iter().copied().any(is_known));
+        let unknown =
+            self.listed(all).filter(|doc| !doc.links().iter().copied().any(is_known)).map(|doc| doc.at);
         let current = Arc::new((revision, unknown.collect()));
         self.short_only.unresolved.store(Some(Arc::clone(&current)));
         current

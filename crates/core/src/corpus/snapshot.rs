@@ -1,21 +1,23 @@
 //! All segments at one moment, and how the next moment's are made from them.
 
+use std::cmp::Reverse;
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::column::Scratch;
-use super::{Doc, Pool, Segment, TweetKey, Version};
+use super::postings::Postings;
+use super::segment::micros;
+use super::{AuthorKey, Doc, Pool, Segment, TweetKey, Version};
 use crate::links::LinkKey;
 use crate::records::{Period, Tweet};
 
-/// A deletion rewrites its segment, so this bounds its cost.
+/// Bounds the cost of a merge, and of compacting a segment.
 pub(super) const MAX_SEGMENT_DOCS: usize = 1 << 17;
 
 /// From this size a segment merges no further.
 pub const SEALED_DOCS: usize = MAX_SEGMENT_DOCS / 2;
 
-/// Some 60 MB. Past so many docs, sealed segments go to scratch files.
-const HEAP_DOCS: usize = 200_000;
+/// A segment is compacted at once when more than one doc in so many is deleted.
+const MOSTLY_DELETED: usize = 4;
 
 /// Every search looks each term up in each segment, so small ones merge past this many.
 const MAX_OPEN_SEGMENTS: usize = 10;
@@ -26,15 +28,19 @@ const MAX_RETWEET_CHAIN: usize = 8;
 /// Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Corpus {
+    /// The last written first, since most look-ups are for recent tweets.
     pub(super) segments: Vec<Arc<Segment>>,
-    scratch: Option<Arc<Scratch>>,
     pub version: Version,
 }
 
 impl Corpus {
-    /// An empty corpus whose large segments go to `scratch`.
-    pub fn spilling_to(scratch: Arc<Scratch>) -> Self {
-        Self { scratch: Some(scratch), ..Self::default() }
+    /// Their tweets have distinct ids.
+    pub fn of_segments(segments: impl IntoIterator<Item = Arc<Segment>>, version: Version) -> Self {
+        Self { segments: segments.into_iter().filter(|segment| !segment.is_empty()).collect(), version }
+    }
+
+    pub fn segments(&self) -> &[Arc<Segment>] {
+        &self.segments
     }
 
     pub fn of_tweets(tweets: &[Tweet]) -> Self {
@@ -68,9 +74,7 @@ impl Corpus {
     }
 
     pub fn retweets_of(&self, key: TweetKey) -> impl Iterator<Item = Doc<'_>> {
-        self.segments
-            .iter()
-            .flat_map(move |segment| segment.by_original.docs(key.0).iter().map(|&at| segment.doc(at)))
+        self.listed(|segment| &segment.by_original, key.0)
     }
 
     /// The tweet that `doc` quotes or answers, if it is here.
@@ -79,15 +83,21 @@ impl Corpus {
     }
 
     pub fn children_of(&self, key: TweetKey) -> impl Iterator<Item = Doc<'_>> {
-        self.segments
-            .iter()
-            .flat_map(move |segment| segment.by_parent.docs(key.0).iter().map(|&at| segment.doc(at)))
+        self.listed(|segment| &segment.by_parent, key.0)
     }
 
     pub fn linking(&self, link: LinkKey) -> impl Iterator<Item = Doc<'_>> {
-        self.segments
-            .iter()
-            .flat_map(move |segment| segment.by_link.docs(link.0).iter().map(|&at| segment.doc(at)))
+        self.listed(|segment| &segment.by_link, link.0)
+    }
+
+    /// On any platform and instance: the tweets that have or credit a handle, or have it as their account's id.
+    pub fn naming(&self, name: &str) -> impl Iterator<Item = Doc<'_>> {
+        self.listed(|segment| &segment.by_name, AuthorKey::loosely(name).0)
+    }
+
+    #[inline]
+    fn listed(&self, postings: impl Fn(&Segment) -> &Postings, key: u64) -> impl Iterator<Item = Doc<'_>> {
+        self.segments.iter().flat_map(move |segment| segment.listed(postings(segment).docs(key)))
     }
 
     /// The canonical spelling of a link that some tweet has.
@@ -97,13 +107,13 @@ impl Corpus {
 
     /// The tweets whose text may count within `window`: those in it, and those with no time.
     pub fn pool(&self, window: Period) -> Pool<'_> {
-        let mut pool = Pool::default();
+        let (mut pool, window) = (Pool::default(), micros(window));
         for segment in &self.segments {
-            let dated = segment.dated(window);
-            if dated.start == segment.undated {
+            let dated = segment.dated(&window);
+            if dated.start == segment.outline.undated {
                 pool.add(segment, 0..dated.end);
             } else {
-                pool.add(segment, 0..segment.undated);
+                pool.add(segment, 0..segment.outline.undated);
                 pool.add(segment, dated);
             }
         }
@@ -112,7 +122,11 @@ impl Corpus {
 
     /// The length of `pool`, without making it.
     pub fn pool_size(&self, window: Period) -> usize {
-        self.segments.iter().map(|segment| segment.undated as usize + segment.dated(window).len()).sum()
+        let window = micros(window);
+        let size = |segment: &Arc<Segment>| {
+            segment.count(&(0..segment.outline.undated)) + segment.count(&segment.dated(&window))
+        };
+        self.segments.iter().map(size).sum()
     }
 
     /// The tweets that a request's `from` and `to` select. Undated ones are among them only if it has neither.
@@ -122,33 +136,40 @@ impl Corpus {
 
     /// The tweets with a time in `period`.
     pub fn dated(&self, period: Period) -> Pool<'_> {
-        let mut pool = Pool::default();
-        self.segments.iter().for_each(|segment| pool.add(segment, segment.dated(period)));
+        let (mut pool, period) = (Pool::default(), micros(period));
+        self.segments.iter().for_each(|segment| pool.add(segment, segment.dated(&period)));
         pool
     }
 
     /// Adds tweets that are not here.
     pub fn add(&mut self, segment: Segment) {
         self.push(segment);
-        self.segments.sort_by_key(|segment| std::cmp::Reverse(segment.len()));
         if self.segments.iter().filter(|segment| segment.len() < SEALED_DOCS).count() > MAX_OPEN_SEGMENTS {
             self.merge_smallest();
         }
+        self.segments.sort_by_key(|segment| Reverse(segment.outline.last_version));
     }
 
-    /// Rewrites the segments that hold these tweets, so that nothing of them is left.
+    /// Marks these tweets as deleted. A merge drops them later, or `Segment::compacted` does.
     pub fn remove(&mut self, keys: &[TweetKey]) {
-        let holds_one = |segment: &mut Arc<Segment>| keys.iter().any(|&key| segment.find(key).is_some());
-        for segment in Vec::from_iter(self.segments.extract_if(.., holds_one)) {
-            let mut gone: Vec<u32> =
-                keys.iter().filter_map(|&key| segment.find(key)).map(|doc| doc.at).collect();
-            gone.sort_unstable();
-            self.push(Segment::of_docs(segment.docs().filter(|doc| gone.binary_search(&doc.at).is_err())));
+        let mut sought = keys.to_vec();
+        sought.sort_unstable();
+        sought.dedup();
+        for segment in &mut self.segments {
+            let mut gone = Vec::new();
+            sought.retain(|&key| segment.find(key).map(|doc| gone.push(doc.at)).is_none());
+            if !gone.is_empty() {
+                let rest = segment.without(&gone);
+                let is_sparse = MOSTLY_DELETED * rest.deleted().len() > rest.outline.docs as usize;
+                *segment = Arc::new(if is_sparse { rest.compacted() } else { rest });
+            }
         }
+        self.segments.retain(|segment| !segment.is_empty());
     }
 
     /// Merges segments of like size, so that a tweet is rewritten only a few times in its life.
     fn merge_smallest(&mut self) {
+        self.segments.sort_by_key(|segment| Reverse(segment.len()));
         let (mut parts, mut total) = (Vec::new(), 0);
         while let Some(next) = self.segments.pop_if(|next| {
             parts.len() < 2
@@ -162,20 +183,9 @@ impl Corpus {
         self.push(Segment::of_docs(parts.iter().flat_map(|part| part.docs())));
     }
 
-    pub(super) fn push(&mut self, mut segment: Segment) {
-        let on_heap: usize =
-            self.segments.iter().filter(|kept| kept.is_on_heap()).map(|kept| kept.len()).sum();
-        let must_leave = segment.len() >= SEALED_DOCS && on_heap + segment.len() > HEAP_DOCS;
-        if let Some(scratch) = self.scratch.as_deref().filter(|_| must_leave) {
-            // If there is no room for it, it stays on the heap.
-            let _ = segment.spill(scratch);
-        }
+    pub(super) fn push(&mut self, segment: Segment) {
         if !segment.is_empty() {
             self.segments.push(Arc::new(segment));
         }
-    }
-
-    pub(super) fn emptied(&self) -> Self {
-        Self { segments: Vec::new(), ..self.clone() }
     }
 }

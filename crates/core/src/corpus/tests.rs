@@ -32,11 +32,18 @@ fn changes_hold_new_tweets_with_their_older_retweets_and_originals() {
 }
 
 #[test]
-fn a_segment_reads_the_same_from_its_scratch_files() {
+fn a_segment_reads_the_same_from_its_file_and_not_at_all_from_a_part_of_it() {
     let tweets = [tweet(1, "ferry fog https://a.example/x @crew"), tweet(2, "tram")];
-    let mut segment = Segment::of_tweets(tweets.iter().map(|tweet| (tweet, 1)));
-    segment.spill(&|values| Ok(bytes::Bytes::copy_from_slice(values))).unwrap();
+    let mut written = Vec::new();
+    Segment::of_tweets(tweets.iter().map(|tweet| (tweet, 1))).write(&mut written).unwrap();
+    let content = column::Column::from(Vec::from_iter(
+        written.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)),
+    ))
+    .bytes;
+    assert!((0..content.len()).all(|cut| Segment::read(1, content.slice(..cut)).is_none()));
+    let segment = Segment::read(1, content).unwrap();
     let doc = segment.find(TweetKey::of("1")).unwrap();
+    assert!(segment.by_parent.docs(doc.key().0).is_empty());
     assert_eq!(doc.terms(), text::terms(&tweets[0].text, Language::English));
     assert_eq!(doc.addresses().map(|(_, address)| address).collect::<Vec<_>>(), ["https://a.example/x"]);
     assert_eq!(doc.mentions(), [AuthorKey::of("Crew")]);
@@ -47,7 +54,7 @@ proptest! {
 
     #[test]
     fn a_pool_finds_what_a_scan_finds_however_tweets_arrived_and_left(
-        written in prop::collection::vec(("(ferry |tram |fog ){0,4}", prop::option::of(0..10_i64), any::<bool>()), 0..80),
+        written in prop::collection::vec(("(ferry |tram |fog ){0,4}", prop::option::of(0..10_i64), prop::bool::weighted(0.2)), 0..80),
         batch in 1..9_usize,
     ) {
         let at = |second| Time::from_timestamp(second, 0).unwrap();
@@ -67,7 +74,13 @@ proptest! {
         corpus.remove(&removed);
         expected.sort_unstable();
         let ferry = text::terms("ferry", Language::English)[0];
-        prop_assert_eq!(sorted_ids(corpus.pool(Period::between(at(3), at(7))).with_term(ferry)), expected);
+        let (window, pool) = (Period::between(at(3), at(7)), corpus.pool(Period::between(at(3), at(7))));
+        let size = pool.docs().count();
+        prop_assert_eq!(pool.frequency(ferry), expected.len());
+        prop_assert_eq!(sorted_ids(pool.with_term(ferry)), expected);
+        prop_assert_eq!([pool.len(), corpus.pool_size(window), pool.usage(Language::English).posts], [size; 3]);
+        prop_assert_eq!(pool.languages().iter().map(|(_, posts)| posts).sum::<usize>(), size);
+        prop_assert!(removed.iter().all(|&key| corpus.find(key).is_none()));
         prop_assert_eq!(corpus.len(), tweets.len() - removed.len());
     }
 }

@@ -57,7 +57,7 @@ pub fn evaluate<'a>(
         let docs = Vec::from_iter(tested.iter().map(|&(doc, _)| doc));
         let (scores, threshold): (Vec<_>, _) = match second_stage {
             Some((context, means)) => {
-                let stage = SecondStage::fit(&matcher, &rest, context, means);
+                let (stage, _) = SecondStage::fit(&matcher, &rest, context, means);
                 (
                     Judge::new(&matcher, &stage, means)
                         .alone(&docs)

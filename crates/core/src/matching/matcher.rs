@@ -34,7 +34,7 @@ impl Matcher {
         self.training_size as usize
     }
 
-    /// Every tweet whose words entered the model, ascending.
+    /// Ascending. Every word that the model took from tweets is in one of these.
     pub fn sources(&self) -> &[TweetKey] {
         &self.sources
     }

@@ -23,10 +23,12 @@ pub(crate) mod search;
 pub mod second_stage;
 mod settings;
 pub(crate) mod stored_weights;
+mod term_filter;
 mod tree;
 mod uses;
 pub mod verdict;
 mod window;
+mod witnesses;
 
 pub use distinct::Wording;
 pub use evaluation::{Evaluation, TooFewLabels, evaluate};
@@ -42,7 +44,7 @@ pub use window::Window;
 use crate::text::ANALYZER_VERSION;
 
 /// Raised whenever a `Matcher` is laid out or fitted differently.
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 /// Changes when stored matchers must be fitted again: with their layout, the analyzer or the calibrator.
 /// It fits a signed 32-bit column.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::term_filter::TermFilter;
 use crate::text::Term;
 
 /// The heaviest term's weight, in steps.
@@ -13,24 +14,7 @@ pub struct Profile {
     /// Ascending.
     entries: Box<[(Term, i16)]>,
     step: f32,
-    filter: Filter,
-}
-
-/// A bit for each term, by its hash. Most words of a text are in no profile, and this tells so without a search.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Filter([u8; 32]);
-
-impl Filter {
-    fn of(entries: &[(Term, i16)]) -> Self {
-        let mut filter = Self::default();
-        entries.iter().for_each(|(term, _)| filter.0[(term.0 >> 3) as usize % 32] |= 1 << (term.0 % 8));
-        filter
-    }
-
-    #[inline]
-    fn may_hold(&self, term: Term) -> bool {
-        self.0[(term.0 >> 3) as usize % 32] & 1 << (term.0 % 8) != 0
-    }
+    filter: TermFilter,
 }
 
 impl Profile {
@@ -41,7 +25,7 @@ impl Profile {
         let rounded = weights.iter().map(|&(term, weight)| (term, (weight / step).round() as i16));
         let mut entries: Vec<_> = rounded.filter(|&(_, steps)| steps != 0).collect();
         entries.sort_unstable();
-        Self { filter: Filter::of(&entries), entries: entries.into(), step }
+        Self { filter: TermFilter::of(entries.iter().map(|entry| entry.0)), entries: entries.into(), step }
     }
 
     pub fn entries(&self) -> &[(Term, i16)] {

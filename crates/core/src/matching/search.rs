@@ -49,8 +49,9 @@ pub fn search<'a>(model: &Model, pool: &Pool<'a>, bar: f32) -> Vec<(Doc<'a>, f32
             sums.resize(sums.len().max(slice.range.end as usize), 0);
             collect(&lists, &mut sums, |at, sum| {
                 let most = sum.saturating_add(assumed);
-                if most >= floors[1] {
-                    let doc = slice.segment.doc(at);
+                if most >= floors[1]
+                    && let Some(doc) = slice.segment.doc(at)
+                {
                     let terms = doc.terms();
                     if most >= floors[terms.len().min(LONGEST_BOUNDED)] {
                         // When the lists hold every weight, the doc's terms need not be read.

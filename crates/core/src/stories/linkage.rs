@@ -51,10 +51,8 @@ impl Story {
         dot / self.pairs(other) * (-half_lives).exp2()
     }
 
-    /// Two lone articles must be more alike than the luckiest of their peers. Luck averages out over many pairs.
     fn likeness_needed(&self, other: &Self) -> f32 {
-        let tenfolds = (self.peers.max(other.peers) as f32 / 100.0).log10().max(0.0);
-        CHANCE_LIKENESS + TENFOLD_STEP * tenfolds / self.pairs(other).sqrt()
+        luckiest_likeness(self.peers.max(other.peers), self.pairs(other))
     }
 
     fn pairs(&self, other: &Self) -> f32 {
@@ -95,7 +93,12 @@ pub fn cluster(
     stories.into_iter().map(|story| story.members).filter(|members| !members.is_empty()).collect()
 }
 
-fn peers(time: Option<Time>, times: &[Option<Time>]) -> usize {
+/// Two lone articles must be more alike than the luckiest of their peers. Luck averages out over many pairs.
+pub fn luckiest_likeness(peers: usize, pairs: f32) -> f32 {
+    CHANCE_LIKENESS + TENFOLD_STEP * (peers as f32 / 100.0).log10().max(0.0) / pairs.sqrt()
+}
+
+pub fn peers(time: Option<Time>, times: &[Option<Time>]) -> usize {
     let Some(time) = time else { return times.len() };
     let before =
         |limit: TimeDelta| times.partition_point(|other| other.is_none_or(|other| other - time < limit));

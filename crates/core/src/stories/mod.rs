@@ -45,6 +45,8 @@ pub struct Placement {
     pub story: StoryId,
     /// The articles that may explain the same posts, ascending, each with whether it is of the same story.
     pub rivals: Vec<(ArticleKey, bool)>,
+    /// Those of them that are of its story, or more like it than chance makes any. The others take few of its posts.
+    pub close_rivals: Vec<ArticleKey>,
 }
 
 pub struct Grouping {
@@ -76,11 +78,17 @@ pub fn group(mut members: Vec<Member>, first_new_id: i64) -> Grouping {
         let is_rival = |&(other, likeness): &(usize, f32)| {
             is_near(other) && (stories[other] == stories[at] || likeness >= LEAST_RIVALRY)
         };
-        let nearest = heaviest(alike.iter().copied().filter(is_rival), MOST_RIVALS).into_iter();
-        let mut rivals =
-            Vec::from_iter(nearest.map(|(other, _)| (members[other].key, stories[other] == stories[at])));
+        let nearest = heaviest(alike.iter().copied().filter(is_rival), MOST_RIVALS);
+        let by_chance = linkage::luckiest_likeness(linkage::peers(times[at], &times), 1.0);
+        let close = nearest
+            .iter()
+            .filter(|&&(other, likeness)| stories[other] == stories[at] || likeness >= by_chance);
+        let close_rivals = close.map(|&(other, _)| members[other].key).collect();
+        let mut rivals = Vec::from_iter(
+            nearest.iter().map(|&(other, _)| (members[other].key, stories[other] == stories[at])),
+        );
         rivals.sort_unstable();
-        Some(Placement { article: members[at].key, story: stories[at]?, rivals })
+        Some(Placement { article: members[at].key, story: stories[at]?, rivals, close_rivals })
     };
     Grouping { placements: touched.iter().zip(&alike).filter_map(place).collect(), merges }
 }

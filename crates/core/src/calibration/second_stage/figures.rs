@@ -62,9 +62,10 @@ impl<'a> Outcome<'a> {
                 found: FxHashSet::default(),
             });
         }
-        let readings = judge.read(trial.candidates.iter().cloned());
-        let on_story = trial
-            .candidates
+        let candidates =
+            Vec::from_iter(trial.description.candidates(&trial.first, &trial.case.evidence.pool));
+        let readings = judge.read(candidates.iter().cloned());
+        let on_story = candidates
             .iter()
             .zip(readings)
             .filter(|(_, reading)| judge.verdict(reading, Question::Story).kind().is_some());

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 
 use self::examples::Example;
 use super::{Calibrator, Case, Folder};
-use crate::corpus::Doc;
+
 use crate::matching::second_stage::{
-    Description, Meanings, Means, Post, Question, Round, SecondStage, Weights,
+    Description, Judge, Meanings, Means, Question, Round, SecondStage, Weights,
 };
 use crate::matching::{Matcher, Settings, adaptive};
 
@@ -25,7 +25,7 @@ pub struct Trial<'a> {
     case: &'a Case<'a>,
     first: Matcher,
     description: Description,
-    candidates: Vec<(Doc<'a>, Post)>,
+
     examples: Vec<Example<'a>>,
 }
 
@@ -40,16 +40,17 @@ impl<'a> Trial<'a> {
     fn of(calibrator: &Calibrator, case: &'a Case<'a>, folder: &Folder) -> Option<Self> {
         let first = adaptive::fit(calibrator, &Settings::default(), &case.evidence).ok()?;
         let (description, _) = Description::of(&case.evidence, &case.context);
-        let candidates = description.candidates(&first, &case.evidence.pool);
+
         let examples = Example::all(case, &first, &description, folder);
-        Some(Self { case, first, description, candidates, examples })
+        Some(Self { case, first, description, examples })
     }
 
     /// As far as a round needs it, by the networks of the rounds before.
     fn stage(&self, round: Round, means: Means) -> SecondStage {
         let mut stage = SecondStage::unfitted(self.description.clone(), means);
         if round > Round::DraftByWords {
-            let sample = stage.fit_mean(&self.first, &self.case.evidence, &self.candidates, means);
+            let candidates = Judge::new(&self.first, &stage, means).candidates(&self.case.evidence.pool);
+            let sample = stage.fit_mean(&self.first, &self.case.evidence, &candidates, means);
             if !round.is_draft() {
                 stage.fit_neighbours(&self.first, &sample, means);
             }

@@ -28,6 +28,7 @@ pub use table::Table;
 
 use super::matcher::keys;
 use super::search::search;
+use super::witnesses::witnesses;
 use super::{Evidence, Matcher, Settings, TooLittle};
 
 /// The calibrator's scores are probabilities, so this means the same for every article.
@@ -48,7 +49,10 @@ pub fn fit(calibrator: &Calibrator, settings: &Settings, evidence: &Evidence) ->
     let count_threshold = count_threshold::of(threshold, &seed, feedback.as_ref());
 
     let found = feedback.into_iter().flat_map(|feedback| feedback.sources);
-    let sources = keys(seed.linking.iter().copied().chain(found).chain(labelled));
-    let training_size = sources.len() as u32 + u32::from(seed.has_text);
+    let taught = Vec::from_iter(seed.linking.iter().copied().chain(found).chain(labelled));
+    let training_size = keys(taught.iter().copied()).len() as u32 + u32::from(seed.has_text);
+    let is_own = |term| seed.candidates.iter().any(|own| own.term == term && own.uses.place.is_some());
+    let learnt = model.profile.entries().iter().map(|entry| entry.0).filter(|&term| !is_own(term));
+    let sources = if taught.is_empty() { Box::default() } else { keys(witnesses(learnt, taught)) };
     Ok(Matcher { model, language: evidence.language, threshold, count_threshold, training_size, sources })
 }

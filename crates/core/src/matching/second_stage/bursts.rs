@@ -10,6 +10,7 @@ use super::subject::Subject;
 use super::{Context, hours};
 use crate::audience::heaviest;
 use crate::corpus::Doc;
+use crate::matching::term_filter::TermFilter;
 use crate::matching::{Evidence, distinct};
 use crate::text::Term;
 
@@ -30,6 +31,7 @@ const PRIOR_POSTS: f32 = 200.0;
 pub struct Bursts {
     /// Ascending by term.
     terms: Vec<(Term, Burst)>,
+    filter: TermFilter,
     /// Those of the article's terms that the subject's talk had before, and has no more of now. Ascending.
     usual: Vec<Term>,
     /// How many distinct posts name the subject in the first day.
@@ -74,7 +76,8 @@ impl Bursts {
             let share = (counts[&term] - 1.0) / (now.len() as f32 + 2.0);
             Burst { rise: (share / usual).ln().max(0.0), share }
         };
-        let risen = counts.keys().map(|&term| (term, burst(term).rise)).filter(|&(_, rise)| rise > 0.0);
+        let repeated = counts.iter().filter(|&(_, &posts)| posts > 1.0);
+        let risen = repeated.map(|(&term, _)| (term, burst(term).rise)).filter(|&(_, rise)| rise > 0.0);
         let mut terms =
             Vec::from_iter(heaviest(risen, MOST_TERMS).into_iter().map(|(term, _)| (term, burst(term))));
         terms.sort_unstable_by_key(|&(term, _)| term);
@@ -85,15 +88,24 @@ impl Bursts {
                 .is_some_and(|&posts| posts >= USUAL_POSTS.max(USUAL_SHARE * before.len() as f32))
                 && (!counts.contains_key(term) || burst(*term).rise < 1.0)
         };
-        let usual = glossary.0.iter().map(|entry| entry.term).filter(is_usual).collect();
-        (Self { terms, usual, posts: now.len() as f32, surge }, now)
+        let usual = glossary.entries.iter().map(|entry| entry.term).filter(is_usual).collect();
+        let filter = TermFilter::of(terms.iter().map(|entry| entry.0));
+        (Self { terms, filter, usual, posts: now.len() as f32, surge }, now)
     }
 
     pub fn is_usual(&self, term: Term) -> bool {
         self.usual.binary_search(&term).is_ok()
     }
 
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.terms.iter().map(|entry| entry.0)
+    }
+
+    #[inline]
     pub fn get(&self, term: Term) -> Burst {
+        if !self.filter.may_hold(term) {
+            return Burst::default();
+        }
         self.terms.binary_search_by_key(&term, |entry| entry.0).map(|at| self.terms[at].1).unwrap_or_default()
     }
 }

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::bursts::Bursts;
-use super::glossary::{Entry, Glossary, Place, rarity, without_dateline};
+use super::glossary::{Entry, Glossary, Place, without_dateline};
 use super::log_odds;
 use super::names::Name;
 use super::rivals::{Rival, Summary};
 use super::subject::Subject;
 use super::translation::worth_translating;
+use super::word_facts::WordFacts;
 use crate::corpus::{Doc, Pool};
 use crate::learn::encoder::{is_multilingual, knows};
 use crate::matching::common_words::FEWEST_POSTS;
@@ -119,13 +120,14 @@ impl Description {
         let rest = body[summary.lead.len()..].trim_start();
         let after_lead = rest[..rest.floor_char_boundary(AFTER_LEAD_BYTES)].to_owned();
         let overlaps = rivals.iter().map(|rival| rival.summary.overlap(&summary, language)).collect();
-        let of_news =
-            || glossary.0.iter().filter(|entry| entry.place == Place::Title && !subject.has(entry.term));
+        let of_news = || {
+            glossary.entries.iter().filter(|entry| entry.place == Place::Title && !subject.has(entry.term))
+        };
         let news = of_news().map(Entry::weight).sum::<f32>() + LEAST_NEWS;
         let news_taken_up =
             of_news().map(|entry| entry.weight() * bursts.get(entry.term).share.sqrt()).sum::<f32>() / news;
         let has_place = glossary
-            .0
+            .entries
             .iter()
             .any(|entry| entry.place == Place::Title && text::is_place(entry.term, language));
         let languages = evidence.pool.languages();
@@ -230,19 +232,38 @@ impl Description {
         let is_translated = raw.language != self.language;
         let language_of =
             |term| if is_translated && raw.terms.contains(&term) { raw.language } else { self.language };
-        let places = terms.iter().filter(|&&term| text::is_place(term, language_of(term)));
-        let (shared, other): (Vec<&Term>, Vec<_>) =
-            places.partition(|&&term| self.glossary.get(term).is_some());
+        let (mut rarities, mut shared, mut other) = (Vec::with_capacity(terms.len()), 0, 0);
+        for &term in &terms {
+            let facts = WordFacts::of(term, language_of(term));
+            rarities.push(facts.rarity);
+            if facts.is_place {
+                *(if self.glossary.get(term).is_some() { &mut shared } else { &mut other }) += 1;
+            }
+        }
         Post {
-            shared_places: shared.len().min(MOST_PLACES) as u8,
-            other_places: other.len().min(MOST_PLACES) as u8,
-            rarities: terms.iter().map(|&term| rarity(term, language_of(term))).collect(),
+            shared_places: MOST_PLACES.min(shared) as u8,
+            other_places: MOST_PLACES.min(other) as u8,
+            rarities,
             uses_other_name: in_own_language != terms,
             is_translated,
             terms,
             time: raw.time,
             has_rivals: true,
         }
+    }
+
+    /// The terms that it has from posts, with those of `more` that are not the article's own.
+    pub(super) fn learnt_terms(&self, more: impl Iterator<Item = Term>) -> impl Iterator<Item = Term> {
+        let names = self.subject.other_names.iter().flat_map(|other| &other.terms).copied();
+        let all = self
+            .glossary
+            .entries
+            .iter()
+            .map(|entry| entry.term)
+            .chain(names)
+            .chain(self.bursts.terms())
+            .chain(more);
+        all.filter(|&term| self.glossary.get(term).is_none_or(|entry| entry.place == Place::Links))
     }
 
     /// Whether the post repeats the headline of a sibling, and neither it nor that sibling names this article's subject.
@@ -256,7 +277,7 @@ impl Description {
     }
 
     /// Exactly the candidates of a pool, ascending by key.
-    pub fn candidates<'a>(&self, first: &Matcher, pool: &Pool<'a>) -> Vec<(Doc<'a>, Post)> {
+    pub fn candidates<'a>(&self, first: &Matcher, pool: &Pool<'a>) -> impl Iterator<Item = (Doc<'a>, Post)> {
         let likely = search(&first.model, pool, least_score(first))
             .into_iter()
             .map(|(doc, _)| (doc.key(), false, doc));
@@ -268,10 +289,10 @@ impl Description {
         let mut docs = Vec::from_iter(likely.chain(others.map(|doc| (doc.key(), true, doc))));
         docs.sort_unstable_by_key(|&(key, is_unlikely, _)| (key, is_unlikely));
         docs.dedup_by_key(|&mut (key, ..)| key);
-        let candidate = |(_, is_unlikely, doc): (_, bool, Doc<'a>)| {
+        let candidate = move |(_, is_unlikely, doc): (_, bool, Doc<'a>)| {
             Some((doc, self.candidate_if(first, Some(!is_unlikely), self.raw(doc))?))
         };
-        docs.into_iter().filter_map(candidate).collect()
+        docs.into_iter().filter_map(candidate)
     }
 }
 

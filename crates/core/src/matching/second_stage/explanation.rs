@@ -105,7 +105,7 @@ impl Judge<'_> {
         let with_meaning = self.chances(&reading, text.question);
 
         let contest =
-            description.best_rival(&post, |_| true).filter(|contest| contest.better > contest.worse);
+            description.best_rivals(&post, [|_| true])[0].filter(|contest| contest.better > contest.worse);
         let (mut spans, terms) = (Vec::new(), distinct_terms(text.text, text.language));
         text::for_each_term(text.text, text.language, |term, span| spans.push((term, span)));
         let span_of =

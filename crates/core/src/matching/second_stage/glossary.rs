@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::names::is_name;
 use crate::audience::heaviest;
 use crate::corpus::{Doc, Pool};
+use crate::matching::term_filter::TermFilter;
 use crate::matching::uses::Uses;
 use crate::text::{self, Language, Term};
 
@@ -54,9 +55,12 @@ impl Entry {
     }
 }
 
-/// Ascending by term.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Glossary(pub Vec<Entry>);
+pub struct Glossary {
+    /// Ascending by term.
+    pub entries: Vec<Entry>,
+    filter: TermFilter,
+}
 
 impl Glossary {
     pub fn of(
@@ -108,11 +112,15 @@ impl Glossary {
         };
         let mut entries = Vec::from_iter(kept.into_iter().map(local));
         entries.sort_unstable_by_key(|entry| entry.term);
-        Self(entries)
+        Self { filter: TermFilter::of(entries.iter().map(|entry| entry.term)), entries }
     }
 
+    #[inline]
     pub fn get(&self, term: Term) -> Option<&Entry> {
-        self.0.binary_search_by_key(&term, |entry| entry.term).ok().map(|at| &self.0[at])
+        if !self.filter.may_hold(term) {
+            return None;
+        }
+        self.entries.binary_search_by_key(&term, |entry| entry.term).ok().map(|at| &self.entries[at])
     }
 }
 

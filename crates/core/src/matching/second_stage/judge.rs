@@ -15,7 +15,8 @@ use crate::matching::Matcher;
 /// A post with a lower chance of being on the story, by its words, is not worth the encoder's time.
 const WORTH_ENCODING: f32 = 0.01;
 
-const HOPELESS: f32 = 0.003;
+/// Most candidates of a stream have less chance than this, and are given none without the final round.
+pub(super) const HOPELESS: f32 = 0.003;
 
 /// What is left of `own` for a sibling's headline. Such posts are common on a real day, and too rare in the graded
 /// sets for the networks to learn them.
@@ -125,17 +126,18 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn is_worth_encoding(&self, draft: &Reading) -> bool {
-        self.means.meanings.is_some() && self.is_likely(draft, WORTH_ENCODING)
+        self.means.meanings.is_some()
+            && self.means.weights.chance(draft.round, Question::Story, &draft.inputs) >= WORTH_ENCODING
     }
 
-    /// Whether a draft gives at least this chance of being on the story.
-    pub(super) fn is_likely(&self, draft: &Reading, least: f32) -> bool {
-        self.means.weights.chance(draft.round, Question::Story, &draft.inputs) >= least
+    /// Of being on the story.
+    pub(super) fn chance_by_words(&self, post: &Post) -> f32 {
+        let inputs = self.stage.description.word_inputs(self.first, post).values();
+        self.means.weights.chance(Round::DraftByWords, Question::Story, &inputs)
     }
 
-    /// Most candidates of a stream have no chance, and are given none without the final round.
     pub(super) fn is_hopeless(&self, post: &Post) -> bool {
-        !self.is_likely(&self.draft_by_words(post.clone()), HOPELESS)
+        self.chance_by_words(post) < HOPELESS
     }
 
     pub(super) fn chances(&self, reading: &Reading, question: Question) -> Chances {

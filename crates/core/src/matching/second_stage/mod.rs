@@ -8,6 +8,7 @@
 //! A fitted stage holds all that its verdicts depend on, so a post gets the same one whenever it arrives.
 
 mod bursts;
+mod candidates;
 mod centres;
 mod comments;
 mod correction;
@@ -27,8 +28,10 @@ mod subject;
 mod translation;
 mod vector;
 mod weights;
+mod word_facts;
 mod word_inputs;
 
+pub use candidates::Candidates;
 pub use comments::{CHECKSUM as COMMENTS_CHECKSUM, CommentReading, CommentWeights};
 pub use description::{Context, Description, Post, RawPost};
 
@@ -50,20 +53,25 @@ use self::vector::Sum;
 use super::matcher::keys;
 use super::model::logit;
 use super::verdict::Kind;
+use super::witnesses::witnesses;
 use super::{Evidence, Matcher, distinct};
+use crate::audience::heaviest;
 use crate::corpus::{Corpus, Doc, Pool, TweetKey};
 use crate::learn::encoder::{EncoderId, knows};
 use crate::records::{Period, Time};
 use crate::text::Language;
 
 /// How far before its window an article looks, to learn how its subject is usually talked about.
-const HISTORY: TimeDelta = TimeDelta::days(60);
+pub const HISTORY: TimeDelta = TimeDelta::days(60);
 
 /// From these chances a post of the stream counts. They lie below a half since that gives the best F1.
 pub const THRESHOLDS: Chances = Chances { story: 0.45, own: 0.43 };
 
 /// Of each kind.
 const MOST_LABELS: usize = 1000;
+
+/// Among this many surer ones that are still stored, a deleted post's vector cannot be told from a centre.
+const VECTOR_WITNESSES: usize = 10;
 
 /// How likely a post is on an article's story, and on its own news. `own` is never the greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -104,17 +112,22 @@ pub struct SecondStage {
 }
 
 impl SecondStage {
-    /// The same evidence and context give the same stage, however the posts arrived.
-    pub fn fit<'a>(first: &Matcher, evidence: &Evidence<'a>, context: &Context<'a>, means: Means) -> Self {
-        let (description, mut sources) = Description::of(evidence, context);
-        let candidates = description.candidates(first, &evidence.pool);
+    /// The same evidence and context give the same stage, however the posts arrived. Also returns the window's candidates.
+    pub fn fit<'a>(
+        first: &Matcher,
+        evidence: &Evidence<'a>,
+        context: &Context<'a>,
+        means: Means,
+    ) -> (Self, Candidates<'a>) {
+        let (description, mut taught) = Description::of(evidence, context);
         let mut stage = Self::unfitted(description, means);
+        let candidates = Judge::new(first, &stage, means).candidates(&evidence.pool);
         let sample = stage.fit_mean(first, evidence, &candidates, means);
-        stage.fit_neighbours(first, &sample, means);
-        sources.extend(sample.iter().map(|sampled| sampled.doc));
+        let mut sources = stage.fit_neighbours(first, &sample, means);
         sources.extend(stage.fit_correction(first, evidence, means));
-
-        Self { sources: keys(sources), ..stage }
+        taught.extend(sample.iter().map(|sampled| sampled.doc));
+        sources.extend(witnesses(stage.description.learnt_terms(stage.neighbours.terms()), taught));
+        (Self { sources: keys(sources), ..stage }, candidates)
     }
 
     pub(crate) fn unfitted(description: Description, means: Means) -> Self {
@@ -140,13 +153,11 @@ impl SecondStage {
         &mut self,
         first: &Matcher,
         evidence: &Evidence<'a>,
-        candidates: &[(Doc<'a>, Post)],
+        candidates: &Candidates<'a>,
         means: Means,
     ) -> Vec<Sampled<'a>> {
         let judge = Judge::new(first, self, means);
-        let sample = sample(evidence, candidates, |post, least| {
-            judge.is_likely(&judge.draft_by_words(post.clone()), least)
-        });
+        let sample = sample(evidence, candidates);
         if judge.means.meanings.is_none() {
             return sample;
         }
@@ -159,7 +170,13 @@ impl SecondStage {
         sample
     }
 
-    pub(crate) fn fit_neighbours(&mut self, first: &Matcher, sample: &[Sampled], means: Means) {
+    /// Returns the surest of the posts whose vectors it took.
+    pub(crate) fn fit_neighbours<'a>(
+        &mut self,
+        first: &Matcher,
+        sample: &[Sampled<'a>],
+        means: Means,
+    ) -> Vec<Doc<'a>> {
         let judge = Judge::new(first, self, means);
         let drafts =
             judge.drafts(self.posts(first, &Vec::from_iter(sample.iter().map(|sampled| sampled.doc))));
@@ -176,6 +193,9 @@ impl SecondStage {
         let article = with_vectors.first().and_then(|_| judge.article_vectors());
         let centres = article.map(|article| Centres::of(article, &with_vectors)).unwrap_or_default();
         (self.neighbours, self.centres) = (Neighbours::of(&self.description, &judged), centres);
+        let encoded = (0..sample.len()).filter(|&at| drafts[at].vector.is_some());
+        let surest = heaviest(encoded.map(|at| (at, judged[at].chances.story)), VECTOR_WITNESSES);
+        surest.into_iter().map(|(at, _)| sample[at].doc).collect()
     }
 
     fn posts<'a>(&self, first: &Matcher, docs: &[Doc<'a>]) -> impl Iterator<Item = (Doc<'a>, Post)> {
@@ -199,15 +219,23 @@ impl SecondStage {
         docs
     }
 
-    /// Every post whose words entered it, ascending.
+    /// Ascending. Every word that it took from posts is in one of these.
     pub fn sources(&self) -> &[TweetKey] {
         &self.sources
     }
 
     /// Whether there is an encoder now that it needs, and was fitted without.
     pub fn would_gain_from(&self, meanings: &Meanings) -> bool {
+        self.is_by_words() || self.awaits_multilingual() && meanings.has_multilingual()
+    }
+
+    pub fn is_by_words(&self) -> bool {
         self.encoder.is_none()
-            || self.description.is_multilingual && !self.is_multilingual && meanings.has_multilingual()
+    }
+
+    /// It was fitted with the English encoder alone, and needs the other too.
+    pub fn awaits_multilingual(&self) -> bool {
+        !self.is_by_words() && self.description.is_multilingual && !self.is_multilingual
     }
 
     pub fn needs_multilingual(&self) -> bool {

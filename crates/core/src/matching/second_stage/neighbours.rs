@@ -193,6 +193,10 @@ impl Neighbours {
         inputs
     }
 
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.by_term.iter().map(|entry| entry.0)
+    }
+
     fn tally(&self, term: Term) -> Option<Tally> {
         self.by_term.binary_search_by_key(&term, |entry| entry.0).ok().map(|at| self.by_term[at].1)
     }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::glossary::{lead, rarity, without_dateline};
+use super::glossary::{lead, without_dateline};
 use super::hours;
+use super::word_facts::WordFacts;
+use crate::matching::term_filter::TermFilter;
 use crate::records::{ArticleId, Time};
 use crate::text::{self, Language, Term};
 
@@ -27,6 +29,7 @@ pub struct Summary {
     title_terms: Vec<Term>,
     /// Less those of the title.
     lead_terms: Vec<Term>,
+    filter: TermFilter,
 }
 
 impl Summary {
@@ -34,7 +37,8 @@ impl Summary {
         let lead = lead(without_dateline(body));
         let (title_terms, mut lead_terms) = (text::terms(title, language), text::terms(lead, language));
         lead_terms.retain(|term| !title_terms.contains(term));
-        Self { title: title.to_owned(), lead: lead.to_owned(), language, title_terms, lead_terms }
+        let filter = TermFilter::of(title_terms.iter().chain(&lead_terms).copied());
+        Self { title: title.to_owned(), lead: lead.to_owned(), language, title_terms, lead_terms, filter }
     }
 
     /// The title and the lead as one text.
@@ -51,8 +55,11 @@ impl Summary {
         repeated > 0 && repeated as f32 >= REPEATED_SHARE * self.title_terms.len() as f32
     }
 
-    fn weight(&self, term: Term) -> f32 {
-        if self.title_terms.contains(&term) {
+    #[inline]
+    pub fn weight(&self, term: Term) -> f32 {
+        if !self.filter.may_hold(term) {
+            0.0
+        } else if self.title_terms.contains(&term) {
             1.0
         } else {
             LEAD_WEIGHT * f32::from(self.lead_terms.contains(&term))
@@ -64,22 +71,20 @@ impl Summary {
         let (mut shared, mut all) = (0.0, f32::EPSILON);
         for (one, other) in [(self, other), (other, self)] {
             for &term in one.title_terms.iter().chain(&one.lead_terms) {
-                let rarity = rarity(term, language);
+                let rarity = WordFacts::of(term, language).rarity;
                 (shared, all) = (shared + rarity * f32::from(other.has(term)), all + rarity);
             }
         }
         shared / all
     }
 
-    /// By how much this summary explains the terms better than `other` does, and by how much worse.
-    pub fn against(&self, other: &Self, terms: &[Term], rarities: &[f32]) -> (f32, f32) {
+    /// By how much this summary explains the terms better than one that gives them the weights `other`, and by how much worse.
+    pub fn against(&self, other: &[f32], terms: &[Term], rarities: &[f32]) -> (f32, f32) {
         let (mut better, mut worse) = (0.0, 0.0);
-        for (&term, rarity) in terms.iter().zip(rarities) {
-            match self.weight(term) - other.weight(term) {
-                gap if gap > 0.0 => better += gap * rarity,
-                gap if gap < 0.0 => worse -= gap * rarity,
-                _ => {}
-            }
+        for ((&term, rarity), other) in terms.iter().zip(rarities).zip(other) {
+            let gap = self.weight(term) - other;
+            better += gap.max(0.0) * rarity;
+            worse += (-gap).max(0.0) * rarity;
         }
         (better, worse)
     }

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::Chances;
-use super::description::Post;
+use super::candidates::{Candidates, LIKELY};
 use crate::corpus::Doc;
 use crate::matching::{Evidence, Training, distinct};
 
 /// The likely candidates are sampled apart, since a much-discussed subject has thousands of others.
-const LIKELY: f32 = 0.05;
+
 const MOST_LIKELY: usize = 300;
 const MOST_UNLIKELY: usize = 200;
 const MOST_KNOWN: usize = 50;
@@ -23,20 +23,15 @@ pub struct Sampled<'a> {
 }
 
 /// Distinct posts: those that link the article or have a label, and candidates.
-/// `is_likely` says whether a candidate has some chance of being on the story.
-pub fn sample<'a>(
-    evidence: &Evidence<'a>,
-    candidates: &[(Doc<'a>, Post)],
-    is_likely: impl Fn(&Post, f32) -> bool,
-) -> Vec<Sampled<'a>> {
+pub fn sample<'a>(evidence: &Evidence<'a>, candidates: &Candidates<'a>) -> Vec<Sampled<'a>> {
     let mut known = FxHashMap::from_iter(
         evidence.linking_for(Training::Both).into_iter().map(|doc| (doc.key(), (doc, 1.0))),
     );
     known.extend(evidence.labels.iter().map(|&(doc, is_own)| (doc.key(), (doc, f32::from(is_own)))));
-    let unknown = candidates.iter().filter(|(doc, _)| !known.contains_key(&doc.key()));
+    let unknown = candidates.0.iter().filter(|(doc, _)| !known.contains_key(&doc.key()));
     let (mut likely, mut unlikely) = (Vec::new(), Vec::new());
-    for (doc, post) in unknown {
-        if is_likely(post, LIKELY) { &mut likely } else { &mut unlikely }.push(*doc);
+    for &(doc, chance) in unknown {
+        if chance >= LIKELY { &mut likely } else { &mut unlikely }.push(doc);
     }
     if likely.is_empty() && known.is_empty() {
         return Vec::new();

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::description::Post;
-use super::judge::Judge;
-use super::{Chances, Question};
+use super::judge::{HOPELESS, Judge};
+use super::{Candidates, Chances, Question};
 use crate::corpus::{Corpus, Doc};
 use crate::matching::verdict::Criteria;
 
@@ -18,16 +18,19 @@ const SURE: Chances = Chances::both(1.0);
 
 impl Judge<'_> {
     /// The posts of the window that may be on the story, with their chances. A retweet of a stored post is left to follow it.
-    pub fn search<'c>(&self, corpus: &'c Corpus, criteria: &Criteria) -> Vec<(Doc<'c>, Chances)> {
+    /// `candidates` are those of the window in `corpus`.
+    pub fn search<'c>(
+        &self,
+        corpus: &'c Corpus,
+        criteria: &Criteria,
+        candidates: &Candidates<'c>,
+    ) -> Vec<(Doc<'c>, Chances)> {
         let is_open = |&doc: &Doc| criteria.settles(doc).is_none() && corpus.original_of(doc).is_none();
-        let candidates = self.stage.description.candidates(self.first, &corpus.pool(criteria.window));
-        let mut docs = Vec::from_iter(
-            candidates
-                .into_iter()
-                .filter(|(doc, post)| is_open(doc) && !self.is_hopeless(post))
-                .map(|(doc, _)| doc),
-        );
-        let mut chances = self.in_context(corpus, criteria, &docs);
+        let hopeful = candidates.0.iter().filter(|(_, chance)| *chance >= HOPELESS);
+        let mut docs = Vec::from_iter(hopeful.map(|&(doc, _)| doc).filter(is_open));
+        let alone =
+            docs.chunks(POSTS_AT_ONCE).flat_map(|docs| self.verdicts(self.stage.posts(self.first, docs)));
+        let mut chances = self.with_parents(corpus, criteria, &docs, alone.collect());
 
         let found =
             docs.iter().zip(&chances).filter(|(_, chances)| chances.kind().is_some()).map(|(&doc, _)| doc);
@@ -45,7 +48,16 @@ impl Judge<'_> {
 
     /// Each post's chances alone, or the better ones that it has with its parent.
     pub fn in_context(&self, corpus: &Corpus, criteria: &Criteria, docs: &[Doc]) -> Vec<Chances> {
-        let mut chances = self.alone(docs);
+        self.with_parents(corpus, criteria, docs, self.alone(docs))
+    }
+
+    fn with_parents(
+        &self,
+        corpus: &Corpus,
+        criteria: &Criteria,
+        docs: &[Doc],
+        mut chances: Vec<Chances>,
+    ) -> Vec<Chances> {
         let family = (0..docs.len()).filter_map(|at| Some((at, corpus.parent_of(docs[at])?)));
         let (places, parents): (Vec<_>, Vec<_>) = family.unzip();
         let is_allowed = |parent: Doc| {

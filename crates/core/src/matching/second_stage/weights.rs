@@ -12,7 +12,7 @@ use super::neighbours::NeighbourInputs;
 use super::word_inputs::WordInputs;
 use crate::learn::encoder::EncoderId;
 use crate::matching::model::sigmoid;
-use crate::matching::network::{Network, Units};
+use crate::matching::network::{Network, Units, mean_output};
 use crate::matching::stored_weights::{UnfitWeights, by_names, checksum, line_by_line};
 
 const BUILT_IN: &str = include_str!("../../../assets/matching/second_stage.json");
@@ -137,7 +137,7 @@ impl Weights {
 
     pub fn chance(&self, round: Round, question: Question, inputs: &[f32]) -> f32 {
         let (networks, inputs) = (&self.networks[&(round, question)], &inputs[round.first_input(question)..]);
-        sigmoid(networks.iter().map(|network| network.apply(inputs)).sum::<f32>() / networks.len() as f32)
+        sigmoid(mean_output(networks, inputs))
     }
 
     /// `question` is `Story` or `Score`.

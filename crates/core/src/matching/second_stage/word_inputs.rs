@@ -121,6 +121,9 @@ impl Description {
 
     fn add_names(&self, post: &Post, inputs: &mut WordInputs) {
         let share = |name: &Name| {
+            if !name.terms.iter().any(|term| post.terms.contains(term)) {
+                return 0.0;
+            }
             let entries = || name.terms.iter().filter_map(|&term| self.glossary.get(term));
             let found: f32 =
                 entries().filter(|entry| post.terms.contains(&entry.term)).map(Entry::weight).sum();
@@ -182,7 +185,8 @@ impl Description {
     }
 
     fn add_rivals(&self, post: &Post, inputs: &mut WordInputs) {
-        if let Some(Contest { rival, better, worse }) = self.best_rival(post, Rival::is_sibling) {
+        let [sibling, stranger] = self.best_rivals(post, [Rival::is_sibling, Rival::may_be_stranger]);
+        if let Some(Contest { rival, better, worse }) = sibling {
             let (earlier, overlap) =
                 (hours(self.rivals[rival].published_at, self.published_at), self.overlaps[rival]);
             inputs.has_sibling = 1.0;
@@ -192,7 +196,7 @@ impl Description {
             inputs.sibling_overlap = 6.0 * (overlap - 0.3);
             inputs.other_news_better = 4.0 * (0.6 - overlap).max(0.0) * (better.ln_1p() - worse.ln_1p());
         }
-        if let Some(Contest { rival, better, worse }) = self.best_rival(post, Rival::may_be_stranger) {
+        if let Some(Contest { rival, better, worse }) = stranger {
             let is_unknown =
                 |term: Term| self.rivals[rival].summary.has(term) && self.glossary.get(term).is_none();
             let unknown = post.terms.iter().zip(&post.rarities).filter(|(term, _)| is_unknown(**term));
@@ -201,22 +205,30 @@ impl Description {
         }
     }
 
-    /// Of the rivals of some kind, the one that explains the post best.
-    pub(super) fn best_rival(&self, post: &Post, is_wanted: fn(&Rival) -> bool) -> Option<Contest> {
-        let competing = self
-            .rivals
-            .iter()
-            .enumerate()
-            .filter(|(_, rival)| is_wanted(rival) && rival.competes_at(post.time));
-        let contests = competing.map(|(at, rival)| {
-            let (better, worse) = rival.summary.against(&self.summary, &post.terms, &post.rarities);
-            Contest { rival: at, better, worse }
-        });
-        contests.max_by(|a, b| (a.better - a.worse).total_cmp(&(b.better - b.worse)))
+    /// Of the rivals of each kind, the one that explains the post best.
+    pub(super) fn best_rivals<const KINDS: usize>(
+        &self,
+        post: &Post,
+        kinds: [fn(&Rival) -> bool; KINDS],
+    ) -> [Option<Contest>; KINDS] {
+        let (mut best, own) =
+            ([None; KINDS], Vec::from_iter(post.terms.iter().map(|&term| self.summary.weight(term))));
+        for (at, rival) in self.rivals.iter().enumerate().filter(|(_, rival)| rival.competes_at(post.time)) {
+            let (better, worse) = rival.summary.against(&own, &post.terms, &post.rarities);
+            for (best, is_wanted) in best.iter_mut().zip(kinds) {
+                if is_wanted(rival)
+                    && best.is_none_or(|best: Contest| better - worse >= best.better - best.worse)
+                {
+                    *best = Some(Contest { rival: at, better, worse });
+                }
+            }
+        }
+        best
     }
 }
 
 /// By how much the rival at a position explains a post better than the article does, and by how much worse.
+#[derive(Clone, Copy)]
 pub struct Contest {
     pub rival: usize,
     pub better: f32,

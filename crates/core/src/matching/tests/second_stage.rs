@@ -12,7 +12,7 @@ fn on_words() -> Means<'static> {
 
 fn both_stages(evidence: &Evidence) -> (Matcher, SecondStage) {
     let first = adaptive_matcher(evidence);
-    let stage = SecondStage::fit(&first, evidence, &Context::default(), on_words());
+    let (stage, _) = SecondStage::fit(&first, evidence, &Context::default(), on_words());
     (first, stage)
 }
 
@@ -72,7 +72,7 @@ proptest! {
         let docs = Vec::from_iter(corpus.pool(Period::ALWAYS).docs());
         let expected = counted(docs.iter().copied().zip(judge.alone(&docs)).collect());
         prop_assert!(!expected.is_empty());
-        prop_assert_eq!(counted(judge.search(&corpus, &criteria)), expected);
+        prop_assert_eq!(counted(judge.search(&corpus, &criteria, &judge.candidates(&corpus.pool(criteria.window)))), expected);
     }
 
     #[test]
@@ -85,4 +85,18 @@ proptest! {
             prop_assert!(judge.explain(bare(text)).0.words.score.is_finite());
         }
     }
+}
+
+#[test]
+fn deleting_every_post_with_a_word_that_the_stage_learnt_deletes_one_of_its_sources() {
+    let corpus = Corpus::of_tweets(&all_tweets());
+    let (_, stage) = both_stages(&Evidence { linking: Vec::new(), ..evidence(&corpus) });
+    let saltrock = crate::text::terms("saltrock", Language::English)[0];
+    let holds = |stage: &SecondStage| {
+        let (stored, word) = (postcard::to_stdvec(stage).unwrap(), postcard::to_stdvec(&saltrock).unwrap());
+        stored.windows(word.len()).any(|part| part == word)
+    };
+    assert!(holds(&stage));
+    assert!(stage.sources().iter().any(|&key| corpus.find(key).unwrap().terms().contains(&saltrock)));
+    assert!(stage.sources().len() < ON_THE_STORY.len());
 }
