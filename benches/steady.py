@@ -14,11 +14,15 @@ from workload import Workload, lines, parse_options
 OPEN_ARTICLES, EARLIER_POSTS, SCORED_ARTICLES = 5000, 100_000, 2000
 BATCHES_A_SECOND, SECONDS_AN_ARTICLE = 10, 5
 
-# Each request asks about another article, with its own title.
+# Each request asks about another article, with its title and a number, so that no vector is cached.
 REQUESTS = """
-paths = {}
-for line in io.lines("%s") do paths[#paths + 1] = wrk.format("POST", "/score", {}, line) end
-request = function() return paths[math.random(#paths)] end
+bodies = {}
+for line in io.lines("%s") do bodies[#bodies + 1] = line:sub(1, -4) end
+math.randomseed(os.time())
+request = function()
+  local body = bodies[math.random(#bodies)] .. " " .. math.random(1000) .. '"]}'
+  return wrk.format("POST", "/score", {}, body)
+end
 """
 
 
@@ -62,9 +66,12 @@ def scoring(server: Server, feed: Feed, title: str) -> None:
         script.flush()
 
         def rate(seconds: int) -> float:
-            return wrk(server.port, "/score", 32, seconds, "-s", script.name)[0]
+            options = ["--script", script.name, "--timeout", "30"]
+            return wrk(server.port, "/score", 32, seconds, *options)[0]
 
-        rate(5)
+        for article in latest:
+            warming = {"article": article["id"], "texts": [article["title"]]}
+            server.call("/score", lines([warming]))
         server.wait_until_idle()
         quiet = rate(5)
         with ThreadPoolExecutor() as threads:
