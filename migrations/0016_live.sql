@@ -8,6 +8,7 @@ ALTER TABLE fits
     ADD sources  bigint[], -- of a closed fit: the hashes of the tweets whose deletion outdates it
     ADD by_words boolean NOT NULL DEFAULT false; -- it would gain from an encoder
 CREATE INDEX ON fits (shard, written);
+CREATE INDEX ON fits (format);
 CREATE INDEX ON fits (shard) WHERE closed IS NULL;
 CREATE INDEX ON fits USING gist (closed) WHERE closed IS NOT NULL;
 -- Every search would read the list of pending entries.

@@ -112,6 +112,7 @@ impl StoryWriter {
         &mut self,
         asked: &[ArticleKey],
     ) -> Result<(Vec<StoryArticle>, Vec<(ArticleKey, StoryId)>)> {
+        // `OFFSET 0` has each looked up. The planner would scan all articles.
         let query = "WITH days AS (
                 SELECT DISTINCT date_trunc('day', published_at) AS day FROM (
                     SELECT published_at FROM articles WHERE key = ANY($1)
@@ -119,12 +120,15 @@ impl StoryWriter {
             wanted AS (
                 SELECT unnest($1) AS key
                 UNION (SELECT article FROM story_articles ORDER BY article DESC LIMIT $2)
-                UNION SELECT article FROM story_articles, (
-                        SELECT DISTINCT day + step * interval '1 day' AS day FROM days, generate_series(-$3, $3) AS step) AS near
-                    WHERE published_at >= day AND published_at < day + interval '1 day')
-            SELECT key, id IS NULL AS is_gone, articles.published_at, story, pinned, boilerplate_head, boilerplate_tail,
+                UNION SELECT article
+                    FROM (SELECT DISTINCT day + step * interval '1 day' AS day FROM days, generate_series(-$3, $3) AS step) AS near,
+                        LATERAL (SELECT article FROM story_articles
+                            WHERE published_at >= day AND published_at < day + interval '1 day' OFFSET 0) AS published)
+            SELECT key, id IS NULL AS is_gone, stored.published_at, story, pinned, boilerplate_head, boilerplate_tail,
                 rivals, siblings, edges, vocabulary
-            FROM wanted LEFT JOIN articles USING (key) LEFT JOIN story_articles ON article = key ORDER BY id";
+            FROM wanted LEFT JOIN LATERAL (SELECT id, published_at FROM articles WHERE key = wanted.key OFFSET 0) AS stored ON true
+                LEFT JOIN LATERAL (SELECT * FROM story_articles WHERE article = key OFFSET 0) AS grouped ON true
+            ORDER BY id";
         let query = sqlx::query(query)
             .bind(key_numbers(asked))
             .bind(LATEST_ARTICLES as i64)

@@ -68,9 +68,8 @@ impl FreshChunks {
             && waiting.values().map(|chunk| chunk.bytes).sum::<usize>() < MAX_BYTES / 2
     }
 
-    pub fn take_through(&self, version: Version) -> BTreeMap<Version, JoinHandle<Draft>> {
-        let mut waiting = locked(&self.waiting);
-        let taken = waiting.extract_if(..=version, |_, _| true);
-        taken.map(|(version, chunk)| (version, chunk.draft)).collect()
+    pub fn take_all(&self) -> Vec<(Version, JoinHandle<Draft>)> {
+        let taken = std::mem::take(&mut *locked(&self.waiting));
+        taken.into_iter().map(|(version, chunk)| (version, chunk.draft)).collect()
     }
 }

@@ -104,6 +104,8 @@ impl Index {
             Some(time) => (Corpus::clone(&known), time),
             None => spawn_blocking(move || files.load()).await?.unwrap_or_default(),
         };
+        // All of them, so that none outlasts a failover that loses its version.
+        let chunks = self.fresh_chunks.take_all();
         let mut changes = sql::tweet_changes(&self.db, known.version, known_at).await?;
         self.is_loading.fetch_or(changes.from_scratch, Ordering::Relaxed);
         let (since, changed_at) = (known.version, changes.made_at);
@@ -116,10 +118,13 @@ impl Index {
             corpus
         });
         let mut fresh = Vec::new();
-        for (version, draft) in self.fresh_chunks.take_through(changes.version) {
+        for (version, draft) in chunks {
             let draft = draft.await?;
             // After a removal, only the database knows which of a chunk's tweets still stand.
-            if version > since && !changes.from_scratch && !draft.keys().any(|key| gone.contains(&key)) {
+            if (since + 1..=changes.version).contains(&version)
+                && !changes.from_scratch
+                && !draft.keys().any(|key| gone.contains(&key))
+            {
                 changes.skip(version);
                 fresh.push(Ok(draft));
             }

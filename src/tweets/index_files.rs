@@ -16,6 +16,9 @@ use tempfile::NamedTempFile;
 /// Some 70 MB. Past so many docs, sealed segments go to files at once.
 const HEAP_DOCS: usize = 200_000;
 
+/// Matching waits while files are written, a tenth of a second for each.
+const COMPACTED_AT_ONCE: usize = 4;
+
 const MANIFEST: &str = "manifest";
 
 pub struct IndexFiles {
@@ -44,8 +47,7 @@ impl IndexFiles {
     pub fn open(data_dir: PathBuf) -> Self {
         let mut files = Self { data_dir, lock: None, next_number: AtomicU64::new(0) };
         let folder = DirBuilder::new().recursive(true).mode(0o700).create(files.folder());
-        files.lock =
-            folder.and_then(|()| File::open(files.folder())).ok().filter(|lock| lock.try_lock().is_ok());
+        files.lock = folder.ok().and_then(|()| files.try_lock());
         let names = fs::read_dir(files.folder()).into_iter().flatten().flatten();
         let last = names.filter_map(|entry| number_of(&entry.path())).max();
         Self { next_number: last.map_or(0, |last| last + 1).into(), ..files }
@@ -73,11 +75,13 @@ impl IndexFiles {
         self.store(&corpus, |segment| segment.file().is_none() && segment.len() >= SEALED_DOCS)
     }
 
-    /// Gives every segment a file. The oldest file that holds deleted tweets is written anew without them.
+    /// Gives every segment a file. The oldest files that hold deleted tweets are written anew without them.
     pub fn store_all(&self, corpus: &Corpus) -> Corpus {
         let marked = corpus.segments().iter().filter(|segment| !segment.deleted().is_empty());
-        let oldest = marked.filter_map(|segment| segment.file()).min();
-        self.store(corpus, |segment| segment.file().is_none() || segment.file() == oldest)
+        let mut oldest = Vec::from_iter(marked.filter_map(|segment| segment.file()));
+        oldest.sort_unstable();
+        oldest.truncate(COMPACTED_AT_ONCE);
+        self.store(corpus, |segment| segment.file().is_none_or(|file| oldest.contains(&file)))
     }
 
     /// Files from this number on are written later.
@@ -88,8 +92,21 @@ impl IndexFiles {
     /// Makes `corpus` what a start loads, and removes the other files that are numbered below `next_number`.
     pub fn commit(&self, corpus: &Corpus, made_at: Time, next_number: u64) -> io::Result<()> {
         if self.lock.is_none() {
-            return Ok(());
+            // What the other server left when it stopped would keep the tweets that are deleted from now on.
+            return self.try_lock().map_or(Ok(()), |_lock| self.remove_unless(|_| false));
         }
+        let written = self.write_manifest(corpus, made_at);
+        let is_used = |number| {
+            number >= next_number || corpus.segments().iter().any(|segment| segment.file() == Some(number))
+        };
+        // Also after a failure, which is mostly for lack of room.
+        self.remove_unless(|path| {
+            if path.ends_with(MANIFEST) { written.is_ok() } else { number_of(path).is_some_and(is_used) }
+        })?;
+        written
+    }
+
+    fn write_manifest(&self, corpus: &Corpus, made_at: Time) -> io::Result<()> {
         let listed = |segment: &Arc<Segment>| Some((segment.file()?, segment.deleted().to_vec()));
         let segments: Option<Vec<_>> = corpus.segments().iter().map(listed).collect();
         let segments = segments.ok_or_else(|| io::Error::other("a part of it has no file"))?;
@@ -99,16 +116,21 @@ impl IndexFiles {
         let manifest = Manifest { format: format(), version: corpus.version, made_at, segments };
         let mut file = NamedTempFile::new_in(self.folder())?;
         file.write_all(&postcard::to_stdvec(&manifest).map_err(io::Error::other)?)?;
-        file.persist(self.folder().join(MANIFEST))?.sync_all()?;
+        file.persist(self.folder().join(MANIFEST))?.sync_all()
+    }
+
+    fn remove_unless(&self, is_kept: impl Fn(&Path) -> bool) -> io::Result<()> {
         for entry in fs::read_dir(self.folder())? {
             let path = entry?.path();
-            let is_needed =
-                |number| number >= next_number || manifest.segments.iter().any(|kept| kept.0 == number);
-            if !path.ends_with(MANIFEST) && !number_of(&path).is_some_and(is_needed) {
+            if !is_kept(&path) {
                 fs::remove_file(path)?;
             }
         }
         Ok(())
+    }
+
+    fn try_lock(&self) -> Option<File> {
+        File::open(self.folder()).ok().filter(|folder| folder.try_lock().is_ok())
     }
 
     fn store(&self, corpus: &Corpus, is_wanted: impl Fn(&Segment) -> bool) -> Corpus {

@@ -64,4 +64,9 @@ async fn many_late_tweets_refit_it_and_it_closes_again() {
     app.load(&[], &Vec::from_iter((0..50).map(|id| chat(&format!("late{id}"))))).await;
     assert!(app.number(written).await > before);
     assert_eq!(app.number(CLOSED).await, 1);
+
+    // These are of the weeks before its window.
+    let before = app.number(written).await;
+    app.load(&[], &[on(2, chat("earlier"))]).await;
+    assert!(app.number(written).await > before);
 }

@@ -201,8 +201,7 @@ impl Catalog {
 
     /// Queues the articles whose models another release stored in another format.
     pub async fn regroup_other_formats(&mut self, format: i64) -> Result<()> {
-        let query =
-            "INSERT INTO regroups (article, revision) SELECT article, $1 FROM fits WHERE format <> $2";
+        let query = "INSERT INTO regroups (article, revision) SELECT article, $1 FROM fits WHERE format < $2 OR format > $2";
         sqlx::query(query).bind(self.revision).bind(format).execute(&mut *self.transaction).await.map(drop)
     }
 

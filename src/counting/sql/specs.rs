@@ -54,7 +54,7 @@ pub struct ExpiringFit {
 const QUERY: &str = "
     SELECT articles.*, links, shorts, labelled_ids, labels, numbers, methods, trainings, thresholds, expiring.*,
         boilerplate_head, boilerplate_tail
-    FROM articles LEFT JOIN story_articles ON story_articles.article = key
+    FROM articles LEFT JOIN story_articles ON story_articles.article = key AND story_articles.article = ANY($1)
     JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
         AS own USING (key)
     LEFT JOIN (SELECT article AS key, array_agg(short) AS shorts FROM article_links JOIN short_links ON long = link

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use chrono::{TimeDelta, Utc};
+use chrono::{NaiveTime, TimeDelta, Utc};
 use newsecho_core::audience::end_of;
 use newsecho_core::corpus::{Changes, Corpus, TweetKey, Version};
 use newsecho_core::matching::second_stage::HISTORY;
@@ -14,8 +14,8 @@ use crate::articles::directory::Directory;
 use crate::counting::sql::Reach;
 use crate::tweets::sql::Removals;
 
-/// Fewer late tweets of one day than this do not change how a subject was talked about before a closed window.
-const TELLING_HISTORY: usize = 50;
+/// Each time that late tweets make a day grow by this factor, the closed articles that have it in their history are looked at.
+const DAY_GROWTH: f32 = 1.1;
 
 const MOMENT: TimeDelta = TimeDelta::microseconds(1);
 
@@ -81,14 +81,22 @@ impl Delta {
             match doc.time() {
                 Some(time) => {
                     let (first, last, tweets) = days.entry(time.date_naive()).or_insert((time, time, 0));
-                    (*first, *last, *tweets) = (time.min(*first), time.max(*last), *tweets + 1);
+                    (*first, *last, *tweets) = (
+                        time.min(*first),
+                        time.max(*last),
+                        *tweets + usize::from(doc.version() > self.since),
+                    );
                 }
                 None => has_undated = true,
             }
         }
         let mut periods = Vec::<Period>::new();
-        for (first, last, tweets) in days.into_values() {
-            let to = Some(last + if tweets < TELLING_HISTORY { MOMENT } else { HISTORY });
+        for (day, (first, last, new)) in days {
+            let midnight = day.and_time(NaiveTime::MIN).and_utc();
+            let stored = self.corpus.dated(Period::between(midnight, midnight + TimeDelta::days(1))).len();
+            let size = |tweets: usize| (tweets as f32 + 1.0).log(DAY_GROWTH) as u32;
+            let to =
+                Some(last + if size(stored) == size(stored.saturating_sub(new)) { MOMENT } else { HISTORY });
             match periods.last_mut().filter(|earlier| earlier.to >= Some(first)) {
                 Some(earlier) => earlier.to = earlier.to.max(to),
                 None => periods.push(Period { from: Some(first), to }),

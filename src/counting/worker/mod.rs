@@ -91,7 +91,11 @@ impl Counting {
                 "matching",
                 &state,
                 |_| (),
-                move |(counting, memory, loaded)| loaded.then(move |()| counting.work(memory, is_helper)),
+                move |(counting, memory, loaded)| async move {
+                    loaded.await;
+                    // After a failover, the step may be of a history that the database no longer has.
+                    counting.work(&memory, is_helper).await.inspect_err(|_| *locked(&memory.step) = None)
+                },
             );
         }
     }
@@ -118,11 +122,12 @@ impl Counting {
         Ok(Again::OnChange)
     }
 
-    async fn work(self: Arc<Self>, memory: Arc<Memory>, is_helper: bool) -> Result<Again> {
+    async fn work(&self, memory: &Arc<Memory>, is_helper: bool) -> Result<Again> {
         let has_work = |progress: &Progress| !progress.is_settled() && (!is_helper || is_heavy(progress));
         let (uploading, mut progress) = (self.admission.is_uploading(), self.changes.latest());
         if has_work(&progress) && !uploading {
             progress = self.changes.refresh().await?;
+            locked(&memory.step).take_if(|(last, _)| last.corpus.version > progress.tweet_version);
         }
         if !has_work(&progress) {
             locked(&memory.step).take_if(|_| progress.is_settled());
@@ -144,8 +149,7 @@ impl Counting {
             return Ok(Again::Now);
         };
         let started = Instant::now();
-        // After a failover, the step may be of a history that the database no longer has.
-        self.pass(shards, pace, &memory).await.inspect_err(|_| *locked(&memory.step) = None)?;
+        self.pass(shards, pace, memory).await?;
         *locked(&memory.resting_until) = Instant::now() + rest_after(started.elapsed());
         self.changes.announce();
         self.changes.refresh().await?;

@@ -15,7 +15,7 @@ use super::delta::{Delta, Snapshot};
 use super::judge::{Findings, judge};
 use super::pace::Pace;
 use super::policy::Need;
-use super::tracking::{Tracking, wake};
+use super::tracking::{Tracking, concerned, wake};
 use crate::counting::Counting;
 use crate::counting::sql::{ArticleResult, Refit, Shards, Spec, shard_of};
 use crate::runtime::database::failure::is_transient;
@@ -29,14 +29,17 @@ impl Counting {
     pub(super) async fn pass(&self, mut shards: Shards, pace: Pace, memory: &Arc<Memory>) -> Result<()> {
         let reader = self.reader();
         let meanings = reader.meanings.clone();
-        let mut tracking = memory.kept.take(&mut shards).await?;
         let mut refits = shards.refits().await?;
         let (delta, revision) = self.delta(&mut shards, &refits, memory).await?;
+        let mut closed = Vec::new();
         if !delta.is_empty() {
-            shards.keep_expired(&delta.removals.expired).await?;
             let (step, directory) = (delta.clone(), self.articles.directory().await?);
-            wake(&mut shards, &spawn_blocking(move || step.reach(&directory)).await?, &mut tracking).await?;
+            closed = concerned(&mut shards, &spawn_blocking(move || step.reach(&directory)).await?).await?;
+            refits.retain(|refit| shards.fits_versions.contains_key(&shard_of(refit.article)));
+            shards.keep_expired(&delta.removals.expired).await?;
         }
+        let mut tracking = memory.kept.take(&mut shards).await?;
+        wake(&mut shards, closed, &mut tracking).await?;
         let (step, encoder) = (delta.clone(), meanings.clone());
         let (tracking, tainted) = spawn_blocking(move || {
             let mut tainted = Vec::new();

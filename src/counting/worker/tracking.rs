@@ -15,6 +15,12 @@ use crate::runtime::{Result, locked};
 /// Late tweets come in runs, so a closed article stays for this long after one.
 const LINGER: Duration = Duration::from_mins(1);
 
+/// Of each shard. An undated tweet concerns every article there is.
+const MOST_LINGERING: usize = 1000;
+
+/// A pass that would wake more takes fewer shards.
+const MOST_WOKEN: usize = 8000;
+
 pub struct Tracked {
     pub models: Models,
     pub state: FitState,
@@ -82,9 +88,13 @@ impl Kept {
         let empty =
             |(&number, &fits_version)| (number, ((matched_through, fits_version), Tracking::default()));
         let mut shards = FxHashMap::from_iter(fits_versions.iter().map(empty));
+        let mut room = MOST_LINGERING * shards.len();
         for (article, tracked) in tracking {
-            let stays =
-                !tracked.state.is_closed || tracked.woken_at.is_some_and(|then| then.elapsed() < LINGER);
+            let lingers = tracked.state.is_closed
+                && room > 0
+                && tracked.woken_at.is_some_and(|then| then.elapsed() < LINGER);
+            room -= usize::from(lingers);
+            let stays = lingers || !tracked.state.is_closed;
             if let Some((_, kept)) = shards.get_mut(&shard_of(article)).filter(|_| stays) {
                 kept.insert(article, tracked);
             }
@@ -93,9 +103,19 @@ impl Kept {
     }
 }
 
-/// Adds the closed articles that a step concerns.
-pub async fn wake(shards: &mut Shards, reach: &Reach, tracking: &mut Tracking) -> Result<()> {
-    let states = shards.closed_fits(reach).await?;
+/// The closed articles that a step concerns. If they are many, it leaves some shards to the next pass.
+pub async fn concerned(shards: &mut Shards, reach: &Reach) -> Result<Vec<FitState>> {
+    let mut states = shards.closed_fits(reach).await?;
+    if states.len() > MOST_WOKEN {
+        let mut numbers = shards.numbers();
+        numbers.truncate((numbers.len() * MOST_WOKEN / states.len()).max(1));
+        shards.fits_versions.retain(|number, _| numbers.contains(number));
+        states.retain(|state| numbers.contains(&shard_of(state.article)));
+    }
+    Ok(states)
+}
+
+pub async fn wake(shards: &mut Shards, states: Vec<FitState>, tracking: &mut Tracking) -> Result<()> {
     let mut woken = load(shards, states, tracking).await?;
     woken.values_mut().for_each(|tracked| tracked.woken_at = Some(Instant::now()));
     tracking.extend(woken);

@@ -7,9 +7,7 @@ use crate::records::{Period, Time};
 
 /// The times of the first and the last of some dated tweets.
 pub fn span(tweets: &Pool) -> Option<(Time, Time)> {
-    let ends =
-        tweets.slices.iter().flat_map(|slice| [slice.docs().next(), slice.docs().next_back()]).flatten();
-    let times = ends.filter_map(|doc| doc.time());
+    let times = tweets.ends().filter_map(|doc| doc.time());
     times.clone().min().zip(times.max())
 }
 

@@ -9,6 +9,9 @@ use crate::text::{Language, Term};
 /// A pool in which fewer docs than one in so many are in other languages counts as one of a single language.
 const MIXED: usize = 10;
 
+/// A thinned pool keeps this many spells of time.
+const SPELLS: i64 = 16;
+
 /// A run of one segment's docs.
 #[derive(Clone)]
 pub struct Slice<'a> {
@@ -85,6 +88,11 @@ impl<'a> Pool<'a> {
         self.slices.iter().flat_map(Slice::docs)
     }
 
+    /// The first and the last doc of each slice.
+    pub fn ends(&self) -> impl Iterator<Item = Doc<'a>> + Clone {
+        self.slices.iter().flat_map(|slice| [slice.docs().next(), slice.docs().next_back()]).flatten()
+    }
+
     /// How many docs there are in each language that has any.
     pub fn languages(&self) -> Vec<(Language, usize)> {
         let mut counts = [0; Language::COUNT];
@@ -109,6 +117,28 @@ impl<'a> Pool<'a> {
         );
         let is_mixed = MIXED * (all - own) > all;
         Usage { pool: self, only: is_mixed.then_some(language), posts: if is_mixed { own } else { all } }
+    }
+
+    /// The undated docs, and about `share` of the others: those of some spells that are spread evenly over their time.
+    /// It takes no look at the docs, and is the same however they arrived.
+    pub fn thinned(&self, share: f32) -> Self {
+        let (mut thinned, mut dated) = (Self::default(), Self::default());
+        for Slice { segment, range } in &self.slices {
+            let first_dated = segment.outline.undated.clamp(range.start, range.end);
+            thinned.add(segment, range.start..first_dated);
+            dated.add(segment, first_dated..range.end);
+        }
+        let times = dated.ends().map(Doc::micros);
+        let Some((first, last)) = times.clone().min().zip(times.max()) else { return thinned };
+        let step = (last - first) / SPELLS + 1;
+        for start in (0..SPELLS).map(|spell| first + spell * step) {
+            let spell = start..start + (step as f64 * f64::from(share)).ceil() as i64;
+            for Slice { segment, range } in &dated.slices {
+                let within = segment.dated(&spell);
+                thinned.add(segment, within.start.max(range.start)..within.end.min(range.end));
+            }
+        }
+        thinned
     }
 
     pub(super) fn add(&mut self, segment: &'a Segment, range: Range<u32>) {

@@ -84,3 +84,21 @@ proptest! {
         prop_assert_eq!(corpus.len(), tweets.len() - removed.len());
     }
 }
+
+#[test]
+fn a_thinned_pool_has_its_share_from_all_its_time_however_the_tweets_arrived() {
+    let dated =
+        |id: i64| Tweet { created_at: Time::from_timestamp(id, 0).filter(|_| id > 0), ..tweet(id, "x") };
+    let tweets = Vec::from_iter((0..1601).map(dated));
+    let (whole, mut parts) = (Corpus::of_tweets(&tweets), Corpus::default());
+    (0..3).for_each(|part| {
+        parts.add(Segment::of_tweets(tweets.iter().skip(part).step_by(3).map(|tweet| (tweet, 1))))
+    });
+    let [ids, again] =
+        [&whole, &parts].map(|corpus| sorted_ids(corpus.pool(Period::ALWAYS).thinned(0.1).docs()));
+    assert_eq!(ids, again);
+    assert!(
+        (150..180).contains(&ids.len()) && ["0", "1", "1501"].iter().all(|id| ids.contains(id)),
+        "{ids:?}"
+    );
+}

@@ -61,12 +61,13 @@ impl Bursts {
             evidence.teaches(doc)
                 && hours(context.published_at, doc.time()).is_none_or(|hours| FIRST_DAY.contains(&hours))
         });
-        let mut before = subject.naming(&context.history);
-        before.retain(|&doc| evidence.teaches(doc));
+        let before =
+            subject.some_naming(&context.history).into_iter().filter(|&(doc, _)| evidence.teaches(doc));
+        let (before, weights): (Vec<_>, Vec<_>) = before.unzip();
         let days =
             before.iter().filter_map(|doc| hours(doc.time(), context.published_at)).fold(0.0, f32::max)
                 / 24.0;
-        let surge = ((now.len() as f32 + 2.0) / (before.len() as f32 / days.max(1.0) + 2.0)).ln();
+        let surge = ((now.len() as f32 + 2.0) / (weights.iter().sum::<f32>() / days.max(1.0) + 2.0)).ln();
         let (now, before) = (distinct::sample(now, MOST_SAMPLED), distinct::sample(before, MOST_SAMPLED));
         let (counts, earlier) = (count(&now, subject), count(&before, subject));
         let burst = |term: Term| {

@@ -1,5 +1,7 @@
 //! How else posts write an article's names: joined, split, as initials, or as a tag that the stream puts beside them.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,9 @@ use crate::matching::uses::Uses;
 use crate::text::{self, Language, Term};
 
 const MOST_SAMPLED: usize = 120;
+
+/// To sample the posts that have a name, about this many are read at most.
+const MOST_READ: f32 = 2000.0;
 
 /// A learned name is in this share of the posts that have the name, and in this many at least.
 const LEAST_SHARE: f32 = 0.4;
@@ -86,8 +91,11 @@ pub fn by_company<'a>(
     let (mut best, mut sources) = (FxHashMap::<Term, (f32, u8)>::default(), Vec::new());
     for (at, name) in (0..).zip(names) {
         let spellings = spelled.iter().filter(|other| other.name == at).map(|other| &other.terms);
-        let naming = Vec::from_iter(spellings.chain([&name.terms]).flat_map(|terms| with_all(terms, posts)));
-        let (all, sample) = (naming.len() as f32, distinct::sample(naming, MOST_SAMPLED));
+        let spellings = Vec::from_iter(spellings.chain([&name.terms]));
+        let read = thinned_for(spellings.iter().copied(), posts);
+        let naming = Vec::from_iter(spellings.iter().flat_map(|terms| with_all(terms, &read)));
+        let all = naming.len() as f32 * scale(&read, posts);
+        let sample = distinct::sample(naming, MOST_SAMPLED);
         let mut counts = FxHashMap::<Term, usize>::default();
         sample.iter().flat_map(|doc| doc.terms()).for_each(|&term| *counts.entry(term).or_default() += 1);
         for (term, count) in counts {
@@ -109,6 +117,23 @@ pub fn by_company<'a>(
         Vec::from_iter(best.into_iter().map(|(term, (_, name))| OtherName { terms: vec![term], name }));
     found.sort_by_key(|other| other.terms[0]);
     (found, sources)
+}
+
+/// Enough of `posts` to sample those with a name, in any of its spellings. A rare name keeps them all.
+pub fn thinned_for<'a, 'p>(
+    spellings: impl Iterator<Item = &'p Vec<Term>>,
+    posts: &'p Pool<'a>,
+) -> Cow<'p, Pool<'a>> {
+    let rarest = |terms: &Vec<Term>| terms.iter().map(|&term| posts.frequency(term)).min();
+    match MOST_READ / spellings.filter_map(rarest).sum::<usize>() as f32 {
+        share if share < 1.0 => Cow::Owned(posts.thinned(share)),
+        _ => Cow::Borrowed(posts),
+    }
+}
+
+/// How many of `posts` each one of `read` stands for.
+pub fn scale(read: &Pool, posts: &Pool) -> f32 {
+    posts.len() as f32 / read.len().max(1) as f32
 }
 
 /// The posts that have all these terms.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::names::{self, Name};
-use super::other_names::{self, OtherName, with_all};
+use super::other_names::{self, OtherName, scale, thinned_for, with_all};
 use crate::corpus::{Doc, Pool};
 use crate::matching::uses::Uses;
 use crate::text::{Language, Term};
@@ -74,6 +74,17 @@ impl Subject {
     /// The posts that hold a leading name, and some more. A post may come twice.
     pub fn naming<'a>(&self, posts: &Pool<'a>) -> Vec<Doc<'a>> {
         self.leading().flat_map(|(at, _)| self.posts_with(at, posts)).collect()
+    }
+
+    /// Enough of what `naming` gives to sample it, each with the number of posts that it stands for.
+    pub fn some_naming<'a>(&self, posts: &Pool<'a>) -> Vec<(Doc<'a>, f32)> {
+        let of_name = |(at, name): (usize, &Name)| {
+            let others = self.other_names.iter().filter(|other| usize::from(other.name) == at);
+            let read = thinned_for(others.map(|other| &other.terms).chain([&name.terms]), posts);
+            let weight = scale(&read, posts);
+            self.posts_with(at, &read).into_iter().map(move |doc| (doc, weight))
+        };
+        self.leading().flat_map(of_name).collect()
     }
 
     /// The posts that hold the name at this position, in any form.
