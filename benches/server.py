@@ -76,6 +76,10 @@ class Server:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition(f"{kind}:")[2].split()[0]) / 1024
 
+    def index_bytes(self) -> int:
+        files = Path(self.folder.name, "index").rglob("*")
+        return sum(file.stat().st_size for file in files if file.is_file())
+
     def wait_until_idle(self) -> None:
         """Articles get their categories and vectors after the counts have settled."""
         while self.cpu_share(2) > 0.05:

@@ -15,6 +15,7 @@ mod keys;
 mod links;
 mod popularity;
 pub mod runtime;
+mod sources;
 mod status;
 mod stories;
 mod topics;

@@ -27,6 +27,7 @@ use crate::links::{self, Links};
 use crate::popularity::{self, Popularity};
 use crate::runtime::releases::{RELEASE_CHECK_EVERY, Release};
 use crate::runtime::{Again, Result, Runtime};
+use crate::sources::{self, Sources};
 use crate::status::{self, Monitor};
 use crate::stories::{self, Stories};
 use crate::topics::{self, Topics};
@@ -41,6 +42,7 @@ pub struct App {
     follows: Arc<FollowerGraph>,
     pub tweets: Arc<Tweets>,
     links: Arc<Links>,
+    pub sources: Arc<Sources>,
     stories: Arc<Stories>,
     counting: Arc<Counting>,
     classifiers: Arc<Classifiers>,
@@ -73,6 +75,7 @@ impl App {
         Arc::new(Self {
             follows: FollowerGraph::new(&runtime),
             links: Links::new(&runtime, &articles, &tweets),
+            sources: Sources::new(&runtime, &tweets),
             stories: Stories::new(&runtime, &articles),
             verifier: Verifier::new(&runtime, &articles, &encoder),
             popularity: Popularity::new(&runtime, &articles, &tweets, &counting),
@@ -91,10 +94,11 @@ impl App {
     }
 
     /// Starts the background work that writes.
-    pub fn start_work(&self, resolve_links: bool, expire_after: Option<Duration>) {
+    pub fn start_work(&self, resolve_links: bool, expire_after: Option<Duration>, keep_collected: Duration) {
         let runtime = &self.runtime;
         self.articles.start_work(runtime);
         self.tweets.start_work(runtime);
+        self.sources.start_work(runtime, keep_collected);
         self.stories.start_work(runtime);
         self.counting.start_work(runtime);
         self.classifiers.start_work(runtime);
@@ -166,6 +170,7 @@ fn routes(app: Option<&App>) -> OpenApiRouter {
         .merge(with(follows::routes::routes(), app.map(|app| &app.follows)))
         .merge(with(tweets::routes::routes(), app.map(|app| &app.tweets)))
         .merge(with(links::routes::routes(), app.map(|app| &app.links)))
+        .merge(with(sources::routes::routes(), app.map(|app| &app.sources)))
         .merge(with(stories::routes::routes(), app.map(|app| &app.stories)))
         .merge(with(counting::routes::routes(), app.map(|app| &app.counting)))
         .merge(with(classifiers::routes::routes(), app.map(|app| &app.classifiers)))

@@ -32,7 +32,7 @@ pub async fn load(app: &App) -> Result<()> {
     }
     let (upload, receipt) = upload(TWEETS.into());
     receipt.close(db, app.tweets.upload_tweets(upload, false).await).await?;
-    Ok(())
+    Ok(app.sources.add_demo_source().await?)
 }
 
 fn upload(lines: String) -> (Upload, Arc<Receipt>) {

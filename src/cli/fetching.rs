@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use newsecho_core::links::Shorteners;
+use url::Url;
 
 use crate::runtime::Fetcher;
 use crate::runtime::outbound::guard::AllowedHosts;
@@ -19,13 +20,25 @@ pub(super) struct FetchOptions {
     /// Hosts that may be fetched although their address is private, with commas between them, or * for all
     #[arg(long, env = "NEWSECHO_ALLOW_PRIVATE_HOSTS", value_name = "HOSTS", value_delimiter = ',')]
     allow_private_hosts: Vec<String>,
+
+    /// An HTTP proxy for pages, feeds, sources and webhooks, such as http://proxy.example:3128
+    #[arg(long, env = "NEWSECHO_PROXY", value_name = "URL", hide_env_values = true)]
+    proxy: Option<String>,
 }
 
 impl FetchOptions {
     pub fn fetcher(&self) -> Result<Fetcher> {
         let allowed =
             AllowedHosts(self.allow_private_hosts.iter().map(|host| host.trim().to_owned()).collect());
-        Fetcher::new(allowed).context("cannot set up outbound HTTPS: install the system's CA certificates")
+        let is_http = |proxy: &Url| matches!(proxy.scheme(), "http" | "https");
+        let parse = |proxy: &str| {
+            Url::parse(proxy)
+                .ok()
+                .filter(is_http)
+                .context("--proxy takes an address that starts with http:// or https://")
+        };
+        Fetcher::new(allowed, self.proxy.as_deref().map(parse).transpose()?.as_ref())
+            .context("cannot set up outbound HTTPS: install the system's CA certificates")
     }
 
     pub fn shorteners(&self) -> Result<Shorteners> {

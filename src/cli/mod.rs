@@ -12,6 +12,7 @@ mod encoder;
 mod evaluate;
 mod export;
 mod fetching;
+mod following;
 mod import;
 mod keys;
 mod labelled;

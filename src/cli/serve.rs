@@ -14,6 +14,7 @@ use super::app::App;
 use super::database::{DatabaseOptions, OpenPostgres};
 use super::encoder::EncoderOptions;
 use super::fetching::FetchOptions;
+use super::following::FollowOptions;
 use super::logging::{self, LogFormat};
 use crate::http::server::Server;
 use crate::runtime::admission::disk::DiskReserve;
@@ -38,9 +39,12 @@ pub(super) struct Options {
     #[command(flatten)]
     encoder: EncoderOptions,
 
-    /// Load a week of invented articles and tweets, in English and Turkish
+    /// Load a week of invented articles and tweets, in English and Turkish, and go on posting
     #[arg(long, env = "NEWSECHO_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
     demo: bool,
+
+    #[command(flatten)]
+    following: FollowOptions,
 
     #[command(flatten)]
     fetching: FetchOptions,
@@ -108,12 +112,17 @@ async fn serve(
     let max_connections = options.access.max_connections()?;
     app.follow_releases(options.role != Role::Api).await?;
     if options.role != Role::Api {
-        app.start_work(options.fetching.resolve_links, options.expire_after);
+        app.start_work(
+            options.fetching.resolve_links,
+            options.expire_after,
+            options.following.keep_collected,
+        );
     }
     app.monitor.log_readiness();
     if options.demo {
         super::demo::load(&app).await?;
     }
+    options.following.add_to(&app).await?;
     let router = app.router(options.role == Role::Worker, access);
     tracing::info!(data_dir = %options.database.data_dir.display(), "listening on http://{}", listener.local_addr()?);
     let server = Server { router, client_timeout: options.access.client_timeout, stop: stop.clone() };

@@ -58,7 +58,7 @@ impl Links {
         let fetcher = &self.fetcher;
         // The canonical spelling always says https, which some older shorteners do not speak.
         let target = match fetcher.redirect_of(url).await {
-            Err(FetchError::Connection(_) | FetchError::Timeout) => {
+            Err(FetchError::Unreachable(_) | FetchError::Connection(_) | FetchError::Timeout) => {
                 fetcher.redirect_of(&url.replacen("https", "http", 1)).await?
             }
             answer => answer?,

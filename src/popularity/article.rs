@@ -20,6 +20,8 @@ use crate::counting;
 use crate::counting::models::count_threshold;
 use crate::counting::sql::{StoryPosts, Tally};
 use crate::runtime::Result;
+use crate::sources;
+use crate::sources::sql::Gap;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Popularity)]
@@ -65,6 +67,8 @@ pub struct ArticlePopularity {
     pub interval: Option<Interval>,
     /// Tweets with no time are in the counts, but not here.
     pub timeline: Vec<TimelineStep>,
+    /// The times in its window for which a source has no posts. The latest first.
+    pub gaps: Vec<Gap>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -89,6 +93,7 @@ impl Popularity {
         let window = scorer.models.criteria.window;
         let story = self.story_count(StoryPosts { article: article.key, window }, request.period).await?;
         let expired = sql::expired_volume(&self.db, window).await?;
+        let gaps = sources::sql::gaps_during(&self.db, window.within(request.period)).await?;
         let (interval, timeline) =
             self.timeline(request, tallies.clone(), (window, expired), corpus.clone()).await?;
 
@@ -139,6 +144,7 @@ impl Popularity {
                     sentiment,
                     interval,
                     timeline,
+                    gaps,
                     article: article.id,
                 })
             })

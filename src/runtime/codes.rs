@@ -50,6 +50,8 @@ pub const UNKNOWN_UPLOAD: Code = code(404, "unknown_upload");
 
 pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 
+pub const UNKNOWN_SOURCE: Code = code(404, "unknown_source");
+
 pub const UNKNOWN_STORY: Code = code(404, "unknown_story");
 
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");
@@ -73,6 +75,10 @@ pub const DELETED_MEANWHILE: Code = code(409, "deleted_meanwhile");
 pub const DUPLICATE_ALERT: Code = code(409, "duplicate_alert");
 
 pub const TOO_MANY_ALERTS: Code = code(409, "too_many_alerts");
+
+pub const DUPLICATE_SOURCE: Code = code(409, "duplicate_source");
+
+pub const TOO_MANY_SOURCES: Code = code(409, "too_many_sources");
 
 pub const CANNOT_FEATURE: Code = code(409, "cannot_feature");
 

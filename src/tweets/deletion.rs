@@ -65,7 +65,12 @@ impl Tweets {
     }
 
     /// Each id is barred before its retweets are looked for, so that none can slip in between.
-    async fn erase(&self, mut found: Vec<String>, authors: &[AuthorKey], keep_retweets: bool) -> Result<u64> {
+    pub(super) async fn erase(
+        &self,
+        mut found: Vec<String>,
+        authors: &[AuthorKey],
+        keep_retweets: bool,
+    ) -> Result<u64> {
         let mut all = FxHashSet::default();
         loop {
             found.retain(|id| all.insert(id.clone()));

@@ -1,6 +1,7 @@
 //! Tweets: uploading, reading and deleting them, and this server's index of them.
 
 pub mod accounts;
+pub mod collected;
 pub mod deletion;
 pub mod fresh_chunks;
 pub mod index;

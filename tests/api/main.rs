@@ -45,6 +45,7 @@ mod readiness;
 mod scores;
 mod servers;
 mod short_links;
+mod sources;
 mod starting;
 mod stories;
 mod tls;

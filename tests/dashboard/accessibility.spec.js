@@ -11,6 +11,7 @@ const VIEWS = [
   "trends",
   "verify?text=ferry+aground",
   "add",
+  "sources",
 ];
 
 for (const [colorScheme, width] of /** @type {const} */ ([

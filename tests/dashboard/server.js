@@ -48,10 +48,10 @@ async function start(settings) {
     "content-type": "application/json",
   };
 
-  /** @type {(path: string, body?: unknown) => Promise<any>} Posts, if there is a body. */
-  async function api(path, body) {
+  /** @type {(path: string, body?: unknown, method?: string) => Promise<any>} Posts, if there is a body. */
+  async function api(path, body, method = body ? "POST" : "GET") {
     const response = await fetch(url + path, {
-      method: body ? "POST" : "GET",
+      method,
       headers,
       body: JSON.stringify(body),
     });
@@ -79,6 +79,8 @@ export const test = base.extend(
     settings: [{ NEWSECHO_DEMO: "true" }, { option: true }],
     server: async ({ settings }, use) => {
       const server = await start(settings);
+      // Its posts would move the counts that tests look at.
+      if (settings.NEWSECHO_DEMO) await server.api("/sources/1", { enabled: false }, "PATCH");
       await server.settle();
       await use(server);
       await server.stop();

@@ -5,7 +5,7 @@ import { askForKey, authorization } from "./key.js";
 /** @typedef {import("openapi").components["schemas"]} Schemas */
 /** @typedef {import("openapi").paths} Paths */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
-/** @typedef {"get" | "post" | "put" | "delete"} Method */
+/** @typedef {"get" | "post" | "put" | "patch" | "delete"} Method */
 
 /**
  * @template Operation
@@ -75,7 +75,7 @@ export async function authorized(send) {
 export async function call(method, route, options = {}) {
   const response = await authorized((headers) =>
     fetch(address(route, options), {
-      method,
+      method: method.toUpperCase(),
       // The embed may be cached for a minute, but an editor must see a change at once.
       cache: "no-cache",
       headers: { ...headers, "content-type": "application/json" },

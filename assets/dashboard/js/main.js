@@ -8,6 +8,7 @@ import { refreshStatus } from "./status.js";
 import { addView } from "./views/add/page.js";
 import { articleView } from "./views/article/page.js";
 import { articlesView } from "./views/articles.js";
+import { sourcesView } from "./views/sources.js";
 import { topicsView } from "./views/topics/page.js";
 import { trendsView } from "./views/trends.js";
 import { verifyView } from "./views/verify.js";
@@ -19,13 +20,14 @@ const SECTIONS = new Map([
   ["trends", trendsView],
   ["verify", verifyView],
   ["add", addView],
+  ["sources", sourcesView],
 ]);
 
 async function view() {
   const status = await refreshStatus();
   const { section, id } = currentRoute();
   if (section === "articles" && id) return articleView(decodeURIComponent(id));
-  if (section !== "add" && status.articles + status.tweets === 0) return welcomeView();
+  if (!["add", "sources"].includes(section) && status.articles + status.tweets === 0) return welcomeView();
   const missing = () => heading("No such page", h("a", { href: "#/" }, "See the articles"));
   return (SECTIONS.get(section || "articles") ?? missing)();
 }

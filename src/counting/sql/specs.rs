@@ -67,7 +67,7 @@ const QUERY: &str = "
     LEFT JOIN (SELECT article AS fitted, fits.revision AS fitted_revision, window_from AS fitted_from,
             window_to AS fitted_to, coalesce(linked + related, 0) AS total
         FROM tweet_head, unnest($1) AS wanted JOIN fits ON (shard, article) = (wanted % 16, wanted) LEFT JOIN counts USING (article)
-        WHERE expired_through IS NOT NULL
+        WHERE expired_through IS NOT NULL AND (window_to <= expired_from) IS NOT TRUE
             AND (window_from IS NULL OR window_from <= expired_through OR first_at <= date_part('epoch', expired_through) * 1e6)
     ) AS expiring ON fitted = key
     WHERE key = ANY($1)";

@@ -68,7 +68,10 @@ impl Delta {
         let Some(through) = self.removals.expired_through.filter(|_| !self.is_empty()) else {
             return Vec::new();
         };
-        let old = self.changes().scope.dated(Period { from: None, to: Some(through + MOMENT) });
+        let old = self
+            .changes()
+            .scope
+            .dated(Period { from: self.removals.expired_from, to: Some(through + MOMENT) });
         old.docs().filter(|doc| doc.version() > self.since).map(|doc| doc.id().to_owned()).collect()
     }
 

@@ -9,6 +9,7 @@ use newsecho_core::matching::second_stage::{Meanings, history_of};
 use super::delta::Delta;
 use super::tracking::Tracked;
 use crate::counting::models::Models;
+use crate::tweets::sql::Removals;
 
 /// By what share of its size at the last fit each must change.
 struct Ratios {
@@ -68,7 +69,9 @@ impl Tracked {
     fn need_by_tweets(&self, delta: &Delta) -> Need {
         let (models, corpus, window) = (&self.models, &delta.corpus, self.models.criteria.window);
         // A window that loses tweets to expiry holds no new evidence.
-        let is_expiring = delta.removals.expired_through.is_some_and(|through| window.from <= Some(through));
+        let Removals { expired_from, expired_through, .. } = delta.removals;
+        let is_expiring = expired_through.is_some_and(|through| window.from <= Some(through))
+            && window.to.is_none_or(|to| Some(to) > expired_from);
         let has_other_window = || models.window.period(|| models.criteria.linked_at(corpus)) != window;
         let pool_size = corpus.pool_size(window).max(if is_expiring { models.pool_size } else { 0 });
         let history_size = history_of(corpus, window).len().max(models.history_size);

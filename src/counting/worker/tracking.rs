@@ -50,9 +50,12 @@ impl Tracked {
 
 pub type Tracking = FxHashMap<ArticleKey, Box<Tracked>>;
 
-/// By shard, with the `matched_through` and the `fits_version` that this process left it at.
+/// The `matched_through` and the `fits_version` that this process left a shard at.
+type LeftAt = (Version, i64);
+
+/// By shard.
 #[derive(Default)]
-pub struct Kept(Mutex<FxHashMap<i16, ((Version, i64), Tracking)>>);
+pub struct Kept(Mutex<FxHashMap<i16, (LeftAt, Tracking)>>);
 
 impl Kept {
     /// With the open articles awake. A pass that fails puts nothing back.

@@ -16,7 +16,7 @@ pub fn needed(method: &Method, route: &str) -> Option<Scope> {
         // These store nothing.
         (_, "/analyze" | "/verify" | "/classifiers/{name}/predict") => Scope::Read,
         // An alert's address is often a secret, so even reading it is for admins.
-        ("rebuild" | "deletions" | "alerts", _) => Scope::Admin,
+        ("rebuild" | "deletions" | "alerts" | "sources", _) => Scope::Admin,
         ("uploads", _) if !reads => Scope::Admin,
         _ if reads => Scope::Read,
         _ => Scope::Write,

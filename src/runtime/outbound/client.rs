@@ -3,11 +3,13 @@
 use std::env;
 use std::time::{Duration, Instant};
 
+use chrono::Utc;
+use newsecho_core::records::Time;
 use reqwest::header::{
     CONTENT_TYPE, ETAG, HeaderMap, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED, LOCATION,
     RETRY_AFTER,
 };
-use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, redirect};
+use reqwest::{Client, Method, Proxy, RequestBuilder, Response, StatusCode, redirect};
 use url::Url;
 
 use super::error::FetchError;
@@ -42,20 +44,34 @@ pub struct Document {
 #[derive(Debug, Clone)]
 pub struct Fetcher {
     client: Client,
+    /// For every host but the allowed private ones.
+    proxied: Option<Client>,
     allowed: AllowedHosts,
     pub(super) time_limit: Duration,
 }
 
 impl Fetcher {
-    pub fn new(allowed: AllowedHosts) -> Result<Self, FetchError> {
-        let client = Client::builder()
-            .user_agent(USER_AGENT)
-            .redirect(redirect::Policy::none())
-            // A proxy would resolve the names itself, out of the guard's sight.
-            .no_proxy()
-            .dns_resolver(allowed.clone())
-            .build()?;
-        Ok(Self { client, allowed, time_limit: TIME_LIMIT })
+    pub fn new(allowed: AllowedHosts, proxy: Option<&Url>) -> Result<Self, FetchError> {
+        // A WebSocket needs HTTP/1.1. The environment's proxy is not used unasked, as it resolves names itself.
+        let builder = || {
+            Client::builder()
+                .user_agent(USER_AGENT)
+                .redirect(redirect::Policy::none())
+                .http1_only()
+                .no_proxy()
+        };
+        let proxied = proxy.map(|proxy| builder().proxy(Proxy::all(proxy.clone())?).build()).transpose()?;
+        Ok(Self {
+            client: builder().dns_resolver(allowed.clone()).build()?,
+            proxied,
+            allowed,
+            time_limit: TIME_LIMIT,
+        })
+    }
+
+    /// Whether a secret that is sent to this address is safe on its way.
+    pub fn is_confidential(&self, url: &Url) -> bool {
+        url.scheme() == "https" || self.allowed.has(url.host_str().unwrap_or_default())
     }
 
     /// Refuses at once an address that can never be fetched. A name is checked only when it is resolved.
@@ -73,8 +89,10 @@ impl Fetcher {
     ) -> Result<Option<Document>, FetchError> {
         let (mut url, started) = (url.to_owned(), Instant::now());
         for _ in 0..=MAX_REDIRECTS {
-            let mut request =
-                self.request(Method::GET, &url)?.timeout(self.time_limit.saturating_sub(started.elapsed()));
+            let mut request = self
+                .request(Method::GET, &url)
+                .await?
+                .timeout(self.time_limit.saturating_sub(started.elapsed()));
             for (name, value) in [(IF_NONE_MATCH, &known.etag), (IF_MODIFIED_SINCE, &known.last_modified)] {
                 if let Some(value) = value {
                     request = request.header(name, value);
@@ -93,17 +111,22 @@ impl Fetcher {
     /// Where `url` redirects to, if it does. Neither its body nor that address is read.
     pub async fn redirect_of(&self, url: &str) -> Result<Option<Url>, FetchError> {
         // Some shorteners refuse HEAD.
-        let response = self.request(Method::GET, url)?.send().await?;
+        let response = self.request(Method::GET, url).await?.send().await?;
         location(&response).map_or_else(|| successful(response).map(|_| None), |next| Ok(Some(next)))
     }
 
     /// Succeeds on a 2xx. A redirect is not followed, since the headers are meant for this address alone.
     pub async fn post(&self, url: &str, headers: HeaderMap, body: Vec<u8>) -> Result<(), FetchError> {
-        successful(self.request(Method::POST, url)?.headers(headers).body(body).send().await?).map(drop)
+        successful(self.request(Method::POST, url).await?.headers(headers).body(body).send().await?).map(drop)
     }
 
-    fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, FetchError> {
-        Ok(self.client.request(method, self.check(url)?).timeout(self.time_limit))
+    pub(super) async fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, FetchError> {
+        let url = self.check(url)?;
+        let proxied = self.proxied.as_ref().filter(|_| !self.allowed.has(url.host_str().unwrap_or_default()));
+        if let Some(name) = url.domain().filter(|_| proxied.is_some()) {
+            self.allowed.check_for_proxy(name).await?;
+        }
+        Ok(proxied.unwrap_or(&self.client).request(method, url).timeout(self.time_limit))
     }
 }
 
@@ -116,16 +139,27 @@ fn location(response: &Response) -> Option<Url> {
     response.url().join(&header(response, LOCATION).filter(|_| redirects)?).ok()
 }
 
-fn successful(response: Response) -> Result<Response, FetchError> {
+pub(super) fn successful(response: Response) -> Result<Response, FetchError> {
     if response.status().is_success() {
         return Ok(response);
     }
-    let retry_after =
-        header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
-    Err(FetchError::Status { status: response.status().as_u16(), retry_after })
+    Err(FetchError::Status { status: response.status().as_u16(), retry_after: asked_pause(&response) })
 }
 
-async fn document(mut response: Response, max_bytes: usize) -> Result<Document, FetchError> {
+/// With a 429, Mastodon gives the end of its limit as a date, and X and Bluesky in seconds since 1970.
+fn asked_pause(response: &Response) -> Option<Duration> {
+    let seconds =
+        header(response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+    seconds.or_else(|| {
+        let names =
+            ["x-ratelimit-reset", "x-rate-limit-reset", "ratelimit-reset"].map(HeaderName::from_static);
+        let reset = names.into_iter().find_map(|name| header(response, name))?;
+        let reset: Time = reset.parse().ok().or_else(|| Time::from_timestamp(reset.parse().ok()?, 0))?;
+        (reset - Utc::now()).to_std().ok().filter(|_| response.status() == StatusCode::TOO_MANY_REQUESTS)
+    })
+}
+
+pub(super) async fn document(mut response: Response, max_bytes: usize) -> Result<Document, FetchError> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         if body.len() + chunk.len() > max_bytes {

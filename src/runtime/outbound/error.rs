@@ -12,9 +12,15 @@ pub enum FetchError {
     #[error("the host {0} was not found")]
     UnknownHost(String),
     #[error("the connection failed: {0}")]
+    Unreachable(String),
+    #[error("the connection broke: {0}")]
     Connection(String),
     #[error("there was no whole answer in time")]
     Timeout,
+    #[error("the answer is not what this API gives: check the address")]
+    Unexpected,
+    #[error("a token is sent only over https")]
+    TokenInClear,
     #[error("there were too many redirects")]
     Redirects,
     #[error("the answer is larger than {0} bytes")]
@@ -29,6 +35,7 @@ impl FetchError {
         matches!(
             self,
             Self::UnknownHost(_)
+                | Self::Unreachable(_)
                 | Self::Connection(_)
                 | Self::Timeout
                 | Self::Status { status: 408 | 429 | 500.., .. }
@@ -49,10 +56,12 @@ impl From<reqwest::Error> for FetchError {
         let error = error.without_url();
         let causes =
             || std::iter::successors(Some(&error as &(dyn Error + 'static)), |&cause| cause.source());
+        let root_cause = causes().last().map(ToString::to_string).unwrap_or_default();
         match causes().find_map(|cause| cause.downcast_ref::<Self>()) {
             Some(refusal) => refusal.clone(),
             None if error.is_timeout() => Self::Timeout,
-            None => Self::Connection(causes().last().map(ToString::to_string).unwrap_or_default()),
+            None if error.is_connect() => Self::Unreachable(root_cause),
+            None => Self::Connection(root_cause),
         }
     }
 }

@@ -37,13 +37,17 @@ pub fn fetch_job(key: i64, url: &str) -> NewJob<'_> {
 /// Why a fetch came to nothing.
 pub struct Failure {
     pub reason: String,
-    is_transient: bool,
-    asked_pause: Option<Duration>,
+    pub is_transient: bool,
+    pub asked_pause: Option<Duration>,
 }
 
 impl Failure {
     pub fn lasting(reason: impl ToString) -> Self {
         Self { reason: reason.to_string(), is_transient: false, asked_pause: None }
+    }
+
+    pub fn transient(reason: impl ToString) -> Self {
+        Self { is_transient: true, ..Self::lasting(reason) }
     }
 
     /// When the job is tried again, if it is.

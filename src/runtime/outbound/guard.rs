@@ -12,6 +12,9 @@ use crate::runtime::error::Result;
 /// No public host ends in these (RFC 2606), so examples and tests cause no lookup.
 const NEVER_REGISTERED: [&str; 3] = [".example", ".invalid", ".test"];
 
+/// Names with these endings, and those with no dot, are found only within a network.
+const INTERNAL: [&str; 6] = [".localhost", ".local", ".internal", ".arpa", ".lan", ".corp"];
+
 /// The hosts that may be reached although their address is not public. `*` stands for all.
 #[derive(Debug, Clone, Default)]
 pub struct AllowedHosts(pub Vec<String>);
@@ -27,11 +30,33 @@ impl AllowedHosts {
         }
     }
 
+    /// A proxy resolves the name again. Behind one, public names often do not resolve here, so those pass unless they look internal.
+    pub async fn check_for_proxy(&self, name: &str) -> Result<(), FetchError> {
+        let name = name.trim_end_matches('.');
+        if !name.contains('.') || INTERNAL.iter().any(|ending| name.ends_with(ending)) {
+            return Err(FetchError::Private(name.to_owned()));
+        }
+        match self.addresses(name).await {
+            Err(FetchError::UnknownHost(_)) => Ok(()),
+            checked => checked.map(drop),
+        }
+    }
+
+    async fn addresses(&self, host: &str) -> Result<Vec<SocketAddr>, FetchError> {
+        let unknown = || FetchError::UnknownHost(host.to_owned());
+        if NEVER_REGISTERED.iter().any(|ending| host.ends_with(ending)) && !self.has(host) {
+            return Err(unknown());
+        }
+        let addresses = Vec::from_iter(tokio::net::lookup_host((host, 0)).await.map_err(|_| unknown())?);
+        addresses.iter().try_for_each(|address| self.check_address(host, address.ip()))?;
+        Ok(addresses)
+    }
+
     fn check_address(&self, host: &str, address: IpAddr) -> Result<(), FetchError> {
         if self.has(host) || is_public(address) { Ok(()) } else { Err(FetchError::Private(host.to_owned())) }
     }
 
-    fn has(&self, host: &str) -> bool {
+    pub fn has(&self, host: &str) -> bool {
         self.0.iter().any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(host))
     }
 }
@@ -40,17 +65,6 @@ impl AllowedHosts {
 impl Resolve for AllowedHosts {
     fn resolve(&self, name: Name) -> Resolving {
         let allowed = self.clone();
-        Box::pin(async move {
-            let host = name.as_str();
-            if NEVER_REGISTERED.iter().any(|ending| host.ends_with(ending)) && !allowed.has(host) {
-                return Err(FetchError::UnknownHost(host.to_owned()).into());
-            }
-            let found = tokio::net::lookup_host((host, 0))
-                .await
-                .map_err(|_| FetchError::UnknownHost(host.to_owned()))?;
-            let addresses: Vec<SocketAddr> = found.collect();
-            addresses.iter().try_for_each(|address| allowed.check_address(host, address.ip()))?;
-            Ok(Box::new(addresses.into_iter()) as Addrs)
-        })
+        Box::pin(async move { Ok(Box::new(allowed.addresses(name.as_str()).await?.into_iter()) as Addrs) })
     }
 }

@@ -5,5 +5,6 @@ pub mod client;
 pub mod error;
 pub mod fetch_jobs;
 pub mod guard;
+pub mod platforms;
 #[cfg(test)]
 mod tests;

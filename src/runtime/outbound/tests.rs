@@ -82,7 +82,7 @@ async fn answer(State(calls): State<Arc<AtomicUsize>>, request: Request) -> Resp
 }
 
 fn allowing(host: &str) -> Fetcher {
-    Fetcher::new(AllowedHosts(vec![host.to_owned()])).unwrap()
+    Fetcher::new(AllowedHosts(vec![host.to_owned()]), None).unwrap()
 }
 
 async fn get(fetcher: &Fetcher, url: &str) -> Result<Option<Document>, FetchError> {
@@ -91,7 +91,7 @@ async fn get(fetcher: &Fetcher, url: &str) -> Result<Option<Document>, FetchErro
 
 #[tokio::test]
 async fn loopback_is_not_called_by_default_by_address_or_by_name() {
-    let (mock, fetcher) = (Mock::start().await, Fetcher::new(AllowedHosts::default()).unwrap());
+    let (mock, fetcher) = (Mock::start().await, Fetcher::new(AllowedHosts::default(), None).unwrap());
     for host in ["127.0.0.1", "localhost"] {
         let (url, refusal) =
             (format!("http://{host}:{}/", mock.port), Some(FetchError::Private(host.into())));

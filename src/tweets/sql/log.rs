@@ -61,9 +61,11 @@ pub struct Removals {
     pub expired: Vec<String>,
     /// The time of the newest tweet that has ever expired.
     pub expired_through: Option<Time>,
+    /// And that of the oldest, if it is known.
+    pub expired_from: Option<Time>,
 }
 
-from_row!(Removals { deleted, expired, expired_through });
+from_row!(Removals { deleted, expired, expired_through, expired_from });
 
 /// What happened to the tweets since some version, all as of one moment.
 pub struct TweetChanges {
@@ -161,7 +163,8 @@ pub async fn removed_between(
     through: Version,
 ) -> Result<Removals> {
     let query = "SELECT coalesce(array_agg(id) FILTER (WHERE NOT expired), '{}') AS deleted,
-             coalesce(array_agg(id) FILTER (WHERE expired), '{}') AS expired, (SELECT expired_through FROM tweet_head)
+             coalesce(array_agg(id) FILTER (WHERE expired), '{}') AS expired, (SELECT expired_through FROM tweet_head),
+             (SELECT expired_from FROM tweet_head)
          FROM tweet_log, unnest(removed) AS id WHERE version > $1 AND version <= $2";
     sqlx::query_as(query).bind(after).bind(through).fetch_one(executor).await
 }

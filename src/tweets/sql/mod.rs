@@ -1,6 +1,7 @@
 //! This feature's queries.
 
 mod accounts;
+mod collected;
 mod labelled_trends;
 mod log;
 mod placement;
@@ -11,6 +12,7 @@ mod tombstones;
 mod writes;
 
 pub use accounts::*;
+pub use collected::*;
 pub use labelled_trends::*;
 pub use log::*;
 pub use reads::*;

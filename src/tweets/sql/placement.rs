@@ -6,8 +6,9 @@ use newsecho_core::records::collision::{Holder, Origin, displaced, is_universal,
 use newsecho_core::records::{Tombstone, Tweet, TweetId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::postgres::PgRow;
-use sqlx::{AssertSqlSafe, PgConnection, Result, Row};
+use sqlx::{AssertSqlSafe, PgConnection, PgTransaction, Result, Row};
 
+use super::log::Change;
 use super::rows::{TWEET_COLUMNS, read_tweet};
 use super::tombstones;
 use crate::ingest::UploadId;
@@ -37,6 +38,13 @@ impl Holders {
             self.gone.extend(tombstones::of_ids(connection, &ids).await?);
         }
         Ok(())
+    }
+
+    /// Commits the stored ones as they now are.
+    pub async fn write_back(&self, transaction: PgTransaction<'_>) -> Result<()> {
+        let written = self.stored.values().map(|(tweet, upload)| (tweet, *upload)).collect();
+        let removed = self.stored.keys().map(String::as_str).collect();
+        Change { written, removed, expired: false }.commit(transaction).await.map(drop)
     }
 
     pub fn expired(&self) -> Vec<&str> {

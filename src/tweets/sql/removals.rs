@@ -41,7 +41,7 @@ pub async fn expire_tweets(db: &Database, ids: &[&str], cutoff: Time) -> Result<
     let mut transaction = db.begin_with(ALONE).await?;
     let query = "WITH old AS (SELECT id, text, created_at, upload FROM tweets WHERE id = ANY($1) AND created_at < $2),
              unsampled AS (DELETE FROM labels WHERE relevant IS NULL AND tweet IN (SELECT id FROM old)),
-             noted AS (UPDATE tweet_head SET expired_through = greatest(expired_through, (SELECT max(created_at) FROM old))),
+             noted AS (UPDATE tweet_head SET expired_from = NULL, expired_through = greatest(expired_through, (SELECT max(created_at) FROM old))),
              counted AS (
                  INSERT INTO expired_minutes SELECT date_trunc('minute', created_at), count(*) FROM old GROUP BY 1
                  ON CONFLICT (minute) DO UPDATE SET tweets = expired_minutes.tweets + excluded.tweets),

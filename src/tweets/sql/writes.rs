@@ -7,6 +7,7 @@ use newsecho_core::records::{Engagement, Tweet};
 use serde_json::json;
 use sqlx::{PgConnection, PgTransaction, Result};
 
+use super::collected::{COLLECTED, adopt};
 use super::log::{ALONE, Change, SHARED};
 use super::placement::{self, Placed, Renamed};
 use super::tombstones::{self, Deleted};
@@ -47,7 +48,17 @@ pub async fn save_tweets(
             Err(error) => return Err(error),
         }
     }
-    let mut transaction = db.begin_with(ALONE).await?;
+    merge_tweets(db.begin_with(ALONE).await?, upload, file, tweets, origins).await
+}
+
+/// Commits a transaction that holds the tweets' lock alone.
+pub async fn merge_tweets(
+    mut transaction: PgTransaction<'_>,
+    upload: UploadId,
+    file: &mut TweetFile,
+    tweets: &[Tweet],
+    origins: &[Origin],
+) -> Result<Saved> {
     let mut placed = placement::place(&mut transaction, tweets, origins, &mut file.renamed).await?;
     let ids = if file.restore { placement::ids(&placed.tweets) } else { Vec::new() };
     let restored = tombstones::remove(&mut transaction, &ids).await?;
@@ -110,9 +121,7 @@ pub async fn restrict_tweets(db: &Database, ids: &[&str]) -> Result<()> {
     query.bind(ids).execute(&mut *transaction).await?;
     holders.look_up(&mut transaction, ids.to_vec()).await?;
     holders.stored.retain(|_, (tweet, _)| !std::mem::replace(&mut tweet.restricted, true));
-    let written = holders.stored.values().map(|(tweet, upload)| (tweet, *upload)).collect();
-    let removed = holders.stored.keys().map(String::as_str).collect();
-    Change { written, removed, expired: false }.commit(transaction).await.map(drop)
+    holders.write_back(transaction).await
 }
 
 async fn merge(
@@ -121,22 +130,28 @@ async fn merge(
     mut placed: Placed<'_>,
 ) -> Result<Saved> {
     let mut saved = Saved { renamed: placed.displaced, ..Saved::default() };
-    let (mut written, mut removed, mut recounted, mut effects) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut written, mut removed, mut recounted) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut effects, mut adopted) = (Vec::new(), Vec::new());
     placed.tweets.sort_by(|a, b| a.id.cmp(&b.id));
     for versions in placed.tweets.chunk_by(|a, b| a.id == b.id) {
         let id = versions[0].id.as_str();
         let stored = placed.holders.stored.get(id);
-        let (before, added_by) =
+        let (before, mut added_by) =
             stored.map_or((None, Some(upload)), |(tweet, upload)| (Some(tweet), *upload));
-        let (after, updates) = merged(before, versions);
+        // Once it has been uploaded too, it is never dropped unasked.
+        if added_by == Some(COLLECTED) && upload != COLLECTED {
+            adopted.push(id);
+            added_by = None;
+        }
+        let (after, updates) =
+            merged(before, versions, if upload == COLLECTED { Tweet::edited_to } else { Tweet::updated_by });
         let is_changed = before != Some(&after);
         let (inserted, updates) = (u64::from(before.is_none()), if is_changed { updates } else { 0 });
         saved.inserted += inserted;
         saved.updated += updates;
         saved.duplicates += versions.len() as u64 - inserted - updates;
         saved.undated += u64::from(after.created_at.is_none());
-        if let Some(before) = before.filter(|_| added_by != Some(upload)) {
+        if let Some(before) = before.filter(|_| added_by != Some(upload) && upload != COLLECTED) {
             effects.push((
                 id.to_owned(),
                 if is_changed { Effect::Replaced(json!(before)) } else { Effect::Repeated },
@@ -153,6 +168,7 @@ async fn merge(
     }
     note_effects(&mut transaction, upload, UploadKind::Tweets, effects).await?;
     update_engagement(&mut transaction, &recounted).await?;
+    adopt(&mut transaction, &adopted).await?;
     let rows = written.iter().map(|(tweet, upload)| (tweet.as_ref(), *upload)).collect();
     saved.version = Change { written: rows, removed, expired: false }.commit(transaction).await?;
     saved.merged = Some(written.into_iter().map(|(tweet, _)| tweet.into_owned()).collect());
@@ -177,9 +193,13 @@ async fn update_engagement(connection: &mut PgConnection, tweets: &[(&str, Engag
 }
 
 /// The tweet after all its uploaded `versions`, and how many of them changed it.
-fn merged<'a>(stored: Option<&'a Tweet>, versions: &'a [Cow<Tweet>]) -> (Cow<'a, Tweet>, u64) {
+fn merged<'a>(
+    stored: Option<&'a Tweet>,
+    versions: &'a [Cow<Tweet>],
+    update: fn(&Tweet, &Tweet) -> Tweet,
+) -> (Cow<'a, Tweet>, u64) {
     let (first, later) = stored.map_or((versions[0].as_ref(), &versions[1..]), |stored| (stored, versions));
-    later.iter().fold((Cow::Borrowed(first), 0), |(tweet, updates), later| match tweet.updated_by(later) {
+    later.iter().fold((Cow::Borrowed(first), 0), |(tweet, updates), later| match update(&tweet, later) {
         updated if updated == *tweet => (tweet, updates),
         updated => (Cow::Owned(updated), updates + 1),
     })

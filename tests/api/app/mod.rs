@@ -6,6 +6,7 @@ mod process;
 mod reply;
 mod site;
 pub mod story;
+mod stream;
 mod wire;
 
 use std::collections::BTreeMap;
@@ -23,6 +24,7 @@ pub use gate::Gate;
 pub use process::{Process, newsecho, open_folder, printed, refusal};
 pub use reply::Reply;
 pub use site::Site;
+pub use stream::{Stream, parameters};
 pub use wire::Wire;
 
 pub struct TestApp {
@@ -118,6 +120,10 @@ impl TestApp {
 
     pub async fn put(&self, path: &str, body: Value) -> Reply {
         Reply::of(self.request(Method::PUT, path).json(&body)).await
+    }
+
+    pub async fn patch(&self, path: &str, body: Value) -> Reply {
+        Reply::of(self.request(Method::PATCH, path).json(&body)).await
     }
 
     /// As `curl --data-binary` sends it.

@@ -13,7 +13,7 @@ export function welcomeView() {
     ],
     [
       "Add tweets",
-      "Drop a file: CSV, JSON, or an export from Twitter, Bluesky or Mastodon.",
+      "Follow Bluesky, Mastodon or X, or drop a file: CSV, JSON, or a platform’s export.",
       `${curl("tweets")} \\\n  --data-binary @tweets.csv`,
     ],
     [
@@ -38,6 +38,7 @@ export function welcomeView() {
       "div",
       "row",
       h("a", { class: "button primary", href: "#/add" }, "Add articles and tweets"),
+      h("a", { class: "button", href: "#/sources" }, "Follow a platform"),
       note("Only looking around? Start the server with ", h("code", "", "newsecho serve --demo"), "."),
     ),
   ];

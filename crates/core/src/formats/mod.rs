@@ -38,7 +38,9 @@ pub use follows::FollowRecord;
 pub use input::decode_document;
 pub use labelled_trends::LabelledTrendRecord;
 pub use options::{DateOrder, ReadOptions, UploadParams};
-pub use posts::{Entry, Notice, platform_name};
+pub use posts::{
+    Entry, Happening, JETSTREAM_COLLECTIONS, JetstreamEvent, Notice, platform_name, read_platform_posts,
+};
 pub use short_links::ShortLinkRecord;
 pub use spreadsheet::defused;
 pub use time::{TimeError, parse_time};

@@ -114,6 +114,20 @@ impl Tweet {
         }
     }
 
+    /// This tweet as its platform now gives it. Unlike an upload, an edit can take a link away.
+    pub fn edited_to(&self, later: &Self) -> Self {
+        let Self { text, urls, mentions, hashtags, truncated, .. } = later.clone();
+        Self {
+            text,
+            urls,
+            mentions,
+            hashtags,
+            truncated,
+            created_at: self.created_at.or(later.created_at),
+            ..self.updated_by(later)
+        }
+    }
+
     fn is_cut_from(&self, earlier: &Self) -> bool {
         (self.truncated && !earlier.truncated) || self.continues_as(earlier)
     }

@@ -4,12 +4,13 @@ import { h } from "../../dom.js";
 import { date, dayAndHour } from "../../format.js";
 import { chart } from "../../parts/chart.js";
 import { key } from "../../parts/figures.js";
+import { gapNote } from "../../parts/gaps.js";
 
 /** The share of the height that the strip of all tweets gets. */
 const STRIP = 0.2;
 
 /** @param {import("../../api.js").Schemas["Popularity"]} popularity */
-export function timeline({ timeline: steps, interval }) {
+export function timeline({ timeline: steps, interval, gaps }) {
   if (!steps.length) return null;
   const labels = steps.map(({ start }) => (interval === "hour" ? dayAndHour : date)(start));
   const days = steps.map(({ start }) => date(start));
@@ -79,5 +80,6 @@ export function timeline({ timeline: steps, interval }) {
     "timeline",
     h("div", "toolbar", h("h2", "rubric", `Tweets by ${interval}`), legend),
     plot,
+    gaps.map(gapNote),
   );
 }

@@ -1,16 +1,16 @@
-//! Bluesky: the API's views of posts, the records of a repository, and Jetstream's events.
+//! Bluesky: the API's views of posts, and the records of a repository.
 
 use super::build;
 use crate::formats::cell;
 use crate::formats::error::Fault;
 use crate::formats::json::{Json, Object};
 use crate::formats::row::Field;
-use crate::records::Tweet;
+use crate::records::{Time, Tweet};
 
 pub const PLATFORM: &str = "bluesky";
 
-const POST: &str = "app.bsky.feed.post";
-const REPOST: &str = "app.bsky.feed.repost";
+pub const POST: &str = "app.bsky.feed.post";
+pub const REPOST: &str = "app.bsky.feed.repost";
 
 pub fn is_post(object: &Object) -> bool {
     object.get("uri").text().is_some_and(|uri| uri.starts_with("at://") && uri.contains(POST))
@@ -24,7 +24,8 @@ fn record<'a>(view: &Object<'a>) -> Json<'a> {
 
 /// The Python SDK writes the same keys in snake case.
 pub fn read(view: &Object) -> Result<Tweet, Fault> {
-    let mut post = from_record(&view.get("uri").text().unwrap_or_default(), &record(view).object())?;
+    let mut post =
+        from_record(&view.get("uri").text().unwrap_or_default(), &record(view).object(), build::time)?;
     post.author = view.at("author.handle").string();
     // Labels mark adult content, spam, and authors who ask not to be shown to readers who are logged out.
     post.restricted |= ["labels", "author.labels"].iter().any(|path| view.at(path).items().next().is_some());
@@ -41,25 +42,11 @@ pub fn read(view: &Object) -> Result<Tweet, Fault> {
     Ok(post)
 }
 
-pub fn is_event(object: &Object) -> bool {
-    object.has("did") && object.has("time_us") && object.has("kind")
-}
-
-/// Nothing for an event that makes no post or repost.
-pub fn read_event(event: &Object) -> Option<Result<Tweet, Fault>> {
-    let (uri, record) = (event_uri(event)?, event.at("commit.record"));
-    record.is_object().then(|| from_record(&uri, &record.object()))
-}
-
-/// Of the post or repost that an event is about.
-pub fn event_uri(event: &Object) -> Option<String> {
-    let commit = event.get("commit").object();
-    let collection =
-        commit.get("collection").text().filter(|name| [POST, REPOST].contains(&name.as_ref()))?;
-    Some(format!("at://{}/{collection}/{}", event.get("did").text()?, commit.get("rkey").text()?))
-}
-
-fn from_record(uri: &str, record: &Object) -> Result<Tweet, Fault> {
+pub fn from_record(
+    uri: &str,
+    record: &Object,
+    time: fn(Json) -> Result<Option<Time>, Fault>,
+) -> Result<Tweet, Fault> {
     let text = cell::prose(&record.get("text").text().unwrap_or_default());
     let mut post = Tweet::new(build::checked_id(uri, Field::Id)?, text);
     post.platform = Some(PLATFORM.to_owned());
@@ -67,7 +54,7 @@ fn from_record(uri: &str, record: &Object) -> Result<Tweet, Fault> {
         post.author_id = Some(did.to_owned());
         post.permalink = (collection == POST).then(|| format!("https://bsky.app/profile/{did}/post/{key}"));
     }
-    post.created_at = build::time(record.get("createdAt").or(record.get("created_at")))?;
+    post.created_at = time(record.get("createdAt").or(record.get("created_at")))?;
     post.language = record.get("langs").items().find_map(Json::string);
     post.restricted = record.at("labels.values").items().next().is_some();
     post.retweet_of = build::reference(record.at("subject.uri"), Field::RetweetOf)?;

@@ -4,6 +4,7 @@ mod bluesky;
 mod build;
 mod columns;
 mod graphql;
+mod jetstream;
 mod mastodon;
 mod notices;
 mod plain;
@@ -12,6 +13,7 @@ mod twitter;
 mod twitter_v1;
 mod twitter_v2;
 
+pub use self::jetstream::{Happening, JETSTREAM_COLLECTIONS, JetstreamEvent};
 pub use self::notices::Notice;
 pub use self::plain::platform_name;
 pub(super) use self::twitter::status_id;
@@ -82,6 +84,13 @@ impl Record for Entry {
     }
 }
 
+/// The posts in a platform's own JSON, such as a status or a page of results. `None` stands for one that cannot be read.
+pub fn read_platform_posts(json: &str) -> Vec<Option<Tweet>> {
+    let mut posts = Vec::new();
+    let emit = &mut |post: Result<Tweet, Fault>| posts.push(post.and_then(build::finish).ok());
+    if Object::parse(json).is_ok_and(|object| platform(&object, emit)) { posts } else { vec![None] }
+}
+
 /// It holds a post in some platform's own shape.
 pub(super) fn is_export(object: &Object) -> bool {
     let mut has_post = false;
@@ -111,8 +120,8 @@ fn platform(object: &Object, emit: &mut dyn FnMut(Result<Tweet, Fault>)) -> bool
         emit(mastodon::read(object));
     } else if bluesky::is_post(object) {
         emit(bluesky::read(object));
-    } else if bluesky::is_event(object) {
-        bluesky::read_event(object).into_iter().for_each(emit);
+    } else if let Some(event) = jetstream::Event::of(object) {
+        event.post().into_iter().for_each(emit);
     } else if !object.members().all(|(key, _)| NOTICES.contains(&key)) {
         // The account archive, Bluesky's feeds and Zeeschuimer each wrap the post in an object of their own.
         let inner =

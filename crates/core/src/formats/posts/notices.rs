@@ -1,6 +1,7 @@
 //! What a stream says of earlier posts. The shapes are those of X's "Compliance Data Objects" and of Jetstream.
 
-use super::{bluesky, build};
+use super::build;
+use super::jetstream::Event;
 use crate::formats::json::Object;
 use crate::formats::row::Field;
 use crate::records::TweetId;
@@ -19,13 +20,8 @@ pub fn read(object: &Object) -> Option<Notice> {
         return None;
     }
     let is = |path: &str, word: &str| object.at(path).text().is_some_and(|found| found == word);
-    if bluesky::is_event(object) {
-        return if is("account.status", "deleted") {
-            object.get("did").string().map(Notice::AccountDeleted)
-        } else {
-            let uri = bluesky::event_uri(object).filter(|_| is("commit.operation", "delete"))?;
-            TweetId::new(uri).ok().map(Notice::Deleted)
-        };
+    if let Some(event) = Event::of(object) {
+        return event.notice();
     }
     let id = |notice: &Object| {
         let paths = ["status.id_str", "status.id", "tweet.id", "id_str", "id"];

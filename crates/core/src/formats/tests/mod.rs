@@ -2,6 +2,7 @@
 
 mod articles;
 mod bytes;
+mod jetstream;
 mod json;
 mod pages;
 mod platforms;

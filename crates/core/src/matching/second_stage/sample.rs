@@ -8,7 +8,6 @@ use crate::corpus::Doc;
 use crate::matching::{Evidence, Training, distinct};
 
 /// The likely candidates are sampled apart, since a much-discussed subject has thousands of others.
-
 const MOST_LIKELY: usize = 300;
 const MOST_UNLIKELY: usize = 200;
 const MOST_KNOWN: usize = 50;
