@@ -14,6 +14,8 @@ use crate::sources::collector::{Collector, Step, address};
 
 const PAGE: usize = 40;
 
+const NO_INSTANCE: &str = "no Mastodon instance answers at this address: check `url`";
+
 /// An instance allows 300 requests in five minutes. These leave a third of them for the checks.
 const EACH_TIMELINE: Duration = Duration::from_secs(3);
 const BETWEEN_PAGES: Duration = Duration::from_millis(1500);
@@ -48,8 +50,21 @@ impl Collector {
         let parameters = [("limit", &*limit)].into_iter().chain(after.as_deref().map(|id| ("min_id", id)));
         let url = address(&self.url, &format!("/api/v1/timelines/{timeline}"), parameters);
         let statuses: Vec<Value> = match self.sources.fetcher.json(&url, self.token()).await {
-            // Nobody has used the hashtag yet.
-            Err(FetchError::Status { status: 404, .. }) if timeline != "public" => Vec::new(),
+            Err(FetchError::Status { status: 404, .. }) if timeline == "public" => {
+                return Err(Failure::transient(NO_INSTANCE));
+            }
+            // Nobody has used the hashtag yet, unless the address is wrong.
+            Err(FetchError::Status { status: 404, .. }) => {
+                if position.finished_at.is_none() {
+                    let about = address(&self.url, "/api/v1/instance", []);
+                    self.sources
+                        .fetcher
+                        .json::<Value>(&about, self.token())
+                        .await
+                        .map_err(|_| Failure::transient(NO_INSTANCE))?;
+                }
+                Vec::new()
+            }
             Err(FetchError::Status { status: 401 | 403 | 422, .. }) => {
                 return Err(Failure::lasting(
                     "the instance shows this timeline only to its users: give a valid `token`",

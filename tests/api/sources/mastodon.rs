@@ -138,3 +138,13 @@ async fn with_a_token_the_stream_brings_posts_edits_and_deletions() {
     wait_for_tweets(&app, 1).await;
     assert!(!(app.get("/sources").await.text + &app.process.log()).contains("very-secret"));
 }
+
+#[tokio::test]
+async fn an_unused_hashtag_is_told_from_an_address_that_is_no_instance() {
+    let site = Site::start().await;
+    let app = following(json!({"kind": "mastodon", "url": site.url("/"), "hashtags": ["tram"]})).await;
+    let source = app.wait_for("/sources/1", |source| source["state"] == "retrying").await;
+    assert!(source["last_error"].to_string().contains("no Mastodon instance"), "{source}");
+    site.serve("/api/v1/instance", |_| "{}");
+    app.wait_for("/sources/1", |source| source["state"] == "live").await;
+}

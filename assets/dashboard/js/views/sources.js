@@ -28,7 +28,7 @@ export async function sourcesView() {
     const rows = items.map((source) => row(source, () => list.reload()));
     return [
       rows.length ? h("ul", "lines", rows) : nothing("Nothing is collected yet."),
-      h("div", "toolbar", csvLink("/sources")),
+      h("div", "toolbar", h("a", { href: "#/add" }, "Articles come from feeds"), csvLink("/sources")),
     ];
   });
   const timer = setInterval(() => {
