@@ -18,7 +18,7 @@ test("the demo's source is resumed, brings posts, and is removed", async ({ page
 
 test("an instance that cannot be reached says why, and its token is not shown", async ({ page }) => {
   await page.goto("/#/sources");
-  await page.getByLabel("Platform", { exact: true }).selectOption("mastodon");
+  await page.getByRole("combobox").selectOption("mastodon");
   await page.getByLabel("Instance").fill("social.example");
   await page.getByLabel("Hashtags").fill("#Ferry, fog");
   await page.getByLabel("Access token").fill("very-secret");
