@@ -38,6 +38,8 @@ pub struct ArticleSummary {
     /// The outlet.
     pub domain: String,
     pub title: Option<String>,
+    pub section: Option<String>,
+    pub byline: Option<String>,
     /// As given, else as detected.
     pub language: Option<String>,
     #[schema(value_type = Option<String>, format = DateTime)]
@@ -47,7 +49,7 @@ pub struct ArticleSummary {
     /// When a tweet's text can count for it.
     pub window: Period,
     pub text_state: TextState,
-    /// Why it has no text.
+    /// Why it has no text, or only a headline or a summary.
     pub text_problem: Option<String>,
     /// The active one.
     pub matcher: MatcherId,
@@ -77,6 +79,8 @@ impl ArticleDetail {
             aliases: article.aliases,
             domain: article.domain,
             title: article.title,
+            section: article.section,
+            byline: article.byline,
             published_at: article.published_at,
             updated_at: article.updated_at,
             text_state: article.text_state,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use newsecho_core::formats::limits::MAX_FEED_BYTES;
 use newsecho_core::formats::{self, Rejection};
 use newsecho_core::links::CanonicalUrl;
 use newsecho_core::records::ArticleRecord;
@@ -13,11 +14,14 @@ use super::Articles;
 use super::registration::Registered;
 use super::sql::{self, FeedMemory};
 use super::submission::Submission;
-use crate::runtime::outbound::client::Validators;
+use crate::runtime::outbound::client::{Document, Validators};
 use crate::runtime::outbound::fetch_jobs::{Failure, LONGEST_PAUSE};
 use crate::runtime::{Job, Outcome, Result};
 
 const MAX_POLLED_ITEMS: usize = 5000;
+
+/// Where sites keep a feed that they do not announce.
+const USUAL_PATHS: [&str; 4] = ["/feed", "/rss", "/rss.xml", "/feed.xml"];
 
 impl Articles {
     pub async fn poll_feed(self: Arc<Self>, job: Arc<Job>) -> Result<Outcome> {
@@ -36,25 +40,52 @@ impl Articles {
     async fn read_feed(&self, job: &Job, memory: FeedMemory) -> Result<(), Failure> {
         let FeedMemory { etag, last_modified, items: seen } = memory;
         let known = Validators { etag, last_modified };
-        let (validators, items, added) =
-            match self.fetcher.get(&job.argument, &known, formats::limits::MAX_FEED_BYTES).await? {
-                None => (known, seen, 0),
-                Some(document) => {
-                    let validators = document.validators.clone();
-                    let read = move || {
-                        formats::read_feed(&document.body, document.charset.as_deref(), document.url.as_str())
-                    };
-                    let records = usable(self.admission.compute(read).await?.map_err(Failure::lasting)?)?;
-                    let (items, seen) =
-                        (records.iter().map(fingerprint).collect(), FxHashSet::from_iter(seen));
-                    // Passing over what it held before keeps a user's edits and deletions.
-                    let news =
-                        records.into_iter().filter(|record| !seen.contains(&fingerprint(record))).collect();
-                    (validators, items, self.register_items(news).await?)
-                }
-            };
+        let (validators, items, added) = match self.feed_at(job, &known).await? {
+            None => (known, seen, 0),
+            Some(document) => {
+                let validators = document.validators.clone();
+                let read = move || {
+                    formats::read_feed(&document.body, document.charset.as_deref(), document.url.as_str())
+                };
+                let records = usable(self.admission.compute(read).await?.map_err(Failure::lasting)?)?;
+                let (items, seen) = (records.iter().map(fingerprint).collect(), FxHashSet::from_iter(seen));
+                // Passing over what it held before keeps a user's edits and deletions.
+                let news =
+                    records.into_iter().filter(|record| !seen.contains(&fingerprint(record))).collect();
+                (validators, items, self.register_items(news).await?)
+            }
+        };
         let memory = FeedMemory { etag: validators.etag, last_modified: validators.last_modified, items };
         Ok(sql::record_poll(&self.db, job.key, &memory, added).await?)
+    }
+
+    /// If the address is that of a site, the subscription moves to the feed that the site announces.
+    async fn feed_at(&self, job: &Job, known: &Validators) -> Result<Option<Document>, Failure> {
+        let visit = self.fetcher.visit();
+        let page = match visit.get(&job.argument, known, MAX_FEED_BYTES).await? {
+            Some(page) if formats::is_web_page(&page.body) => page,
+            feed => return Ok(feed),
+        };
+        let site = page.url.clone();
+        let find = move || {
+            formats::feeds_of_page(&formats::decode_document(&page.body, page.charset.as_deref()), &page.url)
+        };
+        let announced = self.admission.compute(find).await?.into_iter().take(2);
+        let usual = USUAL_PATHS.iter().filter_map(|path| site.join(path).ok());
+        for address in announced
+            .chain(usual)
+            .filter(|address| address.username().is_empty() && address.password().is_none())
+        {
+            match visit.get(address.as_str(), &Validators::default(), MAX_FEED_BYTES).await {
+                Ok(Some(feed)) if !formats::is_web_page(&feed.body) => {
+                    sql::move_feed(&self.db, job, address.as_str()).await?;
+                    return Ok(Some(feed));
+                }
+                Err(error) if error.is_transient() => return Err(error.into()),
+                _ => {}
+            }
+        }
+        Err(Failure::lasting("it is a web page, and announces no feed: give the feed's own address"))
     }
 
     /// Returns how many articles are new.
@@ -68,6 +99,8 @@ impl Articles {
                 // A feed's summary and its tracked address must not replace the whole text and the plain one.
                 record.body = record.body.filter(|body| body.len() > stored.body().len());
                 record.published_at = stored.published_at.or(record.published_at);
+                (record.section, record.byline) =
+                    (stored.section.or(record.section), stored.byline.or(record.byline));
                 (record.id, record.url) = (Some(stored.id), None);
             }
             submissions.extend(Submission::new(record, true));

@@ -1,18 +1,24 @@
 //! Giving an article the text of its page, and never that of another page.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use newsecho_core::formats::limits::MAX_RECORD_BYTES;
 use newsecho_core::formats::{self, NoArticle, Page};
 use newsecho_core::links::LinkKey;
-use newsecho_core::records::{Article, ArticleRecord, TextState};
+use newsecho_core::records::{Article, ArticleId, ArticleRecord, TextState};
 
-use super::Articles;
+use super::details::ArticleDetail;
 use super::sql::{self, Catalog};
 use super::submission::{FETCH_FAILED, MAX_ALIASES, Submission};
+use super::{Articles, unknown_article};
 use crate::runtime::outbound::client::{Document, Validators};
+use crate::runtime::outbound::error::FetchError;
 use crate::runtime::outbound::fetch_jobs::Failure;
-use crate::runtime::{Job, Outcome, Result};
+use crate::runtime::{Error, Job, Outcome, Result, codes};
+
+/// Pages in a row that only forward to another.
+const MAX_FORWARDINGS: usize = 2;
 
 /// A page, with the address at which it was found.
 struct Found {
@@ -21,6 +27,27 @@ struct Found {
 }
 
 impl Articles {
+    /// Queues the page of an article that has no body, or only a feed's summary.
+    pub async fn request_page(&self, id: &ArticleId) -> Result<ArticleDetail> {
+        let mut catalog = Catalog::open(&self.db).await?;
+        let mut article =
+            catalog.articles(&[id.as_str()], &[]).await?.pop().ok_or_else(|| unknown_article(id.as_str()))?;
+        if article.body.is_some() && !article.is_teaser {
+            return Err(Error::new(
+                codes::ARTICLE_CONFLICT,
+                "the article has its text, which the page would replace: clear its `body` first",
+            ));
+        }
+        (article.is_teaser, article.text_problem) = (article.has_text(), None);
+        if !article.has_text() {
+            article.text_state = TextState::Pending;
+        }
+        catalog.update_articles(&[&article]).await?;
+        catalog.queue_pages(&[&article]).await?;
+        catalog.publish(&self.changes).await?;
+        self.detail_of(article).await
+    }
+
     pub async fn fetch_page(self: Arc<Self>, job: Arc<Job>) -> Result<Outcome> {
         Ok(self
             .fill_from_page(&job)
@@ -46,7 +73,10 @@ impl Articles {
             Err(failure) => Err(failure),
         };
         if let Err(failure) = &filled {
-            article.text_state = failure.retry_after(job).map_or(TextState::Missing, |_| TextState::Pending);
+            if !article.has_text() {
+                article.text_state =
+                    failure.retry_after(job).map_or(TextState::Missing, |_| TextState::Pending);
+            }
             article.text_problem = Some(format!("{FETCH_FAILED}{}", failure.reason));
         }
         catalog.update_articles(&[&article]).await?;
@@ -55,25 +85,40 @@ impl Articles {
     }
 
     async fn find_page(&self, url: &str) -> Result<Found, Failure> {
-        let document = self.fetcher.get(url, &Validators::default(), MAX_RECORD_BYTES).await?;
-        let Document { url: landed, media_type, charset, body, .. } =
-            document.ok_or(Failure::lasting(NoArticle::NoText))?;
-        if let Some(other) = media_type.filter(|kind| !kind.contains("html")) {
-            return Err(Failure::lasting(format!("it is {other:.60}, not HTML")));
+        let (mut address, visit) = (url.to_owned(), self.fetcher.visit());
+        for _ in 0..=MAX_FORWARDINGS {
+            let document = visit.get(&address, &Validators::default(), MAX_RECORD_BYTES).await?;
+            let Document { url: landed, media_type, charset, body, .. } =
+                document.ok_or(Failure::lasting(NoArticle::NoText))?;
+            if let Some(other) = media_type.filter(|kind| !kind.contains("html")) {
+                return Err(Failure::lasting(format!("it is {other:.60}, not HTML")));
+            }
+            let asked = url.to_owned();
+            let read = move || {
+                let html = formats::decode_document(&body, charset.as_deref());
+                let page = match formats::read_page(&html, landed.as_str()) {
+                    Err(stub @ NoArticle::Forwarding) => {
+                        return formats::refresh_target(&html, &landed)
+                            .map(ControlFlow::Continue)
+                            .ok_or(stub);
+                    }
+                    page => page?,
+                };
+                page.check_redirect(&asked, &landed)
+                    .map(|()| ControlFlow::Break(Found { page, url: landed.into() }))
+            };
+            match self.admission.compute(read).await?.map_err(Failure::lasting)? {
+                ControlFlow::Break(found) => return Ok(found),
+                ControlFlow::Continue(next) => address = next.into(),
+            }
         }
-        let asked = url.to_owned();
-        let read = move || {
-            let page =
-                formats::read_page(&formats::decode_document(&body, charset.as_deref()), landed.as_str())?;
-            page.check_redirect(&asked, &landed).map(|()| Found { page, url: landed.into() })
-        };
-        self.admission.compute(read).await?.map_err(Failure::lasting)
+        Err(FetchError::Redirects.into())
     }
 }
 
 fn awaits_page(article: &Article, url: &str) -> bool {
     let was_tried = article.text_problem.as_ref().is_some_and(|problem| problem.starts_with(FETCH_FAILED));
-    article.url == url && (article.text_state == TextState::Pending || was_tried)
+    article.url == url && (article.text_state == TextState::Pending || article.is_teaser || was_tried)
 }
 
 /// Leaves the article as it was if this fails. What the user gave is kept.
@@ -97,8 +142,10 @@ async fn fill(
         }
     }
     let record = ArticleRecord {
-        title: page.title,
-        body: page.body,
+        title: article.title.clone().or(page.title),
+        body: page.body.filter(|body| body.len() > article.body().len()),
+        section: article.section.clone().or(page.section),
+        byline: article.byline.clone().or(page.byline),
         language: article.language.clone().or(page.language),
         published_at: article.published_at.or(page.published_at),
         updated_at: article.updated_at.or(page.updated_at),
@@ -107,6 +154,7 @@ async fn fill(
     let submission = Submission::new(record, false)?;
     aliases.truncate(MAX_ALIASES.saturating_sub(article.aliases.len()));
     catalog.add_links(&Vec::from_iter(aliases.iter().map(|(link, _)| (*link, article.key)))).await?;
+    article.is_teaser = false;
     submission.apply_to(article);
     article.aliases.extend(aliases.into_iter().map(|(_, address)| address));
     Ok(())

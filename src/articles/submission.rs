@@ -14,6 +14,9 @@ const MAX_TITLE_BYTES: usize = 4096;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 
+/// A longer section or byline is cut, as a list of a hundred authors must not cost the article.
+const MAX_NAME_BYTES: usize = 500;
+
 const MAX_LANGUAGE_BYTES: usize = 35;
 
 pub const MAX_ALIASES: usize = 100;
@@ -85,6 +88,12 @@ impl Submission {
                 ));
             }
         }
+        for name in [&mut record.section, &mut record.byline].into_iter().flatten() {
+            *name = name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+                .replace(char::is_control, " ")
+                .trim()
+                .to_owned();
+        }
         for (field, phrases) in [("require", &record.require), ("exclude", &record.exclude)] {
             check_phrases(field, phrases.as_deref().unwrap_or_default())?;
         }
@@ -112,6 +121,8 @@ impl Submission {
                 record.title = record.title.take().or(page.title);
                 record.body = record.body.take().or(page.body);
                 record.language = record.language.take().or(page.language);
+                record.section = record.section.take().or(page.section);
+                record.byline = record.byline.take().or(page.byline);
                 record.published_at = record.published_at.or(page.published_at);
                 record.updated_at = record.updated_at.or(page.updated_at);
                 self.page_url = page.canonical_url.and_then(|url| Address::parse("html", url).ok());
@@ -140,9 +151,16 @@ impl Submission {
     /// Sets the fields that were given, apart from addresses. An empty text clears its field.
     pub fn apply_to(&self, article: &mut Article) {
         let record = &self.record;
+        // A summary must not replace the whole text.
+        let body = record.body.clone().filter(|body| !record.is_teaser || body.len() > article.body().len());
+        if body.is_some() || (record.is_teaser && !article.has_text()) {
+            article.is_teaser = record.is_teaser && self.fetch;
+        }
         for (kept, given) in [
+            (&mut article.section, &record.section),
+            (&mut article.byline, &record.byline),
             (&mut article.title, &record.title),
-            (&mut article.body, &record.body),
+            (&mut article.body, &body),
             (&mut article.language, &record.language),
         ] {
             if let Some(given) = given {
@@ -165,7 +183,7 @@ impl Submission {
         let failure =
             article.text_problem.take().filter(|problem| is_same_page && problem.starts_with(FETCH_FAILED));
         (article.text_state, article.text_problem) = match &self.page_problem {
-            _ if article.has_text() => (TextState::Present, None),
+            _ if article.has_text() => (TextState::Present, failure.filter(|_| article.is_teaser)),
             Some(problem) => (TextState::Missing, Some(problem.clone())),
             None if self.fetch && failure.is_some() => (article.text_state, failure),
             None if self.fetch => (TextState::Pending, None),

@@ -133,6 +133,7 @@ impl App {
         let is_newest = !release.is_superseded(db).await?;
         if is_newest && !*tasks.may_work.borrow() {
             classifiers::sql::retrain_other_formats(db, classify::STORED_FORMAT).await?;
+            self.links.rekey().await?;
             self.counting.refit_other_formats().await?;
         }
         tasks.may_work.send_replace(is_newest);

@@ -5,7 +5,7 @@ use std::mem;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use newsecho_core::formats::{FormatError, ReadOptions, Rejection};
+use newsecho_core::formats::{FormatError, ReadOptions, Recognised, Rejection};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
 
@@ -63,7 +63,7 @@ pub struct Chunks<T> {
     pub receipt: Arc<Receipt>,
     pub report: UploadReport,
     receiver: mpsc::Receiver<Vec<T>>,
-    reader: JoinHandle<(UploadReport, Result<(), FormatError>)>,
+    reader: JoinHandle<(UploadReport, Result<Recognised, FormatError>)>,
     admission: Admission,
     _turn: OwnedSemaphorePermit,
 }
@@ -77,6 +77,7 @@ impl<T: Send + 'static> Chunks<T> {
         }
         let (rejections, read) = (&mut self.reader).await?;
         self.report.absorb(rejections);
+        let read = read.map(|recognised| self.report.recognised.absorb(recognised));
         read.map(|()| None).map_err(Error::from).map_err(|error| match self.report.accepted() {
             0 => error,
             saved => Error::new(
@@ -97,7 +98,7 @@ impl<T: Send + 'static> Chunks<T> {
     pub fn read(
         admission: &Admission,
         upload: Upload,
-        read: impl FnOnce(Box<dyn Read + Send>, &ReadOptions, &mut Chunker<T>) -> Result<(), FormatError>
+        read: impl FnOnce(Box<dyn Read + Send>, &ReadOptions, &mut Chunker<T>) -> Result<Recognised, FormatError>
         + Send
         + 'static,
     ) -> Result<Self> {

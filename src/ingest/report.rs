@@ -1,7 +1,7 @@
 //! What became of an upload's records.
 
 use newsecho_core::corpus::Version;
-use newsecho_core::formats::Rejection;
+use newsecho_core::formats::{Recognised, Rejection};
 use newsecho_core::records::Tweet;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -34,6 +34,11 @@ pub struct UploadReport {
     /// Of tweets: how many link only through short links whose long address is not known yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unresolved_links: Option<u64>,
+    /// Of tweets: how many were stored without the post that they repost, quote or reply to, since its id was rounded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounded_parents: Option<u64>,
+    #[serde(flatten)]
+    pub recognised: Recognised,
     /// The first 100 rejected records.
     pub errors: Vec<Rejection>,
 }
@@ -82,10 +87,12 @@ impl UploadReport {
         for (own, more) in [
             (&mut self.undated, other.undated),
             (&mut self.deleted, other.deleted),
+            (&mut self.rounded_parents, other.rounded_parents),
             (&mut self.unresolved_links, other.unresolved_links),
         ] {
             *own = own.iter().copied().chain(more).reduce(|a, b| a + b);
         }
+        self.recognised.absorb(other.recognised);
         self.errors.extend(other.errors);
         self.errors.truncate(ERRORS_SHOWN);
     }

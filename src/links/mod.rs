@@ -3,6 +3,7 @@
 pub mod following;
 pub mod order;
 pub mod ranking;
+pub mod rekeying;
 pub mod routes;
 pub mod short_links;
 pub mod sql;

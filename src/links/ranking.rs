@@ -12,15 +12,17 @@ use utoipa::ToSchema;
 
 use super::Links;
 use super::order::{Census, LinkOrder, LinkPosition};
-use crate::articles;
 use crate::articles::directory::Directory;
 use crate::http::Page;
 use crate::runtime::{Kept, Result};
+use crate::{articles, tweets};
 
 #[derive(Serialize, ToSchema)]
 pub struct SharedLink {
     /// The canonical spelling.
     pub url: String,
+    /// As a post spelt it, without its tracking. Register this one, as the site may not serve the canonical spelling.
+    pub shared_as: String,
     pub domain: String,
     /// With their retweets, and with the short links that are known to lead here.
     pub tweets: u32,
@@ -53,12 +55,26 @@ impl Links {
         let registered: Vec<_> = page.iter().filter_map(|position| directory.article(position.1)).collect();
         let ids: FxHashMap<_, _> =
             articles::sql::article_ids(&self.db, &registered).await?.into_iter().collect();
+        let sharers =
+            Vec::from_iter(page.iter().filter_map(|position| Some(corpus.linking(position.1).next()?.id())));
+        let sharers = tweets::sql::tweets(&self.db, &sharers).await?;
+        let sharers = FxHashMap::from_iter(sharers.iter().map(|tweet| (tweet.id.as_str(), tweet)));
         let item = |&position: &LinkPosition| {
             let LinkPosition(Reverse(tweets), link) = position;
             let url = address(&corpus, &directory, link);
             let article = directory.article(link).and_then(|key| ids.get(&key).cloned());
+            let shared_as = corpus
+                .linking(link)
+                .next()
+                .and_then(|sharer| links::as_shared(sharers.get(sharer.id())?, link));
             (
-                SharedLink { url: url.to_owned(), domain: links::domain_of(url).to_owned(), tweets, article },
+                SharedLink {
+                    url: url.to_owned(),
+                    shared_as: shared_as.unwrap_or_else(|| url.to_owned()),
+                    domain: links::domain_of(url).to_owned(),
+                    tweets,
+                    article,
+                },
                 position,
             )
         };

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use newsecho_core::links::{CanonicalUrl, LinkKey};
 use newsecho_core::records::ArticleKey;
 use rustc_hash::FxHashSet;
-use sqlx::Result;
+use sqlx::{PgExecutor, Result};
 
 use crate::articles::sql::Catalog;
 use crate::runtime::outbound::fetch_jobs::{fetch_job, fetch_kind};
@@ -64,7 +64,7 @@ pub async fn save_short_links(
 
 /// Each one's key, its spelling and that of its long one.
 pub async fn short_links(
-    db: &Database,
+    db: impl PgExecutor<'_>,
     after: Option<i64>,
     limit: usize,
 ) -> Result<Vec<(i64, String, String)>> {
@@ -72,6 +72,47 @@ pub async fn short_links(
         "SELECT short, short_url, long_url FROM short_links WHERE short > $1 AND short <> long ORDER BY short LIMIT $2",
     );
     query.bind(after.unwrap_or(i64::MIN)).bind(limit as i64).fetch_all(db).await
+}
+
+pub async fn delete_short_links(catalog: &mut Catalog, keys: &[i64]) -> Result<()> {
+    sqlx::query("DELETE FROM short_links WHERE short = ANY($1)")
+        .bind(keys)
+        .execute(&mut *catalog.transaction)
+        .await
+        .map(drop)
+}
+
+/// Says whether the stored keys were made by older rules.
+pub async fn raise_link_rules(catalog: &mut Catalog, version: u32) -> Result<bool> {
+    let query =
+        sqlx::query("UPDATE catalog_head SET link_rules = $1 WHERE link_rules < $1").bind(version as i32);
+    Ok(query.execute(&mut *catalog.transaction).await?.rows_affected() > 0)
+}
+
+/// Each article's key, with its address and aliases.
+pub async fn article_addresses(
+    catalog: &mut Catalog,
+    after: i64,
+    limit: usize,
+) -> Result<Vec<(i64, Vec<String>)>> {
+    let query =
+        sqlx::query_as("SELECT key, url || aliases FROM articles WHERE key > $1 ORDER BY key LIMIT $2");
+    query.bind(after).bind(limit as i64).fetch_all(&mut *catalog.transaction).await
+}
+
+/// Gives each link that no article has to the first of the articles that it comes with.
+pub async fn claim_links(catalog: &mut Catalog, links: Vec<(LinkKey, i64)>) -> Result<()> {
+    let (links, articles): (Vec<_>, Vec<_>) =
+        links.into_iter().map(|(link, article)| (link.0 as i64, article)).unzip();
+    let query = "INSERT INTO article_links SELECT link, min(article), $3
+         FROM unnest($1::bigint[], $2::bigint[]) AS given (link, article) GROUP BY link ON CONFLICT DO NOTHING";
+    sqlx::query(query)
+        .bind(links)
+        .bind(articles)
+        .bind(catalog.revision)
+        .execute(&mut *catalog.transaction)
+        .await
+        .map(drop)
 }
 
 pub const LINK_JOB: JobKind = fetch_kind("link");

@@ -42,16 +42,22 @@ impl Tweets {
 
     /// Returns how many tweets it deleted.
     pub async fn obey(&self, notices: Vec<Notice>) -> Result<u64> {
-        let (mut deleted, mut withheld, mut closed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut deleted, mut withheld, mut edited, mut closed) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for notice in &notices {
             match notice {
                 Notice::Deleted(id) => deleted.push(id.to_string()),
                 Notice::Withheld(id) => withheld.push(id.as_str()),
+                Notice::Edited(id) => edited.push(id.as_str()),
                 Notice::AccountDeleted(did) => closed.push(did.as_str()),
             }
         }
         if !withheld.is_empty() {
             sql::restrict_tweets(&self.db, &withheld).await?;
+            self.announce_removal();
+        }
+        if !edited.is_empty() {
+            sql::remove_edited(&self.db, &edited).await?;
             self.announce_removal();
         }
         let mut authors = Vec::new();

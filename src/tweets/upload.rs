@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::SubsecRound;
-use newsecho_core::formats::{self, Entry, Notice};
+use newsecho_core::formats::{self, Entry, LongText, Notice};
 use newsecho_core::links;
 use newsecho_core::records::Tweet;
 use newsecho_core::records::collision::Origin;
@@ -13,7 +13,7 @@ use super::Tweets;
 use super::deletion::MAX_DELETED_IDS;
 use super::sql::{self, TweetFile};
 use crate::articles::directory::Directory;
-use crate::ingest::{Chunks, Upload, UploadId, UploadKind, UploadReport};
+use crate::ingest::{Chunks, Upload, UploadKind, UploadReport};
 use crate::runtime::Result;
 use crate::runtime::database::failure::note_successful_write;
 
@@ -40,13 +40,11 @@ impl Tweets {
                 Ok(Some(entries)) => entries,
                 end => break end,
             };
-            let (tweets, origins) = posts_among(entries, &mut notices);
-            if !tweets.is_empty() {
-                let id = chunks.receipt.id(&self.db, UploadKind::Tweets).await?;
-                chunks
-                    .report
-                    .absorb(self.save_chunk(id, &mut file, tweets, &origins, directory.clone()).await?);
-            }
+            let (tweets, origins, long_texts) = sorted(entries, &mut notices);
+            self.save_chunk(&mut chunks, &mut file, tweets, &origins, &directory).await?;
+            let completed = self.completed(&long_texts, &mut chunks.report).await?;
+            let origins = vec![Origin::default(); completed.len()];
+            self.save_chunk(&mut chunks, &mut file, completed, &origins, &directory).await?;
             if notices.len() >= MAX_DELETED_IDS {
                 *chunks.report.deleted.get_or_insert_default() +=
                     self.obey(std::mem::take(&mut notices)).await?;
@@ -60,14 +58,34 @@ impl Tweets {
         read.map(|_| chunks.finish())
     }
 
+    /// The stored tweets that the texts belong to, each with its whole text.
+    async fn completed(&self, long_texts: &[LongText], report: &mut UploadReport) -> Result<Vec<Tweet>> {
+        let mut completed = Vec::new();
+        for text in long_texts {
+            match sql::numbered_around(&self.db, text.written_at)
+                .await?
+                .iter()
+                .find_map(|cut| text.complete(cut))
+            {
+                Some(whole) => completed.push(whole),
+                None => report.reject(text.without_tweet()),
+            }
+        }
+        Ok(completed)
+    }
+
     async fn save_chunk(
         &self,
-        upload: UploadId,
+        chunks: &mut Chunks<Entry>,
         file: &mut TweetFile,
         tweets: Vec<Tweet>,
         origins: &[Origin],
-        directory: Arc<Directory>,
-    ) -> Result<UploadReport> {
+        directory: &Arc<Directory>,
+    ) -> Result<()> {
+        if tweets.is_empty() {
+            return Ok(());
+        }
+        let (upload, directory) = (chunks.receipt.id(&self.db, UploadKind::Tweets).await?, directory.clone());
         let chunk = Arc::new(tweets);
         let tweets = chunk.clone();
         let finding_links = tokio::task::spawn_blocking(move || {
@@ -87,24 +105,33 @@ impl Tweets {
         let mut report = UploadReport {
             undated: Some(saved.undated),
             unresolved_links: Some(unresolved),
+            rounded_parents: Some(origins.iter().filter(|origin| origin.has_lost_parent).count() as u64)
+                .filter(|&count| count > 0),
             ..Default::default()
         };
         report.add(saved);
-        Ok(report)
+        chunks.report.absorb(report);
+        Ok(())
     }
 }
 
 /// Moves the notices to `notices`.
-fn posts_among(entries: Vec<Entry>, notices: &mut Vec<Notice>) -> (Vec<Tweet>, Vec<Origin>) {
+fn sorted(entries: Vec<Entry>, notices: &mut Vec<Notice>) -> (Vec<Tweet>, Vec<Origin>, Vec<LongText>) {
+    let mut long_texts = Vec::new();
     let post = |entry| match entry {
         // Postgres keeps microseconds, and sending the same again must change nothing.
         Entry::Post(tweet, origin) => {
             Some((Tweet { created_at: tweet.created_at.map(|time| time.trunc_subsecs(6)), ..tweet }, origin))
+        }
+        Entry::LongText(text) => {
+            long_texts.push(text);
+            None
         }
         Entry::Notice(notice) => {
             notices.push(notice);
             None
         }
     };
-    entries.into_iter().filter_map(post).unzip()
+    let (tweets, origins) = entries.into_iter().filter_map(post).unzip();
+    (tweets, origins, long_texts)
 }

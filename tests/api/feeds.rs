@@ -77,3 +77,32 @@ async fn failing_feed_shows_its_error_and_backs_off() {
     assert_eq!(poll(&app, &url).await["last_error"], Value::Null);
     app.post("/feeds", json!({"url": url, "interval_minutes": 0})).await.problem(400, "invalid_field");
 }
+
+#[tokio::test]
+async fn sites_address_finds_its_feed_and_a_teaser_its_page() {
+    let (site, app) = (Site::start().await, TestApp::with_options(&[Site::ALLOWED]).await);
+    let page =
+        site.serve("/tram", |_| axum::response::Html(format!("<html><title>Page's own</title><p>{BODY}")));
+    let feed = format!(
+        "<rss xmlns:dc='http://purl.org/dc/elements/1.1/'><channel><item><link>{page}</link><title>Tram derails</title>\
+         <category>City</category><dc:creator>Ada Reed</dc:creator><description>In short…</description></item>\
+         <item><title>An <b>odd one</title></item></channel></rss>"
+    );
+    let feed = site.serve("/news.xml", move |_| feed.clone());
+    let home = site.serve("/", |_| {
+        axum::response::Html("<html><link rel=alternate type=application/rss+xml href=news.xml>")
+    });
+    let subscription = poll(&app, &home).await;
+    assert_eq!(
+        (&subscription["url"], &subscription["articles_added"]),
+        (&json!(feed), &json!(1)),
+        "{subscription}"
+    );
+    let path = format!("/articles/{}", app.column("/articles", "id").await[0].as_str().unwrap());
+    let article = app.wait_for(&path, |article| article["body"] == BODY).await;
+    assert_eq!(
+        [&article["title"], &article["section"], &article["byline"]],
+        ["Tram derails", "City", "Ada Reed"]
+    );
+    assert!(poll(&app, &page).await["last_error"].as_str().unwrap().contains("announces no feed"));
+}

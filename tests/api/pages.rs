@@ -1,9 +1,9 @@
 use axum::http::StatusCode;
-use axum::response::Html;
+use axum::response::{Html, IntoResponse, Redirect};
 use serde_json::{Value, json};
 
 use crate::app::story::{BODY, TITLE, talk, tweet};
-use crate::app::{Site, TestApp};
+use crate::app::{Site, TestApp, open_folder};
 
 fn serve_page(site: &Site, path: &str, title: &str, body: &str) -> String {
     let page = Html(format!("<html lang=en><title>{title}</title><article><p>{body}</p></article></html>"));
@@ -111,4 +111,90 @@ async fn only_the_pages_that_are_needed_and_allowed_are_fetched() {
     .await;
     tried(&app, "last").await;
     assert_eq!(site.calls(), ["/last"]);
+}
+
+#[tokio::test]
+async fn page_is_reached_through_https_a_cookie_and_a_forwarding_page() {
+    let (site, folder) = (Site::start().await, open_folder());
+    let (port, trust) = site.secure(folder.path()).await;
+    let secure = move |path: &str| format!("https://127.0.0.1:{port}{path}");
+    let stub =
+        Html("<meta http-equiv=Refresh content=\"0; URL='/city/tram'\"><title>Moved</title><p>One moment");
+    site.serve("/stub", move |_| stub);
+    let page = format!("<html><title>Çığ düştü</title><p>{BODY}");
+    let page = encoding_rs::WINDOWS_1254.encode(&page).0.into_owned();
+    site.serve("/city/tram", move |request| match request.headers().get("cookie") {
+        Some(cookie) if cookie == "seen=1" => {
+            ([("content-type", "text/html; charset=iso-8859-9")], page.clone()).into_response()
+        }
+        _ => ([("set-cookie", "seen=1; Secure")], Redirect::to("/city/tram")).into_response(),
+    });
+    let article = json!({"id": "tram", "url": site.redirect("/old", &secure("/stub"))});
+
+    let (app, wary) = (
+        TestApp::with_options(&[Site::ALLOWED, &trust]).await,
+        TestApp::with_options(&[Site::ALLOWED]).await,
+    );
+    for app in [&app, &wary] {
+        app.post("/articles", article.clone()).await.expect(201);
+    }
+    let read = tried(&app, "tram").await;
+    assert_eq!(
+        (&read["title"], &read["body"], &read["aliases"]),
+        (&json!("Çığ düştü"), &json!(BODY), &json!([secure("/city/tram")])),
+        "{read}"
+    );
+    assert!(tried(&wary, "tram").await["text_problem"].as_str().unwrap().contains("certificate"));
+}
+
+#[tokio::test]
+async fn page_is_fetched_on_request_and_never_replaces_a_text() {
+    let (site, app) = (Site::start().await, TestApp::with_options(&[Site::ALLOWED]).await);
+    app.load(
+        &[
+            json!({"id": "tram", "url": site.url("/tram")}),
+            json!({"id": "own", "url": site.url("/own"), "title": "Ours"}),
+        ],
+        &[],
+    )
+    .await;
+    assert_eq!(tried(&app, "tram").await["text_state"], "missing");
+    for (id, title) in [("tram", TITLE), ("own", "Ours")] {
+        serve_page(&site, &format!("/{id}"), TITLE, BODY);
+        app.post(&format!("/articles/{id}/fetch"), Value::Null).await.expect(202);
+        assert_eq!(
+            app.wait_for(&format!("/articles/{id}"), |article| article["body"] == BODY).await["title"],
+            title
+        );
+        app.post(&format!("/articles/{id}/fetch"), Value::Null).await.problem(409, "article_conflict");
+    }
+}
+
+#[tokio::test]
+async fn shared_link_is_given_as_its_site_serves_it() {
+    let (site, app) = (Site::start().await, TestApp::with_options(&[Site::ALLOWED]).await);
+    let served = serve_page(&site, "/city/tram/", TITLE, BODY);
+    app.load(&[], &[tweet("1", &format!("https://l.threads.com/?u={served}%3Futm_id%3D3"))]).await;
+    let shared = app.column("/links", "shared_as").await;
+    assert_eq!(shared, [served]);
+    app.post("/articles", json!({"id": "tram", "url": shared[0]})).await.expect(201);
+    assert_eq!(tried(&app, "tram").await["title"], TITLE);
+}
+
+#[tokio::test]
+async fn site_is_left_alone_until_the_date_that_it_names() {
+    let (site, app) = (Site::start().await, TestApp::with_options(&[Site::ALLOWED]).await);
+    let until =
+        (chrono::Utc::now() + chrono::TimeDelta::hours(2)).format("%a, %d %b %Y %H:%M:%S GMT").to_string();
+    let url = site.serve("/tram", move |_| (StatusCode::TOO_MANY_REQUESTS, [("retry-after", until.clone())]));
+    app.load(&[json!({"id": "tram", "url": url})], &[]).await;
+    tried(&app, "tram").await;
+    for _ in 0..600 {
+        if app.number("SELECT count(*) FROM lanes WHERE free_at > now() + interval '110 minutes'").await == 1
+        {
+            return;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+    panic!("the site's host was not given its rest");
 }

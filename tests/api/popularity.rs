@@ -68,7 +68,10 @@ async fn links_are_ranked_with_their_retweets_whether_registered_or_not() {
     let app = echoing().await;
     let links = app.items("/links?limit=1").await;
     assert_eq!(links.len(), 3);
-    assert_eq!(links[0], json!({"url": URL, "domain": "daily.example", "tweets": 2, "article": "tram"}));
+    assert_eq!(
+        links[0],
+        json!({"url": URL, "shared_as": URL, "domain": "daily.example", "tweets": 2, "article": "tram"})
+    );
     assert_eq!(app.column("/links?domain=unknown.example", "article").await, [json!(null)]);
     assert_eq!(app.column("/links?from=2025-03-13", "article").await, ["rival"]);
 }

@@ -59,3 +59,20 @@ async fn servers_follow_each_short_link_once_and_a_few_at_a_time() {
     assert_eq!((first.calls().len(), second.calls().len(), site.calls().len()), (11, 1, 0));
     assert!(first.most_calls_at_once() <= 4);
 }
+
+#[tokio::test]
+async fn addresses_that_older_rules_kept_apart_are_joined_at_the_start() {
+    let mut app = TestApp::new().await;
+    let given = format!("{URL}?feature=share");
+    app.load(&[json!({"id": "tram", "url": given})], &[tweet("1", URL), tweet("2", "https://bit.ly/x")])
+        .await;
+    app.post("/short-links", json!([{"short": "bit.ly/x", "long": given}])).await.ok();
+    app.execute(
+        "UPDATE catalog_head SET link_rules = 1; UPDATE article_links SET link = 7; TRUNCATE matches, counts;
+         UPDATE short_links SET long = 7, long_url = long_url || '?feature=share'",
+    )
+    .await;
+    app.restart().await;
+    app.settle().await;
+    assert_eq!(app.get("/articles/tram/popularity").await.ok()["linked"], 2);
+}

@@ -25,6 +25,7 @@ pub fn routes() -> Routes<Articles> {
         .routes(routes!(upload_articles))
         .routes(routes!(list_outlets))
         .routes(routes!(get_article, delete_article))
+        .routes(routes!(fetch_article))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -85,6 +86,8 @@ impl Table for ArticleSummary {
         "category",
         "tone",
         "story_id",
+        "section",
+        "byline",
     ];
 }
 
@@ -110,6 +113,18 @@ async fn get_article(
     Path(id): Path<ArticleId>,
 ) -> Result<Json<ArticleDetail>> {
     articles.article_detail(&id).await.map(Json)
+}
+
+/// Fetch an article's page, again or for the first time
+///
+/// For an article with no text, a headline alone, or a feed's summary. Its headline is kept. 409 if it has its text.
+#[utoipa::path(post, path = "/articles/{id}/fetch", tag = "articles", params(("id" = String, Path)),
+    responses((status = 202, description = "The page is queued", body = ArticleDetail)))]
+async fn fetch_article(
+    State(articles): State<Arc<Articles>>,
+    Path(id): Path<ArticleId>,
+) -> Result<(StatusCode, Json<ArticleDetail>)> {
+    Ok((StatusCode::ACCEPTED, Json(articles.request_page(&id).await?)))
 }
 
 /// Delete an article, with its matchers, labels and counts

@@ -17,7 +17,7 @@ pub const PAGE_JOB: JobKind = fetch_kind("page");
 
 const COLUMNS: &str =
     "key, revision, id, url, aliases, domain, title, folded_title, body, language, published_at,
-    updated_at, window_from, window_to, text_state, text_problem, require, exclude";
+    updated_at, window_from, window_to, text_state, text_problem, require, exclude, teaser, section, byline";
 
 /// A transaction that has the catalog to itself. Dropping it undoes its changes.
 pub struct Catalog {
@@ -52,7 +52,8 @@ impl Catalog {
 
     /// Queues the pages of the articles that wait for theirs.
     pub async fn queue_pages(&mut self, articles: &[&Article]) -> Result<()> {
-        let pending = articles.iter().filter(|article| article.text_state == TextState::Pending);
+        let pending =
+            articles.iter().filter(|article| article.text_state == TextState::Pending || article.is_teaser);
         add_jobs(
             &mut *self.transaction,
             &PAGE_JOB,
@@ -239,6 +240,7 @@ impl Catalog {
             row.value(article.chosen_window.from).value(article.chosen_window.to);
             row.value(<&str>::from(article.text_state)).value(&article.text_problem);
             row.texts(&article.words.require).texts(&article.words.exclude);
+            row.value(article.is_teaser).value(&article.section).value(&article.byline);
         }
         rows
     }

@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, Result};
 use utoipa::ToSchema;
 
 use crate::runtime::outbound::fetch_jobs::{fetch_job, fetch_kind};
-use crate::runtime::{Database, JobKind, add_jobs, from_row};
+use crate::runtime::{Database, Job, JobKind, add_jobs, from_row};
 
 pub const FEED_JOB: JobKind = fetch_kind("feed");
 
@@ -75,6 +75,11 @@ pub async fn feed(db: &Database, key: i64) -> Result<Option<Feed>> {
 pub async fn feeds(db: &Database, after_url: &str, limit: usize) -> Result<Vec<Feed>> {
     let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} AND argument > $1 ORDER BY url LIMIT $2")));
     query.bind(after_url).bind(limit as i64).fetch_all(db).await
+}
+
+pub async fn move_feed(db: &Database, job: &Job, url: &str) -> Result<()> {
+    let query = sqlx::query("UPDATE jobs SET argument = $3 WHERE (kind, key, argument) = ('feed', $1, $2)");
+    query.bind(job.key).bind(&job.argument).bind(url).execute(db).await.map(drop)
 }
 
 pub async fn record_poll(db: &Database, key: i64, memory: &FeedMemory, added: usize) -> Result<()> {

@@ -3,11 +3,12 @@
 use std::env;
 use std::time::{Duration, Instant};
 
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use newsecho_core::records::Time;
+use reqwest::cookie::{CookieStore, Jar};
 use reqwest::header::{
-    CONTENT_TYPE, ETAG, HeaderMap, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED, LOCATION,
-    RETRY_AFTER,
+    CONTENT_TYPE, COOKIE, ETAG, HeaderMap, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED,
+    LOCATION, RETRY_AFTER, SET_COOKIE,
 };
 use reqwest::{Client, Method, Proxy, RequestBuilder, Response, StatusCode, redirect};
 use url::Url;
@@ -22,6 +23,8 @@ const USER_AGENT: &str = concat!("newsecho/", env!("CARGO_PKG_VERSION"));
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 const MAX_REDIRECTS: usize = 10;
+
+const MAX_CAUSE_BYTES: usize = 200;
 
 /// What a site said about a document, with which it can later answer "not modified".
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -80,32 +83,8 @@ impl Fetcher {
         self.allowed.check(&url).map(|()| url)
     }
 
-    /// The document, or nothing if it is still the one that `known` describes. `max_bytes` counts after gzip.
-    pub async fn get(
-        &self,
-        url: &str,
-        known: &Validators,
-        max_bytes: usize,
-    ) -> Result<Option<Document>, FetchError> {
-        let (mut url, started) = (url.to_owned(), Instant::now());
-        for _ in 0..=MAX_REDIRECTS {
-            let mut request = self
-                .request(Method::GET, &url)
-                .await?
-                .timeout(self.time_limit.saturating_sub(started.elapsed()));
-            for (name, value) in [(IF_NONE_MATCH, &known.etag), (IF_MODIFIED_SINCE, &known.last_modified)] {
-                if let Some(value) = value {
-                    request = request.header(name, value);
-                }
-            }
-            let response = request.send().await?;
-            match location(&response) {
-                Some(next) => url = next.into(),
-                None if response.status() == StatusCode::NOT_MODIFIED => return Ok(None),
-                None => return document(successful(response)?, max_bytes).await.map(Some),
-            }
-        }
-        Err(FetchError::Redirects)
+    pub fn visit(&self) -> Visit<'_> {
+        Visit { fetcher: self, cookies: Jar::default(), started: Instant::now() }
     }
 
     /// Where `url` redirects to, if it does. Neither its body nor that address is read.
@@ -117,7 +96,20 @@ impl Fetcher {
 
     /// Succeeds on a 2xx. A redirect is not followed, since the headers are meant for this address alone.
     pub async fn post(&self, url: &str, headers: HeaderMap, body: Vec<u8>) -> Result<(), FetchError> {
-        successful(self.request(Method::POST, url).await?.headers(headers).body(body).send().await?).map(drop)
+        let response = self.request(Method::POST, url).await?.headers(headers).body(body).send().await?;
+        if response.status().is_success() {
+            return Ok(());
+        }
+        let (status, retry_after) = (response.status().as_u16(), asked_pause(&response));
+        // Slack names the cause in a few words, such as `channel_is_archived`. Anything longer is an error page.
+        let said = document(response, MAX_CAUSE_BYTES)
+            .await
+            .ok()
+            .and_then(|answer| String::from_utf8(answer.body).ok());
+        let said = said
+            .map(|said| said.replace(char::is_control, " ").trim().to_owned())
+            .filter(|said| !said.is_empty());
+        Err(FetchError::Status { status, retry_after, said })
     }
 
     pub(super) async fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, FetchError> {
@@ -127,6 +119,48 @@ impl Fetcher {
             self.allowed.check_for_proxy(name).await?;
         }
         Ok(proxied.unwrap_or(&self.client).request(method, url).timeout(self.time_limit))
+    }
+}
+
+/// Calls that share one time limit and their cookies. Many sites redirect until they get one back.
+pub struct Visit<'a> {
+    fetcher: &'a Fetcher,
+    cookies: Jar,
+    started: Instant,
+}
+
+impl Visit<'_> {
+    /// The document, or nothing if it is still the one that `known` describes. `max_bytes` counts after gzip.
+    pub async fn get(
+        &self,
+        url: &str,
+        known: &Validators,
+        max_bytes: usize,
+    ) -> Result<Option<Document>, FetchError> {
+        let mut url = self.fetcher.check(url)?;
+        for _ in 0..=MAX_REDIRECTS {
+            let mut request = self
+                .fetcher
+                .request(Method::GET, url.as_str())
+                .await?
+                .timeout(self.fetcher.time_limit.saturating_sub(self.started.elapsed()));
+            for (name, value) in [(IF_NONE_MATCH, &known.etag), (IF_MODIFIED_SINCE, &known.last_modified)] {
+                if let Some(value) = value {
+                    request = request.header(name, value);
+                }
+            }
+            if let Some(cookies) = self.cookies.cookies(&url) {
+                request = request.header(COOKIE, cookies);
+            }
+            let response = request.send().await?;
+            self.cookies.set_cookies(&mut response.headers().get_all(SET_COOKIE).iter(), &url);
+            match location(&response) {
+                Some(next) => url = next,
+                None if response.status() == StatusCode::NOT_MODIFIED => return Ok(None),
+                None => return document(successful(response)?, max_bytes).await.map(Some),
+            }
+        }
+        Err(FetchError::Redirects)
     }
 }
 
@@ -143,14 +177,19 @@ pub(super) fn successful(response: Response) -> Result<Response, FetchError> {
     if response.status().is_success() {
         return Ok(response);
     }
-    Err(FetchError::Status { status: response.status().as_u16(), retry_after: asked_pause(&response) })
+    Err(FetchError::Status {
+        status: response.status().as_u16(),
+        retry_after: asked_pause(&response),
+        said: None,
+    })
 }
 
 /// With a 429, Mastodon gives the end of its limit as a date, and X and Bluesky in seconds since 1970.
 fn asked_pause(response: &Response) -> Option<Duration> {
-    let seconds =
-        header(response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
-    seconds.or_else(|| {
+    let until = |date: &str| (DateTime::parse_from_rfc2822(date).ok()?.to_utc() - Utc::now()).to_std().ok();
+    let asked = header(response, RETRY_AFTER)
+        .and_then(|asked| asked.parse().ok().map(Duration::from_secs).or_else(|| until(&asked)));
+    asked.or_else(|| {
         let names =
             ["x-ratelimit-reset", "x-rate-limit-reset", "ratelimit-reset"].map(HeaderName::from_static);
         let reset = names.into_iter().find_map(|name| header(response, name))?;

@@ -25,8 +25,8 @@ pub enum FetchError {
     Redirects,
     #[error("the answer is larger than {0} bytes")]
     TooLarge(usize),
-    #[error("the site answered with status {status}")]
-    Status { status: u16, retry_after: Option<Duration> },
+    #[error("the site answered with status {status}{}", said.as_ref().map(|said| format!(": {said}")).unwrap_or_default())]
+    Status { status: u16, retry_after: Option<Duration>, said: Option<String> },
 }
 
 impl FetchError {

@@ -86,7 +86,7 @@ fn allowing(host: &str) -> Fetcher {
 }
 
 async fn get(fetcher: &Fetcher, url: &str) -> Result<Option<Document>, FetchError> {
-    fetcher.get(url, &Validators::default(), 1000).await
+    fetcher.visit().get(url, &Validators::default(), 1000).await
 }
 
 #[tokio::test]
@@ -121,7 +121,7 @@ async fn document_is_fetched_through_redirects_and_then_only_if_changed() {
         (document.media_type.as_deref(), document.charset.as_deref()),
         (Some("text/html"), Some("iso-8859-9"))
     );
-    assert!(fetcher.get(&mock.url("/to?/page"), &document.validators, 1000).await.unwrap().is_none());
+    assert!(fetcher.visit().get(&mock.url("/to?/page"), &document.validators, 1000).await.unwrap().is_none());
 }
 
 #[tokio::test]
@@ -150,5 +150,5 @@ async fn post_carries_its_headers_and_follows_no_redirect() {
     let headers = HeaderMap::from_iter([("x-signature".parse().unwrap(), "s".parse().unwrap())]);
     assert_eq!(fetcher.post(&mock.url("/hook"), headers.clone(), Vec::new()).await, Ok(()));
     let redirected = fetcher.post(&mock.url("/to?/hook"), headers, Vec::new()).await;
-    assert_eq!(redirected, Err(FetchError::Status { status: 307, retry_after: None }));
+    assert_eq!(redirected, Err(FetchError::Status { status: 307, retry_after: None, said: None }));
 }

@@ -1,6 +1,7 @@
 //! Reading tweets.
 
-use newsecho_core::records::Tweet;
+use chrono::TimeDelta;
+use newsecho_core::records::{Time, Tweet, first_twitter_id};
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, PgConnection, PgExecutor, Result};
 
@@ -43,4 +44,12 @@ pub async fn by_ids(executor: impl PgExecutor<'_>, ids: &[&str]) -> Result<Vec<T
          JOIN tweets USING (id) ORDER BY position"
     );
     sqlx::query(AssertSqlSafe(query)).bind(ids).try_map(|row| read_tweet(&row)).fetch_all(executor).await
+}
+
+/// The tweets that Twitter numbered within two seconds of `time`.
+pub async fn numbered_around(db: &Database, time: Time) -> Result<Vec<Tweet>> {
+    let [from, to] = [-2, 2].map(|seconds| first_twitter_id(time + TimeDelta::seconds(seconds)).to_string());
+    let query =
+        sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE id BETWEEN $1 AND $2")));
+    query.bind(from).bind(to).try_map(|row| read_tweet(&row)).fetch_all(db).await
 }

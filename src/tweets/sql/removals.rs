@@ -23,6 +23,16 @@ pub async fn bar_tweets(db: &Database, ids: &[&str]) -> Result<Vec<Tweet>> {
     Ok(stored)
 }
 
+/// Removes the earlier versions of edited tweets, and keeps them out. Their retweets stay, as those of an expired tweet do.
+pub async fn remove_edited(db: &Database, ids: &[&str]) -> Result<()> {
+    let mut transaction = db.begin_with(ALONE).await?;
+    let left =
+        FxHashMap::from_iter(ids.iter().map(|&id| (id, Tombstone { expired: true, ..Tombstone::default() })));
+    tombstones::add(&mut transaction, &Vec::from_iter(left)).await?;
+    transaction.commit().await?;
+    delete_tweets(db, ids).await.map(drop)
+}
+
 /// Returns how many were stored, or had expired and still counted.
 pub async fn delete_tweets(db: &Database, ids: &[&str]) -> Result<u64> {
     let mut transaction = db.begin_with(ALONE).await?;

@@ -1,12 +1,21 @@
 //! A mock of a news site or a shortener, on loopback.
 
 use std::collections::HashMap;
+use std::path::Path;
+use std::pin::Pin;
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
+
+use openssl::ssl::{Ssl, SslAcceptor, SslFiletype, SslMethod};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_openssl::SslStream;
+
+use super::printed;
 
 type Answer = Box<dyn Fn(&Request) -> Response + Send>;
 
@@ -29,7 +38,7 @@ impl Site {
     pub const ALLOWED: &str = "--allow-private-hosts=127.0.0.1";
 
     pub async fn start() -> Self {
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let site = Self { host: listener.local_addr().unwrap().to_string(), contents: Arc::default() };
         let router = axum::Router::new().fallback(answer).with_state(site.contents.clone());
         tokio::spawn(axum::serve(listener, router).into_future());
@@ -38,6 +47,31 @@ impl Site {
 
     pub fn url(&self, path: &str) -> String {
         format!("http://{}{path}", self.host)
+    }
+
+    /// Serves the site over TLS too, with a certificate that it writes to `folder`. Returns the port, and the variable that makes a
+    /// server trust it.
+    pub async fn secure(&self, folder: &Path) -> (u16, String) {
+        let request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=site -addext subjectAltName=IP:127.0.0.1 -keyout key -out crt";
+        printed(Command::new("openssl").args(request.split_whitespace()).current_dir(folder));
+        let mut tls = SslAcceptor::mozilla_intermediate_v5(SslMethod::tls()).unwrap();
+        tls.set_private_key_file(folder.join("key"), SslFiletype::PEM).unwrap();
+        tls.set_certificate_chain_file(folder.join("crt")).unwrap();
+        let (tls, host, listener) =
+            (tls.build(), self.host.clone(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let port = listener.local_addr().unwrap().port();
+        tokio::spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                let mut client = SslStream::new(Ssl::new(tls.context()).unwrap(), client).unwrap();
+                let mut plain = TcpStream::connect(&host).await.unwrap();
+                tokio::spawn(async move {
+                    if Pin::new(&mut client).accept().await.is_ok() {
+                        let _ = tokio::io::copy_bidirectional(&mut client, &mut plain).await;
+                    }
+                });
+            }
+        });
+        (port, format!("SSL_CERT_FILE={}", folder.join("crt").display()))
     }
 
     /// Any other path is a 404. Returns the address.

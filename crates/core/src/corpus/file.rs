@@ -7,13 +7,14 @@ use bytes::Bytes;
 
 use super::Segment;
 use super::segment::Outline;
+use crate::links::RULES_VERSION;
 use crate::text::ANALYZER_VERSION;
 
 /// Raise it when the columns change, or what a `Draft` makes of a tweet.
 const LAYOUT: u32 = 1;
 
 /// Files of another format are of no use.
-pub const FILE_FORMAT: u32 = ANALYZER_VERSION << 8 | LAYOUT;
+pub const FILE_FORMAT: u32 = RULES_VERSION << 16 | ANALYZER_VERSION << 8 | LAYOUT;
 
 const WORD: usize = size_of::<u64>();
 

@@ -183,7 +183,7 @@ fn structured(cell: &str, keys: &[&str]) -> Option<Vec<String>> {
     };
     let keyed = keys
         .iter()
-        .flat_map(|key| [format!("'{key}': '"), format!("{key}='")])
+        .flat_map(|key| [format!("'{key}': '"), format!(" {key}='"), format!("({key}='")])
         .map(after)
         .find(|found| !found.is_empty());
     Some(keyed.unwrap_or_else(|| {

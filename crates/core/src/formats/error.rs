@@ -3,7 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::limits::{MAX_FEED_BYTES, MAX_FEED_ELEMENTS, MAX_FILE_BYTES, MAX_NESTING, MAX_RECORD_BYTES};
+use super::limits::{
+    MAX_FEED_BYTES, MAX_FEED_ELEMENTS, MAX_FILE_BYTES, MAX_NESTING, MAX_PACKING_RATIO, MAX_RECORD_BYTES,
+    MAX_WORKBOOK_BYTES, MAX_ZIP_BYTES, MAX_ZIP_MEMBERS,
+};
 
 const DECLARE_CHARSET: &str =
     "save the file as UTF-8, or name its character set, as in `?charset=windows-1254`";
@@ -38,6 +41,10 @@ impl Fault {
         )
     }
 
+    pub fn is_rounded_id(&self) -> bool {
+        self.code == "rounded_id"
+    }
+
     pub fn at(self, line: u64) -> Rejection {
         Rejection { line, code: self.code, detail: self.detail }
     }
@@ -56,13 +63,15 @@ pub(super) fn excerpt(value: &str) -> String {
 pub enum FormatError {
     #[error("the upload broke off ({0}): send it again")]
     Io(std::io::Error),
-    #[error("the gzip data is damaged or cut short ({0}): compress the file again")]
-    Gzip(std::io::Error),
+    #[error("the compressed data is damaged or cut short ({0}): compress the file again")]
+    Compression(std::io::Error),
     #[error("{0}")]
     Parameter(String),
     #[error("the file has bytes that don't fit its encoding: {DECLARE_CHARSET}")]
     Encoding,
-    #[error("the file looks like {looks_like}. Accepted here: {accepted}; plain or gzipped")]
+    #[error(
+        "the file looks like {looks_like}. Accepted here: {accepted}; plain, or packed with gzip, zstd or ZIP"
+    )]
     Unsupported { looks_like: &'static str, accepted: &'static str },
     #[error(
         "no row names a column for `{field}`; the file starts with {first_line}. Add a header row, or \
@@ -78,6 +87,14 @@ pub enum FormatError {
     Feed(String),
     #[error("the file is larger than {} GiB: split it", MAX_FILE_BYTES >> 30)]
     FileTooLarge,
+    #[error("the file unpacks to more than {MAX_PACKING_RATIO} times its size: send it unpacked")]
+    PackedTooWell,
+    #[error("the ZIP archive has more than {} GiB or {MAX_ZIP_MEMBERS} files: unpack it, and send the files with records", MAX_ZIP_BYTES >> 30)]
+    ZipTooLarge,
+    #[error("the workbook unpacks to more than {} GiB: save the sheet as CSV UTF-8", MAX_WORKBOOK_BYTES >> 30)]
+    WorkbookTooLarge,
+    #[error("the workbook cannot be read ({0}): save the sheet as CSV UTF-8")]
+    Workbook(String),
     #[error("line {line}: a record is larger than {} MiB: send one record a line", MAX_RECORD_BYTES >> 20)]
     RecordTooLarge { line: u64 },
     #[error("the feed is larger than {} MiB: split it, or send JSON Lines", MAX_FEED_BYTES >> 20)]
@@ -92,22 +109,24 @@ impl FormatError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Io(_) => "upload_interrupted",
-            Self::Gzip(_) => "bad_gzip",
+            Self::Compression(_) => "bad_gzip",
             Self::Parameter(_) => "invalid_parameter",
             Self::Encoding => "bad_encoding",
-            Self::Unsupported { .. } => "unsupported_format",
+            Self::Unsupported { .. } | Self::Workbook(_) => "unsupported_format",
             Self::NoHeader { .. } => "missing_column",
             Self::AmbiguousDate { .. } => "ambiguous_date",
             Self::Feed(_) => "bad_feed",
-            Self::FileTooLarge | Self::FeedTooLarge | Self::FeedTooComplex => "file_too_large",
+            Self::FileTooLarge
+            | Self::PackedTooWell
+            | Self::ZipTooLarge
+            | Self::WorkbookTooLarge
+            | Self::FeedTooLarge
+            | Self::FeedTooComplex => "file_too_large",
             Self::RecordTooLarge { .. } => "record_too_large",
         }
     }
 
     pub fn is_limit(&self) -> bool {
-        matches!(
-            self,
-            Self::FileTooLarge | Self::RecordTooLarge { .. } | Self::FeedTooLarge | Self::FeedTooComplex
-        )
+        matches!(self.code(), "file_too_large" | "record_too_large")
     }
 }

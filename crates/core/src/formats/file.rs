@@ -1,22 +1,45 @@
 //! Reading a whole file, by the syntax that its start shows.
 
-use super::error::FormatError;
-use super::input::Input;
+use std::io::Read;
+use std::ops::ControlFlow;
+
+use super::archive::{self, Archive};
+use super::error::{FormatError, Rejection};
+use super::input::{Input, Source};
 use super::json::Frames;
 use super::names::Names;
 use super::options::ReadOptions;
 use super::reader::{Reader, Record, Sink};
+use super::recognised::Recognised;
 use super::sniff::{self, Syntax};
 use super::table;
+use super::workbook::{Sheet, Workbook};
 
 /// Enough to see the line after a cut first one.
 const SNIFFED_BYTES: usize = 64 << 10;
 
 pub fn read<R: Record>(
-    source: Box<dyn std::io::Read + '_>,
+    mut source: Source,
     options: &ReadOptions,
     sink: Sink<R>,
-) -> Result<(), FormatError> {
+) -> Result<Recognised, FormatError> {
+    let mut head = Vec::new();
+    source.by_ref().take(archive::SIGNATURE.len() as u64).read_to_end(&mut head).map_err(FormatError::Io)?;
+    let source = head.as_slice().chain(source);
+    if head != archive::SIGNATURE {
+        return read_text(Box::new(source), options, sink);
+    }
+    match Archive::open(source)? {
+        archive if archive.is_workbook() => read_workbook(Workbook::open(archive)?, options, sink),
+        archive => read_archive(archive, options, sink),
+    }
+}
+
+fn read_text<R: Record>(
+    source: Source,
+    options: &ReadOptions,
+    sink: Sink<R>,
+) -> Result<Recognised, FormatError> {
     let names = Names::new(R::NAMES, &options.columns)?;
     let mut input = Input::open(source, options.charset.as_deref(), R::ACCEPTED)?;
     let mut reader = Reader::new(names, options, sink);
@@ -24,9 +47,74 @@ pub fn read<R: Record>(
     let outcome = match sniff::syntax(input.rest()) {
         Syntax::Json => reader.json(Frames::new(input)),
         Syntax::Table => table::read(input, &mut reader),
-        Syntax::Feed => R::from_feed(input)
-            .map(|items| (1..).zip(items).for_each(|(place, item)| reader.emit(place, item))),
+        Syntax::Feed(format) => {
+            reader.recognised.add_format(format);
+            R::from_feed(input)
+                .map(|items| (1..).zip(items).for_each(|(place, item)| reader.emit(place, item)))
+        }
         Syntax::Other(looks_like) => Err(FormatError::Unsupported { looks_like, accepted: R::ACCEPTED }),
     };
-    outcome.and(reader.release())
+    outcome.and(reader.release())?;
+    Ok(Recognised { unused_columns: reader.names.unused(), ..reader.recognised })
+}
+
+fn read_archive<R: Record>(
+    mut archive: Archive,
+    options: &ReadOptions,
+    sink: Sink<R>,
+) -> Result<Recognised, FormatError> {
+    let files = archive.data_files()?;
+    let empty = FormatError::Unsupported {
+        looks_like: "a ZIP archive with no table, JSON or feed in it",
+        accepted: R::ACCEPTED,
+    };
+    read_parts(files, empty, sink, |index, sink| read_text(Box::new(archive.member(index)?), options, sink))
+}
+
+fn read_workbook<R: Record>(
+    mut workbook: Workbook,
+    options: &ReadOptions,
+    sink: Sink<R>,
+) -> Result<Recognised, FormatError> {
+    let (sheets, options) = (workbook.visible_sheets(), ReadOptions { charset: None, ..options.clone() });
+    let recognised =
+        read_parts(sheets, FormatError::Workbook("it shows no sheet".into()), sink, |name, sink| {
+            let Sheet { csv, first_lines } = workbook.sheet(&name)?;
+            let row = |line| first_lines.partition_point(|&first| first <= line) as u64;
+            read_text(Box::new(csv), &options, &mut |record| {
+                sink(
+                    record
+                        .map(|(line, record)| (row(line), record))
+                        .map_err(|fault| Rejection { line: row(fault.line), ..fault }),
+                )
+            })
+        })?;
+    Ok(Recognised { formats: vec!["Excel workbook"], ..recognised })
+}
+
+/// Passes over a sheet or a file that is no table of such records, unless all are so.
+fn read_parts<R: Record, Part>(
+    parts: Vec<Part>,
+    if_none: FormatError,
+    sink: Sink<R>,
+    mut read: impl FnMut(Part, Sink<R>) -> Result<Recognised, FormatError>,
+) -> Result<Recognised, FormatError> {
+    let (mut all, mut first_refusal, mut flow) = (Recognised::default(), None, ControlFlow::Continue(()));
+    for part in parts {
+        let outcome = read(part, &mut |record| {
+            flow = sink(record);
+            flow
+        });
+        match outcome {
+            Ok(recognised) => all.absorb(recognised),
+            Err(refusal @ (FormatError::NoHeader { .. } | FormatError::Unsupported { .. })) => {
+                first_refusal.get_or_insert(refusal);
+            }
+            Err(error) => return Err(error),
+        }
+        if flow.is_break() {
+            break;
+        }
+    }
+    if all.formats.is_empty() { Err(first_refusal.unwrap_or(if_none)) } else { Ok(all) }
 }

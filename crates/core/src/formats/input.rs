@@ -1,12 +1,15 @@
-//! Bytes as a stream of text: gzip undone, the character set decoded, lines ending in `\n`, no NUL.
+//! Bytes as a stream of text: gzip and zstd undone, the character set decoded, lines ending in `\n`, no NUL.
 
+use std::cell::Cell;
 use std::io::{self, Cursor, ErrorKind, Read};
+use std::rc::Rc;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
 use super::error::{FormatError, excerpt};
-use super::limits::MAX_FILE_BYTES;
+use super::limits::{MAX_FILE_BYTES, max_unpacked};
 use super::sniff;
 
 /// Stands for bytes that don't fit the encoding, so that they cost only their own record.
@@ -15,13 +18,17 @@ const MALFORMED: &str = "\0";
 
 const BLOCK_BYTES: usize = 64 << 10;
 
-type Source<'a> = Box<dyn Read + 'a>;
+/// The dumps of Reddit are packed with `--long=31`. The window takes memory only as it fills.
+const ZSTD_WINDOW_LOG: u32 = 31;
+
+pub type Source<'a> = Box<dyn Read + 'a>;
 
 pub struct Input<'a> {
     source: Source<'a>,
     decoder: Decoder,
     block: Vec<u8>,
     bytes_read: u64,
+    bytes_received: Rc<Cell<u64>>,
     after_return: bool,
     ended: bool,
     text: String,
@@ -36,11 +43,17 @@ impl<'a> Input<'a> {
         charset: Option<&str>,
         accepted: &'static str,
     ) -> Result<Self, FormatError> {
-        let (mut head, mut source) = peek(Box::new(Upload(source)))?;
+        let bytes_received = Rc::default();
+        let (mut head, mut source) =
+            peek(Box::new(Upload { source, bytes_received: Rc::clone(&bytes_received) }))?;
         // Twice, for a gzipped file that is sent with `Content-Encoding: gzip`.
         for _ in 0..2 {
             if infer::archive::is_gz(&head) {
                 (head, source) = peek(Box::new(MultiGzDecoder::new(source)))?;
+            } else if infer::archive::is_zst(&head) {
+                let mut decoder = zstd::Decoder::new(source).map_err(blame)?;
+                decoder.window_log_max(ZSTD_WINDOW_LOG).map_err(blame)?;
+                (head, source) = peek(Box::new(decoder))?;
             }
         }
         let encoding = encoding(&head, charset)?;
@@ -52,6 +65,7 @@ impl<'a> Input<'a> {
             decoder: encoding.new_decoder(),
             block: vec![0; BLOCK_BYTES],
             bytes_read: 0,
+            bytes_received,
             after_return: false,
             ended: false,
             text: String::new(),
@@ -101,6 +115,9 @@ impl<'a> Input<'a> {
             if self.bytes_read > MAX_FILE_BYTES {
                 return Err(FormatError::FileTooLarge);
             }
+            if self.bytes_read > max_unpacked(self.bytes_received.get()) {
+                return Err(FormatError::PackedTooWell);
+            }
         }
         Ok(())
     }
@@ -146,7 +163,14 @@ fn append(text: &mut String, mut piece: &str, after_return: &mut bool) {
 
 /// A fetched page as text, as a browser would decode it.
 pub fn decode_document(bytes: &[u8], charset: Option<&str>) -> String {
-    encoding(bytes, charset).unwrap_or(UTF_8).decode(bytes).0.into_owned()
+    let sent =
+        charset.and_then(|label| Encoding::for_label_no_replacement(label.trim_matches('"').as_bytes()));
+    let guessed = || {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Allow)
+    };
+    sent.or_else(|| sniff::declared_in_markup(bytes)).unwrap_or_else(guessed).decode(bytes).0.into_owned()
 }
 
 fn encoding(head: &[u8], charset: Option<&str>) -> Result<&'static Encoding, FormatError> {
@@ -166,15 +190,21 @@ fn peek(mut source: Source) -> Result<(Vec<u8>, Source), FormatError> {
     Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
 }
 
-/// Marks the source's own errors, to tell them from those of the gzip decoder above it.
-struct Upload<'a>(Source<'a>);
+/// Counts the bytes as they came, and marks the source's own errors, to tell them from those of the decompression above it.
+struct Upload<'a> {
+    source: Source<'a>,
+    bytes_received: Rc<Cell<u64>>,
+}
 
 impl Read for Upload<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| io::Error::new(error.kind(), FormatError::Io(error)))
+        let count =
+            self.source.read(buffer).map_err(|error| io::Error::new(error.kind(), FormatError::Io(error)))?;
+        self.bytes_received.update(|bytes| bytes + count as u64);
+        Ok(count)
     }
 }
 
 fn blame(error: io::Error) -> FormatError {
-    error.downcast().unwrap_or_else(FormatError::Gzip)
+    error.downcast().unwrap_or_else(FormatError::Compression)
 }

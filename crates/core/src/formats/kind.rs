@@ -22,7 +22,9 @@ pub fn check_article(row: &Row) -> Result<(), Fault> {
     }
     let is_at_article_address = row.value(Field::Url).is_some_and(|url| status_id(url).is_none());
     let has_text_of_post = row.rank(Field::Body).is_some_and(|rank| rank < DOUBTFUL) && has(Field::Body);
-    if has(Field::OnlyOfPosts) || (has_text_of_post && (has(Field::UsualInPosts) || !is_at_article_address)) {
+    if has(Field::OnlyOfPosts)
+        || (has_text_of_post && (has(Field::UsualInPosts) || has(Field::Author) || !is_at_article_address))
+    {
         let detail = "this looks like a post, as it has no `title`: send it to /tweets. If it is an article, \
                       name the column of its text, as in `?columns=body:text`";
         return Err(Fault::new(CODE, detail));
@@ -58,7 +60,10 @@ pub fn check_post(row: &Row) -> Result<(), Fault> {
         .any(|&field| row.cell(field).is_some())
             || row.has_plain_name(CreatedAt)
             || (row.cell(Author).is_some() && !row.has_plain_name(Author));
-        if !is_post && row.value(Url).map_or(rank >= DOUBTFUL, |url| status_id(url).is_none()) {
+        let is_at_article_address =
+            row.value(Url).or(row.value(Link)).map_or(rank >= DOUBTFUL, |url| status_id(url).is_none());
+        // Meltwater lists news and posts under one header.
+        if (!is_post || row.cell(Meltwater).is_some()) && is_at_article_address {
             return refusal("this looks like an article, as it has a title: send it to /articles/batch");
         }
     }

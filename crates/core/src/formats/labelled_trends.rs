@@ -92,7 +92,7 @@ fn tweets(cell: &str) -> Result<Vec<Tweet>, Fault> {
     let whole = read_tweets(records.as_bytes(), &ReadOptions::default(), |entry| {
         match entry {
             Ok(Entry::Post(tweet, _)) => read.push(Ok(tweet)),
-            Ok(Entry::Notice(_)) => {}
+            Ok(Entry::Notice(_) | Entry::LongText(_)) => {}
             Err(rejection) => read.push(Err(rejection)),
         }
         if read.len() > MAX_TREND_TWEETS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

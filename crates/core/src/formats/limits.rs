@@ -1,7 +1,26 @@
 //! What a file may hold. Each limit lies well above real use.
 
-/// A file, after gzip.
+/// A file, once it is unpacked.
 pub const MAX_FILE_BYTES: u64 = 64 << 30;
+
+/// A ZIP archive or a workbook, which is kept on the disk while it is read.
+pub const MAX_ZIP_BYTES: u64 = 4 << 30;
+
+/// The files in a ZIP archive. One of Twitter's has a file for each picture.
+pub const MAX_ZIP_MEMBERS: usize = 200_000;
+
+/// A workbook, once it is unpacked. Its texts are held in memory.
+pub const MAX_WORKBOOK_BYTES: u64 = 1 << 30;
+
+/// Posts pack to a tenth or a thirtieth of their size. A file that is made to keep a server busy packs to a thousandth.
+pub const MAX_PACKING_RATIO: u64 = 250;
+
+/// What any file may unpack to, whatever its ratio.
+pub const FREE_UNPACKED_BYTES: u64 = 64 << 20;
+
+pub fn max_unpacked(packed: u64) -> u64 {
+    FREE_UNPACKED_BYTES + MAX_PACKING_RATIO * packed
+}
 
 /// A JSON object or a row. A full page of Twitter's v2 search, or a heavy web page, has about 3 MiB.
 pub const MAX_RECORD_BYTES: usize = 8 << 20;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::error::{FormatError, excerpt};
-use super::json::Object;
+use super::json::{LIST_KEYS, Object};
 use super::row::{Column, DOUBTFUL, Field, MAPPED, Row};
 
 /// Each field with its names, best first, as `simplified` leaves them. Those after `|` often mean
@@ -72,18 +72,40 @@ impl Names {
         }
     }
 
+    pub fn remember(&mut self, header: &[String]) {
+        header.iter().for_each(|name| _ = self.column(name));
+    }
+
+    /// Of the names that were met, in alphabetical order.
+    pub fn unused(&self) -> Vec<String> {
+        let has_sure_name =
+            |field| self.keys.values().flatten().any(|other| other.field == field && other.rank < DOUBTFUL);
+        let is_read = |column: Column| {
+            !(column.field.only_shows_kind() || (column.rank >= DOUBTFUL && has_sure_name(column.field)))
+        };
+        let unused = self.keys.iter().filter(|(name, column)| {
+            !(column.is_some_and(is_read) || name.trim().is_empty() || LIST_KEYS.contains(&name.as_str()))
+        });
+        let mut names = Vec::from_iter(unused.map(|(name, _)| name.trim().to_owned()));
+        names.sort_unstable();
+        names
+    }
+
+    fn column(&mut self, key: &str) -> Option<Column> {
+        self.keys.get(key).copied().unwrap_or_else(|| {
+            let column = self.find(key);
+            if self.keys.len() < KEYS_REMEMBERED && key.len() <= MAX_NAME_BYTES {
+                self.keys.insert(key.to_owned(), column);
+            }
+            column
+        })
+    }
+
     /// A cell that holds a list or an object keeps its JSON, as it would in a table.
     pub fn row<'a>(&mut self, object: &Object<'a>) -> Row<'a> {
         let mut row = Row::default();
         for (key, value) in object.members() {
-            let column = self.keys.get(key).copied().unwrap_or_else(|| {
-                let column = self.find(key);
-                if self.keys.len() < KEYS_REMEMBERED && key.len() <= MAX_NAME_BYTES {
-                    self.keys.insert(key.to_owned(), column);
-                }
-                column
-            });
-            match column {
+            match self.column(key) {
                 Some(column) if !value.is_nested() => row.put(column, value.text().unwrap_or_default()),
                 Some(column)
                     if !matches!(column.field, Field::Text | Field::Title | Field::Body | Field::Html) =>

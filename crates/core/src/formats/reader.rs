@@ -9,6 +9,7 @@ use super::json::{Frames, Json, LIST_KEYS, Object, mended};
 use super::limits::MAX_HELD_BYTES;
 use super::names::{NameTable, Names};
 use super::options::ReadOptions;
+use super::recognised::Recognised;
 use super::row::{Field, Row};
 
 pub type Sink<'a, R> = &'a mut dyn FnMut(Result<(u64, R), Rejection>) -> ControlFlow<()>;
@@ -23,9 +24,18 @@ pub trait Record: Sized {
 
     fn from_row(row: &Row, conventions: &Conventions) -> Result<Self, Fault>;
 
-    /// Emits the records of an object in some platform's own shape, and says whether it was one.
-    fn from_platform(_object: &Object, _source: &str, _emit: &mut dyn FnMut(Result<Self, Fault>)) -> bool {
-        false
+    /// What else a row says, besides its record.
+    fn beside(_row: &Row) -> Vec<Self> {
+        Vec::new()
+    }
+
+    /// Emits the records of an object in some platform's own shape, and names that format, if it was one.
+    fn from_platform(
+        _object: &Object,
+        _source: &str,
+        _emit: &mut dyn FnMut(Result<Self, Fault>),
+    ) -> Option<&'static str> {
+        None
     }
 
     fn from_feed(_input: Input) -> Result<Vec<Result<Self, Fault>>, FormatError> {
@@ -36,6 +46,7 @@ pub trait Record: Sized {
 
 pub struct Reader<'a, R> {
     pub names: Names,
+    pub recognised: Recognised,
     conventions: Conventions,
     /// Rows that wait for a later one to show how the file writes its dates or ids.
     held: Vec<(u64, Row<'static>)>,
@@ -48,6 +59,7 @@ impl<'a, R: Record> Reader<'a, R> {
     pub fn new(names: Names, options: &ReadOptions, sink: Sink<'a, R>) -> Self {
         Self {
             names,
+            recognised: Recognised::default(),
             conventions: Conventions::new(options),
             held: Vec::new(),
             held_bytes: 0,
@@ -67,6 +79,7 @@ impl<'a, R: Record> Reader<'a, R> {
 
     pub fn row(&mut self, line: u64, row: Row) -> Result<(), FormatError> {
         self.conventions.learn(&row);
+        R::beside(&row).into_iter().for_each(|more| self.emit(line, Ok(more)));
         if !self.conventions.in_doubt() {
             self.release()?;
             self.emit(line, R::from_row(&row, &self.conventions));
@@ -123,7 +136,8 @@ impl<'a, R: Record> Reader<'a, R> {
                 return Ok(());
             }
         };
-        if R::from_platform(&object, text, &mut |record| self.emit(line, record)) {
+        if let Some(format) = R::from_platform(&object, text, &mut |record| self.emit(line, record)) {
+            self.recognised.add_format(format);
             return Ok(());
         }
         let row = self.names.row(&object);
@@ -133,7 +147,10 @@ impl<'a, R: Record> Reader<'a, R> {
             .flatten()
         {
             Some(list) => self.list(line, text, list),
-            None => self.row(line, row),
+            None => {
+                self.recognised.add_format("JSON");
+                self.row(line, row)
+            }
         }
     }
 

@@ -33,13 +33,19 @@ pub enum Field {
     Restricted,
     Sensitive,
     Visibility,
-    /// Columns that show the text to be as Twitter's API gave it, or as twarc-csv wrote it.
-    Conversation,
-    Twarc,
+    /// The ids of all versions of an edited tweet.
+    Edits,
+    /// academictwitteR gives a retweeted or quoted tweet in the same columns.
+    SourceType,
+    SourceId,
+    SourceText,
     Url,
+    Link,
     Title,
     Body,
     Html,
+    Section,
+    Byline,
     Aliases,
     Require,
     Exclude,
@@ -62,6 +68,13 @@ pub enum Field {
     UsualInPosts,
     OnlyOfArticles,
     OnlyOfPrograms,
+    /// Columns that show the text to be as Twitter's API gave it, or as twarc-csv wrote it.
+    Conversation,
+    Twarc,
+    /// Columns that only this tool writes. Its `url` or `headline` has a meaning of its own.
+    Rtweet,
+    CrowdTangle,
+    Meltwater,
 }
 
 impl Field {

@@ -2,21 +2,23 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-/// Enough to reach a page's `<meta charset>`.
 pub const HEAD_BYTES: usize = 4096;
+
+/// Browsers also heed a `<meta charset>` that follows long scripts.
+const MARKUP_BYTES: usize = 256 << 10;
 
 /// What a file that is not text looks like.
 pub fn binary(head: &[u8], encoding: &'static Encoding) -> Option<&'static str> {
     // Only kinds with long signatures are named. Others are two plain letters, with which a table can begin too.
     let named = infer::get(head).and_then(|kind| match kind.extension() {
         "zip" | "xlsx" | "docx" | "ods" => {
-            Some("a ZIP archive or an Excel workbook (unpack it, or save the sheet as CSV UTF-8)")
+            Some("a ZIP archive inside another packed file (send it by itself)")
         }
         "xls" | "doc" | "msi" => Some("an old Excel or Word file (save the sheet as CSV UTF-8)"),
         "pdf" => Some("a PDF"),
         "png" | "jpg" | "webp" => Some("a PNG, JPEG or WebP picture"),
         "sqlite" => Some("an SQLite database (export the table as CSV)"),
-        "tar" | "bz2" | "xz" | "zst" | "7z" | "rar" if head.contains(&0) || str::from_utf8(head).is_err() => {
+        "tar" | "bz2" | "xz" | "7z" | "rar" if head.contains(&0) || str::from_utf8(head).is_err() => {
             Some("an archive (unpack it)")
         }
         _ => None,
@@ -38,7 +40,7 @@ pub fn binary(head: &[u8], encoding: &'static Encoding) -> Option<&'static str> 
 
 /// The character set that an XML declaration or a `<meta>` tag names.
 pub fn declared_in_markup(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(MARKUP_BYTES)]).to_ascii_lowercase();
     let mut tags = head.trim_start().strip_prefix('<')?.split('<');
     let label = tags.find_map(|tag| match tag.split('>').next()? {
         tag if tag.starts_with("?xml") => Some(tag.split_once("encoding")?.1),
@@ -53,7 +55,8 @@ pub fn declared_in_markup(bytes: &[u8]) -> Option<&'static Encoding> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     Json,
-    Feed,
+    /// With the name of its format.
+    Feed(&'static str),
     Table,
     /// What the file looks like instead.
     Other(&'static str),
@@ -64,8 +67,16 @@ pub fn syntax(head: &str) -> Syntax {
     let Some(first) = lines.next() else { return Syntax::Json };
     if first.starts_with('<') {
         let root = head.split('<').map(|tag| tag.split([' ', '\n', '\t', '>']).next().unwrap_or(tag));
-        let root = root.take(20).find(|name| ["rss", "feed", "rdf:RDF"].contains(name));
-        return root.map_or(Syntax::Other("an HTML page or an XML document"), |_| Syntax::Feed);
+        let format = |name| match name {
+            "rss" | "rdf:RDF" => Some("RSS"),
+            "feed" => Some("Atom"),
+            "urlset" => Some("news sitemap"),
+            _ => None,
+        };
+        return root
+            .take(20)
+            .find_map(format)
+            .map_or(Syntax::Other("an HTML page or an XML document"), Syntax::Feed);
     }
     // A stream may start with a tool's greeting, or in the middle of a record.
     let objects = lines.take(2).filter(|line| line.starts_with("{\"") && line.ends_with('}')).count();
@@ -75,6 +86,11 @@ pub fn syntax(head: &str) -> Syntax {
     } else {
         Syntax::Table
     }
+}
+
+pub fn is_web_page(bytes: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(MARKUP_BYTES)]);
+    matches!(syntax(head.trim_start_matches('\u{feff}')), Syntax::Other(_))
 }
 
 /// A comment, or the fence around text that was copied from Markdown.

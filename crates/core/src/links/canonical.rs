@@ -39,10 +39,7 @@ pub struct CanonicalUrl(String);
 
 impl CanonicalUrl {
     pub fn parse(address: &str) -> Result<Self, InvalidUrl> {
-        let mut url = web_address(address).ok_or(InvalidUrl)?;
-        while let Some(inner) = wrappers::unwrap(&url).and_then(|inner| web_address(&inner)) {
-            url = inner;
-        }
+        let url = unwrapped(address).ok_or(InvalidUrl)?;
         let host =
             url.host_str().map(host::canonical).filter(|host| host::is_valid(host)).ok_or(InvalidUrl)?;
         let mut spelling = String::with_capacity(url.as_str().len() + 1);
@@ -79,6 +76,23 @@ impl fmt::Display for CanonicalUrl {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
     }
+}
+
+/// The address as its site serves it, with its own scheme, host and path, but with no wrapper and no tracking.
+pub fn as_served(address: &str) -> Option<String> {
+    let mut url = unwrapped(address)?;
+    let host = host::canonical(url.host_str()?);
+    let is_own = |pair: &&str| {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        !pair.is_empty() && !query::is_tracking(name, value, &host)
+    };
+    let query = Vec::from_iter(url.query().unwrap_or_default().split('&').filter(is_own)).join("&");
+    url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
+    Some(url.into())
+}
+
+fn unwrapped(address: &str) -> Option<Url> {
+    std::iter::successors(web_address(address), |url| web_address(&wrappers::unwrap(url)?)).last()
 }
 
 fn web_address(address: &str) -> Option<Url> {

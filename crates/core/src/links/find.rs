@@ -3,7 +3,8 @@
 use linkify::{LinkFinder, LinkKind};
 use unicode_normalization::char::is_combining_mark;
 
-use super::CanonicalUrl;
+use super::canonical::as_served;
+use super::{CanonicalUrl, LinkKey};
 use crate::records::Tweet;
 
 /// Twitter wraps every link in this, and gives the real ones beside the text.
@@ -16,6 +17,11 @@ pub fn of_tweet(tweet: &Tweet) -> Vec<CanonicalUrl> {
     links.sort_unstable();
     links.dedup();
     links
+}
+
+/// The spelling in which a tweet shares one of its links. Unlike the canonical one, its site is sure to serve it.
+pub fn as_shared(tweet: &Tweet, link: LinkKey) -> Option<String> {
+    as_served(as_written(tweet).find(|address| LinkKey::of(address) == Some(link))?)
 }
 
 /// The addresses that are written in a text.
@@ -31,17 +37,28 @@ fn as_written(tweet: &Tweet) -> impl Iterator<Item = &str> {
         _ => &tweet.text,
     };
     let words = text.split_ascii_whitespace().filter(|word| may_hold_a_link(word));
-    let written =
-        words.flat_map(spans).filter(|link| tweet.urls.is_empty() || !link.contains(TWITTER_WRAPPER));
-    tweet.urls.iter().map(String::as_str).filter(|address| !is_attachment(address)).chain(written)
+    let written = words
+        .flat_map(move |word| spans(word).filter(move |link| !stands_for_one_of(&tweet.urls, link, word)));
+    tweet.urls.iter().map(String::as_str).chain(written).filter(|address| !is_attachment(address))
+}
+
+/// A platform shows a link wrapped, or cut short with dots, and gives the real one beside the text.
+fn stands_for_one_of(urls: &[String], link: &str, word: &str) -> bool {
+    let is_cut =
+        || word.split_once(link).is_some_and(|(_, rest)| rest.starts_with("...") || rest.starts_with('…'));
+    !urls.is_empty() && link.contains(TWITTER_WRAPPER)
+        || is_cut() && urls.iter().any(|url| url.contains(link))
 }
 
 /// The page of a tweet's picture or video.
 fn is_attachment(address: &str) -> bool {
-    ["https://twitter.com/", "http://twitter.com/", "https://x.com/"]
-        .iter()
-        .find_map(|site| address.strip_prefix(site))
-        .is_some_and(|path| matches!(path.split('/').nth(3), Some("photo" | "video")))
+    let bare = address.trim_start_matches("https://").trim_start_matches("http://");
+    bare.starts_with("pic.twitter.com/")
+        || bare.starts_with("pic.x.com/")
+        || ["https://twitter.com/", "http://twitter.com/", "https://x.com/"]
+            .iter()
+            .find_map(|site| address.strip_prefix(site))
+            .is_some_and(|path| matches!(path.split('/').nth(3), Some("photo" | "video")))
 }
 
 fn may_hold_a_link(word: &str) -> bool {
@@ -49,11 +66,30 @@ fn may_hold_a_link(word: &str) -> bool {
 }
 
 fn spans(text: &str) -> impl Iterator<Item = &str> {
-    text.split(ends_a_link).filter(|word| may_hold_a_link(word)).flat_map(|word| {
-        let has_scheme = word.contains("://");
-        let mut finder = LinkFinder::new();
-        finder.kinds(&[LinkKind::Url]).url_must_have_scheme(has_scheme);
-        finder.links(word).map(|link| link.as_str()).filter(move |link| has_scheme || names_a_site(link))
+    text.split(ends_a_link)
+        .flat_map(split_before_unspaced_text)
+        .filter(|word| may_hold_a_link(word))
+        .flat_map(|word| {
+            let has_scheme = word.contains("://");
+            let mut finder = LinkFinder::new();
+            finder.kinds(&[LinkKind::Url]).url_must_have_scheme(has_scheme);
+            finder.links(word).map(|link| link.as_str()).filter(move |link| has_scheme || names_a_site(link))
+        })
+}
+
+/// Chinese, Japanese and Korean follow a link with no space. An address that has them after a slash or an `=` keeps them all.
+fn split_before_unspaced_text(word: &str) -> impl Iterator<Item = &str> {
+    let is_unspaced = |c: char| matches!(c, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}');
+    let mut rest = word;
+    std::iter::from_fn(move || {
+        let path = rest.find('/').unwrap_or(rest.len());
+        let end = rest[path..]
+            .find(is_unspaced)
+            .map(|at| path + at)
+            .filter(|&end| rest[..end].ends_with(|c: char| c.is_ascii_alphanumeric()));
+        let piece;
+        (piece, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        Some(piece).filter(|piece| !piece.is_empty())
     })
 }
 

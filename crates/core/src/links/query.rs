@@ -4,8 +4,30 @@ use url::Url;
 
 use super::path::respelt;
 
-const TRACKING_PREFIXES: [&str; 11] =
-    ["utm_", "at_", "ns_", "mc_", "pk_", "mtm_", "hsa_", "_hs", "__twitter", "guce_", "wt."];
+const TRACKING_PREFIXES: &[&str] = &[
+    "utm_",
+    "at_",
+    "ns_",
+    "mc_",
+    "pk_",
+    "mtm_",
+    "itm_",
+    "otm_",
+    "ga_",
+    "hmb_",
+    "hsa_",
+    "_hs",
+    "__hs",
+    "__twitter",
+    "guce_",
+    "wt.",
+    "wt_",
+    "fb_action_",
+    "oly_",
+    "vero_",
+    "gaa_",
+    "ml_subscriber",
+];
 
 const TRACKING: &[&str] = &[
     "fbclid",
@@ -49,26 +71,68 @@ const TRACKING: &[&str] = &[
     "amp_js_v",
     "amp_gsa",
     "usqp",
+    "aoh",
+    "ampshare",
+    "amp_tf",
+    "amp_ct",
+    "srsltid",
+    "gad_source",
+    "gad_campaignid",
+    "_openstat",
+    "fb_source",
+    "fb_ref",
+    "echobox",
+    "s_cid",
+    "mibextid",
+    "xmt",
+    "sfnsn",
+    "li_fat_id",
+    "_branch_match_id",
+    "_branch_referrer",
+    "_bhlid",
+    "link_source",
+    "unlocked_article_code",
+    "pwapi_token",
+    "gift_token",
+    "gifttoken",
+    "sharetype",
 ];
 
 /// Trackers on most sites, but a few number their pages with them.
-const TRACKING_UNLESS_NUMBERED: [&str; 6] = ["ref", "referrer", "source", "src", "via", "share"];
+const TRACKING_UNLESS_NUMBERED: [&str; 7] = ["feature", "ref", "referrer", "source", "src", "via", "share"];
 
-const TRACKING_ON: [(&str, &[&str]); 6] = [
+/// With the codes by which a subscriber gives an article away.
+const TRACKING_ON: &[(&str, &[&str])] = &[
     ("twitter.com", &["s", "t"]),
-    ("youtube.com", &["si", "feature", "t"]),
-    ("nytimes.com", &["_r", "partner", "emc"]),
-    ("wsj.com", &["mod"]),
-    ("marketwatch.com", &["mod", "siteid"]),
+    ("youtube.com", &["si", "feature", "t", "pp"]),
+    (
+        "nytimes.com",
+        &["_r", "partner", "emc", "sgrp", "pvid", "referringsource", "searchresultposition", "ugrp"],
+    ),
+    ("wsj.com", &["mod", "st", "reflink"]),
+    ("barrons.com", &["mod", "st", "reflink"]),
+    ("marketwatch.com", &["mod", "siteid", "st", "reflink"]),
+    ("bloomberg.com", &["accesstoken", "leadsource", "sref", "srnd", "embedded-checkout"]),
+    ("washingtonpost.com", &["itid", "tid", "wpisrc", "wpmk"]),
+    ("ft.com", &["accesstoken", "token", "segmentid"]),
+    ("theatlantic.com", &["gift"]),
+    ("economist.com", &["giftid"]),
+    ("forbes.com", &["sh"]),
+    ("medium.com", &["source", "sk"]),
+    ("substack.com", &["r", "triedredirect", "showwelcomeonshare"]),
+    ("reddit.com", &["share_id", "rdt"]),
+    ("msn.com", &["cvid", "ei"]),
     ("cnn.com", &["hpt", "sr", "iid", "eref"]),
 ];
 
-fn is_tracking(name: &str, value: &str, host: &str) -> bool {
+pub(super) fn is_tracking(name: &str, value: &str, host: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let name = name.as_str();
     TRACKING.contains(&name)
         || TRACKING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || (TRACKING_UNLESS_NUMBERED.contains(&name) && !value.contains(|c: char| c.is_ascii_digit()))
+        || (TRACKING_UNLESS_NUMBERED.contains(&name) && !value.contains(|c: char| c.is_ascii_digit())
+// A magazine can name its features so.
+&& (name != "feature" || value.starts_with("share")))
         || (matches!(name, "outputtype" | "output" | "format") && value == "amp")
         || TRACKING_ON.iter().any(|(site, names)| super::is_within(host, site) && names.contains(&name))
 }

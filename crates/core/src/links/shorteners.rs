@@ -11,6 +11,8 @@ const BUILT_IN: &[&str] = &[
     "ow.ly",
     "dlvr.it",
     "goo.gl",
+    "share.google",
+    "search.app",
     "ift.tt",
     "buff.ly",
     "tinyurl.com",

@@ -24,6 +24,9 @@ fn spellings_of_one_address_are_equal() {
         "https://amp.daily.example/amp/city/tram-line.amp",
         "https://daily.example/city/tram-line/amp/?outputType=amp&CMP=share&amp;utm_id=3&ref=home",
         "https://www.google.com.tr/amp/s/daily.example/city/tram-line",
+        "https://www.google.com/amp/s/daily.example/city/tram-line%3famp%26utm_id%3d3",
+        "https://web.archive.org/web/2024id_/http://daily.example/city/tram-line?feature=shared",
+        "https://l.threads.com/?u=https%3A%2F%2Fdaily.example%2Fcity%2Ftram-line%3Funlocked_article_code%3D1.x",
         "https://daily-example.cdn.ampproject.org/v/s/daily.example/city/tram-line?amp_js_v=0.1",
         "https://l.facebook.com/l.php?u=https%3A%2F%2Fgoogle.com%2Furl%3Fq%3Dhttp%3A%2F%2Fdaily.example%2Fcity%2Ftram-line",
     ] {
@@ -44,6 +47,9 @@ fn spellings_of_one_address_are_equal() {
 fn different_addresses_stay_apart() {
     for (one, other) in [
         ("https://bit.ly/aBc", "https://bit.ly/abc"),
+        ("https://a.example/?st=1", "https://a.example/?st=2"),
+        ("https://a.example/?feature=tram", "https://a.example/?feature=ferry"),
+        ("https://google.com/amp/s/a.example/read%3Fid%3D1", "https://a.example/read?id=2"),
         ("https://a.example/a%2Fb", "https://a.example/a/b"),
         ("https://a.example/%E7ay", "https://a.example/%F0ay"),
         ("https://a.example/read?ref=1", "https://a.example/read?ref=2"),

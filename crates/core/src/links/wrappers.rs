@@ -1,15 +1,17 @@
 //! Addresses that spell out another address inside them.
 
-use url::Url;
+use percent_encoding::percent_decode_str;
+use url::{Position, Url};
 
 use super::is_within;
 
 /// Site, path, and the parameter that holds the destination.
-const REDIRECTS: [(&str, &str, &str); 12] = [
+const REDIRECTS: [(&str, &str, &str); 13] = [
     ("facebook.com", "/l.php", "u"),
     ("l.messenger.com", "/l.php", "u"),
     ("l.instagram.com", "/", "u"),
     ("l.threads.net", "/", "u"),
+    ("l.threads.com", "/", "u"),
     ("go.bsky.app", "/redirect", "u"),
     ("t.umblr.com", "/redirect", "z"),
     ("youtube.com", "/redirect", "q"),
@@ -26,7 +28,10 @@ pub(super) fn unwrap(url: &Url) -> Option<String> {
         |name: &str| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
     let cached = |page: &str| {
         let page = page.strip_prefix("s/").unwrap_or(page);
-        format!("https://{page}?{}", url.query().unwrap_or_default())
+        // The page's own query is encoded into the path.
+        let (page, own) = page.split_once("%3F").or(page.split_once("%3f")).unwrap_or((page, ""));
+        let query = [&percent_decode_str(own).decode_utf8_lossy(), url.query().unwrap_or_default()].join("&");
+        format!("https://{page}?{}", query.trim_matches('&'))
     };
     if is_within(host, "cdn.ampproject.org") {
         path.strip_prefix("/c/").or(path.strip_prefix("/v/")).map(cached)
@@ -35,6 +40,16 @@ pub(super) fn unwrap(url: &Url) -> Option<String> {
             "/url" | "/news/url" => parameter("url").or_else(|| parameter("q")),
             _ => path.strip_prefix("/amp/").map(cached),
         }
+    } else if host == "web.archive.org" {
+        // After the time of the snapshot. Some sites that pass links on drop one of the two slashes, which parsing mends.
+        Some(
+            url[Position::BeforePath..]
+                .strip_prefix("/web/")?
+                .split_once('/')
+                .filter(|(time, _)| time.starts_with(char::is_numeric))?
+                .1
+                .to_owned(),
+        )
     } else if host == "youtu.be" && path.len() > 1 {
         Some(format!("https://youtube.com/watch?v={}", &path[1..]))
     } else {

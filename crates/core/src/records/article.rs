@@ -16,6 +16,13 @@ pub struct ArticleRecord {
     #[schema(example = "Harbour ferry runs aground off Kestrel Point")]
     pub title: Option<String>,
     pub body: Option<String>,
+    /// The text is only a headline or a feed's summary.
+    #[serde(skip)]
+    pub is_teaser: bool,
+    #[schema(example = "Transport")]
+    pub section: Option<String>,
+    /// Who wrote it.
+    pub byline: Option<String>,
     /// The page, from which the fields that are left out are read.
     pub html: Option<String>,
     /// Other addresses of the same article.
@@ -53,6 +60,11 @@ pub struct Article {
     pub domain: String,
     pub title: Option<String>,
     pub body: Option<String>,
+    /// Its page is still to be read, although it has a headline or a summary.
+    #[serde(default)]
+    pub is_teaser: bool,
+    pub section: Option<String>,
+    pub byline: Option<String>,
     /// As given, not as detected.
     pub language: Option<String>,
     pub published_at: Option<Time>,

@@ -14,6 +14,8 @@ pub struct Origin {
     pub is_table_row: bool,
     /// Of a record with no id whose time depends on `tz` or `date_order`: a hash of it as it is written.
     pub written: Option<i64>,
+    /// The id of the post that it reposts, quotes or replies to was rounded, and is left out.
+    pub has_lost_parent: bool,
 }
 
 /// What has an id already.
@@ -157,7 +159,7 @@ mod tests {
 
     use super::*;
 
-    const ROW: Origin = Origin { is_table_row: true, written: None };
+    const ROW: Origin = Origin { is_table_row: true, written: None, has_lost_parent: false };
 
     fn post(id: &str, author: &str, day: u32, text: &str) -> Tweet {
         Tweet {

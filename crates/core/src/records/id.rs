@@ -86,10 +86,16 @@ impl TweetId {
     }
 }
 
+/// The millisecond from which Twitter's ids count.
+const EPOCH: i64 = 1_288_834_974_657;
+
+/// The least id that Twitter can have given at this time.
+pub fn first_twitter_id(time: Time) -> i64 {
+    (time.timestamp_millis() - EPOCH).saturating_mul(1 << 22)
+}
+
 /// See `TweetId::twitter_time`.
 pub fn twitter_time(id: &str) -> Option<Time> {
-    /// The millisecond from which the ids count.
-    const EPOCH: i64 = 1_288_834_974_657;
     let number = id.parse::<i64>().ok().filter(|&number| number >= 10_i64.pow(14))?;
     Time::from_timestamp_millis((number >> 22) + EPOCH)
 }

@@ -18,7 +18,7 @@ pub use buckets::{Buckets, Interval, MAX_BUCKETS, TooManyBuckets, start_of_day};
 pub use byline::{Byline, TWITTER, local_part};
 pub use example::Example;
 pub use headline::Headline;
-pub use id::{ArticleId, InvalidId, MAX_ID_BYTES, TweetId, text_or_digits, twitter_time};
+pub use id::{ArticleId, InvalidId, MAX_ID_BYTES, TweetId, first_twitter_id, text_or_digits, twitter_time};
 pub use matcher_id::MatcherId;
 pub use period::Period;
 pub use tombstone::{OPENING_CHARACTERS, Tombstone, credit};

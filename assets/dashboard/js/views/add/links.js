@@ -25,11 +25,11 @@ export function sharedLinks() {
 }
 
 /** @param {import("../../api.js").Schemas["SharedLink"]} link */
-function row({ url, tweets, article }) {
+function row({ url, shared_as, tweets, article }) {
   const result = outcome();
   const open = (/** @type {string} */ id) => h("a", { href: articleAddress(id) }, "See its echo");
   async function register() {
-    const link = open((await call("post", "/articles", { body: { url } })).id);
+    const link = open((await call("post", "/articles", { body: { url: shared_as } })).id);
     button.replaceWith(link);
     link.focus();
     expectChange();
@@ -38,7 +38,7 @@ function row({ url, tweets, article }) {
   return h(
     "li",
     "",
-    h("div", "", outsideLink(url, shortAddress(url)), byline(counted(tweets, "tweet")), result),
+    h("div", "", outsideLink(shared_as, shortAddress(url)), byline(counted(tweets, "tweet")), result),
     article ? open(article) : button,
   );
 }

@@ -12,6 +12,10 @@ static AMPERSANDS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+static ORIGINAL_LINK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"<feedburner:origLink>([^<"]*)</feedburner:origLink>"#).expect("the pattern is valid")
+});
+
 pub fn standardised(feed: &str) -> String {
     let feed = feed.trim_start();
     if !feed.starts_with('<') {
@@ -21,7 +25,9 @@ pub fn standardised(feed: &str) -> String {
     let xml =
         feed.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(feed, |(_, rest)| rest);
     let root = xml.split_once("<rss").and_then(|(_, rest)| rest.split_once('>'));
-    let Some((attributes, content)) = root else { return with_escaped_ampersands(xml) };
+    let Some((attributes, content)) = root else {
+        return ORIGINAL_LINK.replace_all(&with_escaped_ampersands(xml), r#"<link href="$1"/>"#).into_owned();
+    };
     // Every version of RSS reads as 2.0, but a default namespace would hide all the items.
     let prefixes: Vec<_> =
         attributes.split_whitespace().filter(|attribute| attribute.starts_with("xmlns:")).collect();

@@ -1,14 +1,17 @@
 //! Articles: flat records, feeds and web pages.
 
+mod aggregators;
 mod extent;
 mod feed;
 mod lenient;
 mod obstacle;
+mod odd_items;
 mod page;
+mod sitemap;
 
 pub use self::feed::read_feed;
 pub use self::obstacle::{NoArticle, Page};
-pub use self::page::read_page;
+pub use self::page::{feeds_of_page, read_page, refresh_target};
 use super::conventions::Conventions;
 use super::error::{Fault, FormatError};
 use super::input::Input;
@@ -21,7 +24,7 @@ use super::{cell, kind, posts};
 use crate::records::{ArticleId, ArticleRecord, Period};
 
 impl Record for ArticleRecord {
-    const ACCEPTED: &'static str = "JSON, JSON Lines, CSV or TSV with a `url` for each article, RSS, Atom and JSON Feed (posts go to /tweets)";
+    const ACCEPTED: &'static str = "JSON, JSON Lines, CSV, TSV or Excel with a `url` for each article, RSS, Atom, JSON Feed and news sitemaps (posts go to /tweets)";
     const NAMES: NameTable = &[
         (Field::Id, "id articleid | kimlik"),
         (
@@ -35,6 +38,9 @@ impl Record for ArticleRecord {
              | description summary abstract lead ozet",
         ),
         (Field::Html, "html rawhtml"),
+        (Field::Section, "section sectionname articlesection bolum | category kategori"),
+        (Field::Byline, "byline authors yazar"),
+        (Field::Author, "author"),
         (Field::Aliases, "aliases"),
         (Field::Require, "require"),
         (Field::Exclude, "exclude"),
@@ -58,7 +64,7 @@ impl Record for ArticleRecord {
         ),
         (
             Field::UsualInPosts,
-            "author authorid username user handle kullanici kullaniciadi createdat timestamp platform urls likes \
+            "authorid username user handle kullanici kullaniciadi createdat timestamp platform urls likes \
              likecount favoritecount retweets retweetcount replyto inreplytostatusid",
         ),
     ];
@@ -73,6 +79,9 @@ impl Record for ArticleRecord {
             title: row.text(Field::Title).map(cell::prose),
             body: row.text(Field::Body).map(cell::prose),
             html: row.value(Field::Html).map(str::to_owned),
+            section: row.value(Field::Section).map(listed),
+            byline: row.value(Field::Byline).or(row.value(Field::Author)).map(listed),
+            is_teaser: false,
             aliases: row.list(Field::Aliases)?.map(cell::links).unwrap_or_default(),
             language: row.value(Field::Language).map(cell::language),
             published_at: conventions.time(row, Field::PublishedAt, None)?,
@@ -91,7 +100,11 @@ impl Record for ArticleRecord {
         Ok(article)
     }
 
-    fn from_platform(object: &Object, source: &str, emit: &mut dyn FnMut(Result<Self, Fault>)) -> bool {
+    fn from_platform(
+        object: &Object,
+        source: &str,
+        emit: &mut dyn FnMut(Result<Self, Fault>),
+    ) -> Option<&'static str> {
         let is_feed = object.get("version").text().is_some_and(|version| version.contains("jsonfeed.org"));
         if is_feed {
             let whole = |error: FormatError| vec![Err(Fault::new(error.code(), error.to_string()))];
@@ -101,12 +114,17 @@ impl Record for ArticleRecord {
         if is_post {
             emit(Err(kind::post_as_article()));
         }
-        is_feed || is_post
+        is_feed.then_some("JSON Feed").or(is_post.then_some("posts"))
     }
 
     fn from_feed(input: Input) -> Result<Vec<Result<Self, Fault>>, FormatError> {
         feed::from_input(input, None)
     }
+}
+
+/// Scrapers give names as a list, in JSON or in Python's notation.
+fn listed(cell: &str) -> String {
+    if cell.starts_with(['[', '{']) { cell::names(cell).join(", ") } else { cell::prose(cell) }
 }
 
 fn window(row: &Row, conventions: &Conventions) -> Result<Option<Period>, Fault> {

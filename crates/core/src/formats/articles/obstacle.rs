@@ -11,7 +11,11 @@ pub struct Page {
     pub title: Option<String>,
     pub body: Option<String>,
     pub published_at: Option<Time>,
+    /// The time is not only one that it shows, as a list of articles does too.
+    pub states_its_date: bool,
     pub updated_at: Option<Time>,
+    pub section: Option<String>,
+    pub byline: Option<String>,
     pub language: Option<String>,
     /// Never a home page or a section, which careless sites name as the canonical address of every article.
     pub canonical_url: Option<String>,
@@ -26,6 +30,8 @@ pub enum NoArticle {
     Paywall,
     #[error("the address leads to the front page of the site or of a section")]
     HomePage,
+    #[error("the page only forwards to another")]
+    Forwarding,
     #[error("the page has no readable text")]
     NoText,
     #[error("the page has too many elements, or nests them too deeply")]
@@ -110,7 +116,7 @@ pub fn find(page: &Page, headings: &[String], claims_home: bool) -> Option<NoArt
     let parts = || headings.split(['|', '–', '—', '·', ':']).flat_map(|part| part.split(" - "));
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| notice.contains(&lowered(phrase)));
     // A dated page of some length is an article, even one titled "Access denied".
-    let doubtful = page.published_at.is_none() || body.chars().nth(NOTICE_CHARS).is_none();
+    let doubtful = !page.states_its_date || body.chars().nth(NOTICE_CHARS).is_none();
     let names_wall = |part: &str| {
         WALL_TITLES.iter().any(|title| lowered(title) == part.trim_matches(|c: char| !c.is_alphabetic()))
     };
@@ -119,7 +125,7 @@ pub fn find(page: &Page, headings: &[String], claims_home: bool) -> Option<NoArt
         Some(NoArticle::ErrorPage)
     } else if (doubtful && parts().any(names_wall)) || says(WALL_PHRASES) {
         Some(NoArticle::Paywall)
-    } else if claims_home && page.published_at.is_none() {
+    } else if claims_home && !page.states_its_date {
         Some(NoArticle::HomePage)
     } else {
         (page.title.is_none() && page.body.is_none()).then_some(NoArticle::NoText)

@@ -10,5 +10,16 @@ pub use mend::mended;
 pub use value::{Json, Object};
 
 /// Keys under which APIs and exports put their list of records.
-pub const LIST_KEYS: &[&str] =
-    &["items", "tweets", "statuses", "posts", "feed", "articles", "results", "records", "messages", "data"];
+pub const LIST_KEYS: &[&str] = &[
+    "items",
+    "tweets",
+    "statuses",
+    "posts",
+    "feed",
+    "articles",
+    "results",
+    "records",
+    "messages",
+    "orderedItems",
+    "data",
+];

@@ -68,8 +68,15 @@ pub fn string(text: &[u8]) -> Extent {
 ///
 /// Not `data`: Twitter's v2 puts the authors and originals of that list after it.
 pub fn list_start(text: &str) -> Option<usize> {
-    let start = text.find('[')?;
-    let key = text[..start].trim_end().strip_suffix(':')?.trim_end().strip_suffix('"')?.rsplit('"').next()?;
+    let keyed = |(start, _): (usize, &str)| {
+        Some((
+            start,
+            text[..start].trim_end().strip_suffix(':')?.trim_end().strip_suffix('"')?.rsplit('"').next()?,
+        ))
+    };
+    // Mastodon's archive starts with a list that holds no records.
+    let (start, key) =
+        text.match_indices('[').take(2).map_while(keyed).find(|(_, key)| *key != "@context")?;
     (key != "data" && LIST_KEYS.contains(&key)).then_some(start)
 }
 

@@ -42,6 +42,17 @@ pub fn read(view: &Object) -> Result<Tweet, Fault> {
     Ok(post)
 }
 
+/// The posts of `getPostThread`, parents first. One that is blocked or not found has no `post`.
+pub fn read_thread(node: &Object, emit: &mut dyn FnMut(Result<Tweet, Fault>)) {
+    if node.get("parent").is_object() {
+        read_thread(&node.get("parent").object(), emit);
+    }
+    if node.get("post").is_object() {
+        emit(read(&node.get("post").object()));
+    }
+    node.get("replies").objects().for_each(|reply| read_thread(&reply, emit));
+}
+
 pub fn from_record(
     uri: &str,
     record: &Object,

@@ -25,6 +25,16 @@ pub fn reference(id: Json, field: Field) -> Result<Option<TweetId>, Fault> {
     id.string().map(|id| checked_id(cell::id(&id, field)?, field)).transpose()
 }
 
+/// Other platforms number their posts too, so a bare id of theirs gets the platform's name before it.
+pub fn scoped(id: &str, platform: Option<&str>, field: Field) -> Result<TweetId, Fault> {
+    match platform {
+        Some(platform) if platform != TWITTER && !id.contains(':') => {
+            checked_id(format!("{platform}:{id}"), field)
+        }
+        _ => checked_id(id, field),
+    }
+}
+
 /// A post of a platform, which always gives an id.
 pub fn post(platform: &str, id: Json, text: String) -> Result<Tweet, Fault> {
     let id = reference(id, Field::Id)?
@@ -48,19 +58,22 @@ pub fn engagement(object: &Object, keys: [&str; 4]) -> Engagement {
 
 /// Gives a repost the whole text and the links of its original.
 pub fn repost(post: &mut Tweet, original: &Tweet) {
-    let credit =
-        post.text.split_once(": ").map(|(credit, _)| credit).filter(|credit| credit.starts_with("RT @"));
-    post.text = match (credit, &original.author) {
-        (Some(credit), _) => format!("{credit}: {}", original.text),
-        (None, Some(author)) => format!("RT @{author}: {}", original.text),
-        (None, None) => original.text.clone(),
-    };
+    post.text = repost_text(&post.text, original.author.as_deref(), &original.text);
     post.truncated = original.truncated;
     post.restricted |= original.restricted;
     post.retweet_of = Some(original.id.clone());
     post.urls.extend_from_slice(&original.urls);
     post.mentions.extend_from_slice(&original.mentions);
     post.hashtags.extend_from_slice(&original.hashtags);
+}
+
+/// The original's text, under the credit that the repost's own text starts with, or else under its author's.
+pub fn repost_text(own: &str, author: Option<&str>, original: &str) -> String {
+    match (own.split_once(": ").filter(|(credit, _)| credit.starts_with("RT @")), author) {
+        (Some((credit, _)), _) => format!("{credit}: {original}"),
+        (None, Some(author)) => format!("RT @{author}: {original}"),
+        (None, None) => original.to_owned(),
+    }
 }
 
 /// Gives a quote the links of the post that it quotes.

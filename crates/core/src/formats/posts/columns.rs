@@ -1,5 +1,5 @@
 //! What exports call the fields of a post: ours, the APIs' when flattened, those of twarc-csv, twint,
-//! snscrape, rtweet, TCAT, 4CAT and the vendors, and the Turkish words.
+//! snscrape, rtweet, academictwitteR, Hydrator, minet, TCAT, 4CAT and the vendors, and the Turkish words.
 
 use crate::formats::names::NameTable;
 use crate::formats::row::Field;
@@ -12,23 +12,23 @@ pub const NAMES: NameTable = &[
     (
         Field::Text,
         "notetweettext extendedtweetfulltext fulltext text tweettext rawcontent tweet tweetcontent posttext content \
-         metin icerik | body message mesaj gonderi post tweets renderedcontent description caption",
+         metin icerik | body message mesaj gonderi post tweets renderedcontent description caption hitsentence openingtext",
     ),
     (
         Field::Author,
         "authorusername userscreenname screenname userusername username authorhandle userhandle handle author \
-         userposted fromusername fromuser user kullaniciadi kullanici yazar | account hesap authorname",
+         twitterscreenname userposted fromusername fromuser user kullaniciadi kullanici yazar | account hesap authorname",
     ),
     (Field::AuthorId, "authorid useridstr userid fromuserid authordid userdid"),
     (
         Field::CreatedAt,
-        "createdat tweetcreatedat datetime dateposted postedat timestamp timestamputc timestampms created \
+        "createdat tweetcreatedat datetime dateposted postedat postcreated unixtimestamp timestamp timestamputc timestampms created \
          createdutc date tweetdate postdate tweettime publishedat published tarih tarihsaat zaman",
     ),
     (Field::Clock, "time saat"),
     (
         Field::Urls,
-        "urlsexpandedurl expandedurls expandedurl urls entitiesurls outlinks links externalurl baglantilar linkler",
+        "urlsexpandedurl expandedurls expandedurl urls entitiesurls outlinks links externalurl finallink baglantilar linkler",
     ),
     (
         Field::RetweetOf,
@@ -38,16 +38,18 @@ pub const NAMES: NameTable = &[
     (
         Field::ReplyTo,
         "referencedtweetsrepliedtoid inreplytostatusidstr inreplytostatusid inreplytotweetid replytostatusid \
-         inreplytoid replyto",
+         inreplytoid totweetid replyto",
     ),
     (
         Field::QuoteOf,
-        "quoteof referencedtweetsquotedid quotedstatusidstr quotedstatusid quotedtweetid quotedid quoteurl quotedpost",
+        "quoteof referencedtweetsquotedid quotedstatusidstr quotedstatusid quotedtweetid quotedid \
+         quotetweetid quoteid quoteurl quotedpost",
     ),
     (Field::Language, "language lang tweetlanguage dil"),
     (Field::Platform, "platform"),
     (Field::Permalink, "permalink tweeturl statusurl posturl tweetlink twitterurl"),
-    (Field::Url, "url link baglanti"),
+    (Field::Url, "url"),
+    (Field::Link, "link baglanti"),
     (
         Field::Mentions,
         "mentions entitiesmentions entitiesusermentions mentionedusers mentionsscreenname taggedusers",
@@ -60,7 +62,7 @@ pub const NAMES: NameTable = &[
     ),
     (
         Field::Reposts,
-        "reposts engagementreposts publicmetricsretweetcount retweetcount retweetscount repostcount reblogscount retweets",
+        "reposts engagementreposts publicmetricsretweetcount retweetcount retweetscount repostcount reblogscount retweets shares",
     ),
     (Field::Replies, "replies engagementreplies publicmetricsreplycount replycount repliescount"),
     (Field::Quotes, "quotes engagementquotes publicmetricsquotecount quotecount"),
@@ -68,8 +70,15 @@ pub const NAMES: NameTable = &[
     (Field::Restricted, "restricted protected userprotected authorprotected private"),
     (Field::Sensitive, "possiblysensitive sensitive"),
     (Field::Visibility, "visibility"),
-    (Field::Conversation, "conversationid displaytextrange displaytextwidth"),
+    (Field::Edits, "edithistorytweetids edithistorypostids"),
+    (Field::Conversation, "conversationid displaytextrange displaytextwidth retweetscreenname"),
     (Field::Twarc, "twarcversion twarcurl"),
+    (Field::Rtweet, "urlstco"),
+    (Field::CrowdTangle, "totalinteractions"),
+    (Field::Meltwater, "ave"),
+    (Field::SourceType, "sourcetweettype"),
+    (Field::SourceId, "sourcetweetid"),
+    (Field::SourceText, "sourcetweettext"),
     (Field::OnlyOfPosts, "subreddit sharecount numcomments"),
     (Field::OnlyOfArticles, "title headline articletitle webtitle baslik manset"),
     (Field::OnlyOfPrograms, "version dependencies devdependencies license scripts"),

@@ -11,6 +11,8 @@ pub enum Notice {
     Deleted(TweetId),
     /// It may no longer be shown to everyone.
     Withheld(TweetId),
+    /// It is a version of a tweet that has a later one.
+    Edited(TweetId),
     /// A Bluesky account, by its DID. On X a notice for each post follows, once the deletion can no longer be undone.
     AccountDeleted(String),
 }

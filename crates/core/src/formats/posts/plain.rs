@@ -14,19 +14,40 @@ use crate::records::collision::{MADE_ID_PREFIX, Origin};
 use crate::records::{Engagement, Tweet, TweetId};
 
 pub fn read(row: &Row, conventions: &Conventions) -> Result<(Tweet, Origin), Fault> {
-    let own_id = conventions.id(row, Field::Id)?;
+    let own_id = id_in(row, Field::Id, conventions)?;
     let mut urls = row.list(Field::Urls)?.map(cell::links).unwrap_or_default();
     let mut permalink = row.value(Field::Permalink);
-    // A column called `url` holds the post's own page in some exports, and the link that it shares in others.
-    match row.list(Field::Url)? {
-        Some(url) if is_own_page(url, own_id) => permalink = permalink.or(Some(url)),
-        Some(url) => urls.extend(cell::links(url)),
-        None => {}
+    // A column called `url` holds the post's own page in some exports, the link that it shares in others, and in rtweet's
+    // the author's site.
+    for field in [Field::Url, Field::Link] {
+        let is_from = |tool| field == Field::Url && row.cell(tool).is_some();
+        match row.list(field)? {
+            Some(url) if is_own_page(url, own_id) || is_from(Field::CrowdTangle) => {
+                permalink = permalink.or(Some(url))
+            }
+            Some(url) if !is_from(Field::Rtweet) => urls.extend(cell::links(url)),
+            _ => {}
+        }
     }
     let id = own_id.or_else(|| twitter::status_id(permalink?));
     let platform = platform(row, id, permalink);
-    let retweet_of = reference(row, Field::RetweetOf, conventions, platform.as_deref())?;
-    let text = text(row);
+    let mut has_lost_parent = false;
+    let mut parent = |field, source_type| {
+        let field = if row.value(Field::SourceType) == Some(source_type) { Field::SourceId } else { field };
+        match reference(row, field, conventions, platform.as_deref()) {
+            Err(fault) if fault.is_rounded_id() => {
+                has_lost_parent = true;
+                Ok(None)
+            }
+            found => found,
+        }
+    };
+    let retweet_of = parent(Field::RetweetOf, "retweeted")?;
+    let (reply_to, quote_of) = (parent(Field::ReplyTo, "replied_to")?, parent(Field::QuoteOf, "quoted")?);
+    let mut text = text(row);
+    if let Some(original) = row.value(Field::SourceText).filter(|_| retweet_of.is_some()) {
+        text = build::repost_text(&text, None, &twitter::decoded(original));
+    }
     // A picture or a bare repost has no words, but then the record says what it is.
     let wordless =
         row.cell(Field::Text).is_some() && (platform.is_some() || retweet_of.is_some() || !urls.is_empty());
@@ -46,9 +67,13 @@ pub fn read(row: &Row, conventions: &Conventions) -> Result<(Tweet, Origin), Fau
     let written =
         id.is_none().then(|| open_time(row)).flatten().map(|time| xxh3_64(content(&time).as_bytes()) as i64);
     let id = match id {
-        Some(id) => scoped(id, platform.as_deref(), Field::Id)?,
+        Some(id) => build::scoped(id, platform.as_deref(), Field::Id)?,
         None => made_id(&content(&created_at.map(|time| time.timestamp().to_string()).unwrap_or_default()))?,
     };
+    // The made id stays that of the text as it is written.
+    if is_still_escaped(row, &text, &id, platform.as_deref()) {
+        text = twitter::decoded(&text);
+    }
     let names = |field| row.list(field).map(|list| list.map(cell::names).unwrap_or_default());
     let tweet = Tweet {
         id,
@@ -57,12 +82,12 @@ pub fn read(row: &Row, conventions: &Conventions) -> Result<(Tweet, Origin), Fau
         text,
         author,
         // The handle still names the author when this has been rounded.
-        author_id: conventions.id(row, Field::AuthorId).ok().flatten().map(str::to_owned),
+        author_id: id_in(row, Field::AuthorId, conventions).ok().flatten().map(str::to_owned),
         created_at,
         urls,
         retweet_of,
-        reply_to: reference(row, Field::ReplyTo, conventions, platform.as_deref())?,
-        quote_of: reference(row, Field::QuoteOf, conventions, platform.as_deref())?,
+        reply_to,
+        quote_of,
         language: row.value(Field::Language).map(cell::language),
         platform,
         permalink: permalink.map(str::to_owned),
@@ -70,14 +95,34 @@ pub fn read(row: &Row, conventions: &Conventions) -> Result<(Tweet, Origin), Fau
         hashtags: names(Field::Hashtags)?,
         engagement: engagement(row),
     };
-    Ok((tweet, Origin { is_table_row: row.is_table_row, written }))
+    Ok((tweet, Origin { is_table_row: row.is_table_row, written, has_lost_parent }))
+}
+
+pub fn earlier_versions(row: &Row) -> Vec<TweetId> {
+    let history = row.list(Field::Edits).ok().flatten().map(cell::phrases);
+    history
+        .zip(row.value(Field::Id))
+        .map(|(history, own)| twitter::versions_before(own, history))
+        .unwrap_or_default()
+}
+
+/// rtweet puts an `x` before each id, so that a spreadsheet does not round it.
+fn id_in<'a>(row: &'a Row, field: Field, conventions: &Conventions) -> Result<Option<&'a str>, Fault> {
+    let bare = |id: &'a str| {
+        id.strip_prefix('x')
+            .filter(|digits| cell::is_digits(digits) && has_twitters_id_column(row))
+            .unwrap_or(id)
+    };
+    Ok(conventions.id(row, field)?.map(bare))
+}
+
+fn has_twitters_id_column(row: &Row) -> bool {
+    row.rank(Field::Id).is_some_and(|rank| (1..=TWITTER_ID_NAMES).contains(&rank))
 }
 
 /// The record names no platform, but its id goes by one of Twitter's names, or it has one of Twitter's short links.
 fn shows_twitter(row: &Row, text: &str) -> bool {
-    row.rank(Field::Id).is_some_and(|rank| (1..=TWITTER_ID_NAMES).contains(&rank))
-        || row.cell(Field::Conversation).is_some()
-        || text.contains("://t.co/")
+    has_twitters_id_column(row) || row.cell(Field::Conversation).is_some() || text.contains("://t.co/")
 }
 
 /// The record's time as it is written, unless it can be read in only one way.
@@ -94,6 +139,18 @@ fn text(row: &Row) -> String {
         (_, Some(_)) => twitter::decoded(text),
         _ => cell::prose(text),
     }
+}
+
+/// Scripts pass Twitter's text on as its API escapes it. A record with a platform and a permalink is one that we gave out.
+fn is_still_escaped(row: &Row, text: &str, id: &TweetId, platform: Option<&str>) -> bool {
+    let is_decoded = || {
+        row.cell(Field::Twarc).or(row.cell(Field::Conversation)).is_some()
+            || [Field::Platform, Field::Permalink].iter().all(|&field| row.has_plain_name(field))
+    };
+    let looks_like_tweet = || shows_twitter(row, text) || build::time_of(id.as_str()).is_some();
+    text.contains('&')
+        && !is_decoded()
+        && platform.map_or_else(looks_like_tweet, |name| name == twitter::PLATFORM)
 }
 
 fn is_restricted(row: &Row) -> bool {
@@ -123,19 +180,17 @@ pub fn platform_name(written: &str) -> String {
 fn platform(row: &Row, id: Option<&str>, permalink: Option<&str>) -> Option<String> {
     match row.value(Field::Platform) {
         Some(written) => Some(platform_name(written)),
+        None if row.cell(Field::CrowdTangle).is_some()
+            && permalink.and_then(twitter::status_id).is_none() =>
+        {
+            ["facebook", "instagram", "reddit"]
+                .into_iter()
+                .find(|site| permalink.is_some_and(|url| url.contains(site)))
+                .map(Into::into)
+        }
         None if id.is_some_and(|id| id.starts_with("at://")) => Some(super::bluesky::PLATFORM.into()),
         None => (row.cell(Field::Twarc).is_some() || permalink.and_then(twitter::status_id).is_some())
             .then(|| twitter::PLATFORM.into()),
-    }
-}
-
-/// Other platforms number their posts too, so a bare id of theirs gets the platform's name before it.
-fn scoped(id: &str, platform: Option<&str>, field: Field) -> Result<TweetId, Fault> {
-    match platform {
-        Some(platform) if platform != twitter::PLATFORM && !id.contains(':') => {
-            build::checked_id(format!("{platform}:{id}"), field)
-        }
-        _ => build::checked_id(id, field),
     }
 }
 
@@ -154,9 +209,8 @@ fn reference(
         // Exports write 0 for none, but in our own record it can be an id.
         Some("0") if !row.has_plain_name(field) => Ok(None),
         None | Some("-1" | "false" | "False" | "FALSE") => Ok(None),
-        Some(_) => conventions
-            .id(row, field)?
-            .map(|id| scoped(twitter::status_id(id).unwrap_or(id), platform, field))
+        Some(_) => id_in(row, field, conventions)?
+            .map(|id| build::scoped(twitter::status_id(id).unwrap_or(id), platform, field))
             .transpose(),
     }
 }

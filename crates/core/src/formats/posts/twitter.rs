@@ -4,7 +4,7 @@ use super::build;
 use crate::formats::cell;
 use crate::formats::error::Fault;
 use crate::formats::json::{Json, Object};
-use crate::records::{TWITTER, Tweet};
+use crate::records::{TWITTER, Tweet, TweetId};
 
 pub const PLATFORM: &str = TWITTER;
 
@@ -72,4 +72,32 @@ pub fn status_id(url: &str) -> Option<&str> {
     rest.split(['/', '?', '#'])
         .next()
         .filter(|id| matches!(host, "twitter.com" | "x.com") && cell::is_digits(id))
+}
+
+/// Where each of the shapes lists a tweet's versions.
+const EDIT_HISTORIES: [&str; 7] = [
+    "edit_history_tweet_ids",
+    "edit_history_post_ids",
+    "edit_history.edit_tweet_ids",
+    "edit_info.initial.editTweetIds",
+    "edit_info.edit.editControlInitial.editTweetIds",
+    "edit_control.edit_tweet_ids",
+    "edit_control.edit_control_initial.edit_tweet_ids",
+];
+
+/// X gives each edit of a tweet a new id.
+pub fn earlier_versions(tweet: &Object) -> Vec<TweetId> {
+    let history = EDIT_HISTORIES.iter().map(|path| tweet.at(path)).find(|history| history.is_array());
+    let own = tweet.get("id_str").or(tweet.get("rest_id")).or(tweet.get("id")).text();
+    let ids = history.map(|history| Vec::from_iter(history.items().filter_map(Json::string)));
+    versions_before(&own.unwrap_or_default(), ids.unwrap_or_default())
+}
+
+/// `history` starts with the first version, and may go on past `own`.
+pub fn versions_before(own: &str, mut history: Vec<String>) -> Vec<TweetId> {
+    history.truncate(history.iter().position(|id| id == own).unwrap_or_default());
+    history
+        .into_iter()
+        .filter_map(|id| TweetId::new(id).ok().filter(|id| id.twitter_time().is_some()))
+        .collect()
 }

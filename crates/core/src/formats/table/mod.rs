@@ -16,6 +16,8 @@ use super::spreadsheet;
 
 pub fn read<R: Record>(mut input: Input, reader: &mut Reader<R>) -> Result<(), FormatError> {
     let header = Header::find::<R>(&mut input, &reader.names)?;
+    reader.names.remember(&header.names);
+    reader.recognised.add_format(if header.separator == b'\t' { "TSV" } else { "CSV" });
     while !reader.stopped() {
         let (line, rest) = (input.line(), input.rest());
         let length = match split::row(rest, header.separator, input.ended() || rest.len() > MAX_RECORD_BYTES)

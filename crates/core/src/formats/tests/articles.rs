@@ -3,7 +3,11 @@ use super::*;
 fn articles(file: impl AsRef<[u8]>) -> Vec<Result<ArticleRecord, &'static str>> {
     let mut found = Vec::new();
     let sink = |record: Result<(u64, _), Rejection>| {
-        found.push(record.map(|(_, article)| article).map_err(|rejection| rejection.code));
+        found.push(
+            record
+                .map(|(_, article)| ArticleRecord { is_teaser: false, ..article })
+                .map_err(|rejection| rejection.code),
+        );
         ControlFlow::Continue(())
     };
     read_articles(file.as_ref(), &ReadOptions::default(), sink).unwrap();
@@ -109,5 +113,36 @@ fn feed_that_would_exhaust_the_stack_or_the_memory_is_refused() {
     for feed in [nested(50_000), empty_items, json] {
         let error = read_feed(feed.as_bytes(), None, "https://a.example").unwrap_err();
         assert!(matches!(error, FormatError::FeedTooComplex), "{error}");
+    }
+}
+
+#[test]
+fn aggregators_and_sitemaps_give_the_articles_own_address() {
+    use base64::Engine;
+
+    let own = format!("https://news.example/{}", "ferry-".repeat(30));
+    let message = [b"\x08\x13\x22", &[own.len() as u8 | 0x80, 1][..], own.as_bytes(), b"\xd2\x01\0"].concat();
+    let id = base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(message);
+    let rss = |title: &str, link: String| {
+        format!("<rss><channel><item><title>{title}</title><link>{link}</link></item></channel></rss>")
+    };
+    for file in [
+        rss("Fog &amp; ferry - The News", format!("https://news.google.com/rss/articles/{id}?oc=5")),
+        rss("Fog &amp; ferry", format!("http://www.bing.com/news/apiclick.aspx?ref=FexRss&url={own}&c=1")),
+        format!(
+            r#"<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Fog &amp; ferry</title><link href="http://feeds.example/~r/a"/>
+            <feedburner:origLink>{own}</feedburner:origLink></entry></feed>"#
+        ),
+        format!(
+            r#"<?xml version="1.0"?><urlset xmlns:news="n" xmlns:image="i"><url><loc>https://news.example/about</loc></url><url><loc> {own} </loc>
+            <image:image><image:loc>a.png</image:loc></image:image><news:news><news:title><![CDATA[Fog & ferry]]></news:title></news:news></url></urlset>"#
+        ),
+    ] {
+        let expected = ArticleRecord {
+            url: Some(own.clone()),
+            title: Some("Fog & ferry".into()),
+            ..ArticleRecord::default()
+        };
+        assert_eq!(articles(&file), [Ok(expected)], "{file}");
     }
 }

@@ -51,7 +51,7 @@ fn bytes_that_do_not_fit_cost_only_their_record() {
 #[test]
 fn file_of_another_kind_is_named() {
     let files: [(&[u8], &str); 5] = [
-        (b"PK\x03\x04....", "Excel workbook"),
+        (b"%PDF-1.7", "PDF"),
         (b"\x89PNG\r\n", "PNG"),
         (b"<!doctype html><html></html>", "HTML page"),
         (b"<rss version=\"2.0\"></rss>", "/articles/batch"),

@@ -2,8 +2,10 @@
 
 mod articles;
 mod bytes;
+mod exports;
 mod jetstream;
 mod json;
+mod packed;
 mod pages;
 mod platforms;
 mod properties;
@@ -21,6 +23,8 @@ use crate::records::{Time, Tweet};
 struct Reading {
     tweets: Vec<Tweet>,
     notices: Vec<Notice>,
+    long_texts: Vec<LongText>,
+    recognised: Recognised,
     rejections: Vec<Rejection>,
     error: Option<FormatError>,
 }
@@ -32,13 +36,17 @@ impl Reading {
             read_tweets(input, &options, |record| {
                 match record {
                     Ok(Entry::Post(tweet, _)) => reading.tweets.push(tweet),
+                    Ok(Entry::LongText(text)) => reading.long_texts.push(text),
                     Ok(Entry::Notice(notice)) => reading.notices.push(notice),
                     Err(rejection) => reading.rejections.push(rejection),
                 }
                 ControlFlow::Continue(())
             })
         });
-        Self { error: outcome.err(), ..reading }
+        match outcome {
+            Ok(recognised) => Self { recognised, ..reading },
+            Err(error) => Self { error: Some(error), ..reading },
+        }
     }
 
     fn ids(&self) -> Vec<&str> {

@@ -70,3 +70,52 @@ fn page_is_decoded_as_it_declares() {
 fn section_is_not_an_articles_canonical_address() {
     assert_eq!(page("<link rel=canonical href=\"/2024/\">", &story()).unwrap().canonical_url, None);
 }
+
+#[test]
+fn a_page_that_declares_nothing_is_decoded_as_a_browser_would() {
+    let html = "<html><p>Çığ düştüğü için şehirlerarası yol ulaşıma kapandı, öğrenciler dışarı çıkamadı.";
+    assert_eq!(decode_document(&encoding_rs::WINDOWS_1254.encode(html).0, None), html);
+}
+
+#[test]
+fn the_date_is_found_wherever_the_page_has_it() {
+    let graph = r#"<script type="application/ld+json">{"@graph": [{"@type": "Person", "@id": "a", "name": "Ada Reed"},
+        {"@type": ["NewsArticle"], "datePublished": "2024-03-25", "author": {"@id": "a"}, "articleSection": ["Harbour"]}]}</script>"#;
+    let marked = page(graph, &story()).unwrap();
+    assert_eq!((marked.byline.as_deref(), marked.section.as_deref()), (Some("Ada Reed"), Some("Harbour")));
+    let below = |line: &str| {
+        page("", &format!("<time datetime=2025-01-01>Today</time><h1>Ferry</h1>{line}{}", story())).unwrap()
+    };
+    let addressed = read_page(&story(), "https://news.example/2024/03/25/ferry").unwrap();
+    for page in [
+        marked,
+        addressed,
+        below("<time datetime=2024-03-25>Monday</time>"),
+        below("<b>By Ada, 25.03.2024</b>"),
+    ] {
+        assert_eq!(page.published_at, at("2024-03-25T00:00:00Z"));
+    }
+    assert_eq!(below("<aside><time datetime=2024-03-25>Monday</time></aside>").published_at, None);
+}
+
+#[test]
+fn the_title_loses_the_sites_name_and_keeps_its_own_dashes() {
+    for title in [
+        "Ferry aground - all safe - Harbour News",
+        "Harbour News | Ferry aground - all safe",
+        "Ferry aground - all safe",
+    ] {
+        let head = format!(r#"<title>{title}</title><meta property="og:site_name" content="Harbour News">"#);
+        assert_eq!(page(&head, &story()).unwrap().title.unwrap(), "Ferry aground - all safe");
+    }
+}
+
+#[test]
+fn plugs_and_captions_are_left_out_and_a_text_in_parts_is_whole() {
+    let part = format!("<div class=text>{}</div>", format!("<p class=paywall>{PARAGRAPH}</p>").repeat(6));
+    let between = "<p>Read more: <a href=/x>Goalkeeper signs for two more seasons</a></p><div class=newsletter-box><p>Our \
+        briefing, each morning</p></div><figure><figcaption>The ferry in May</figcaption></figure>";
+    let body =
+        page("", &format!("<article><div>{part}{between}</div><div>{part}</div></article>")).unwrap().body;
+    assert_eq!(body.unwrap(), [PARAGRAPH.trim(); 12].join("\n\n"));
+}

@@ -2,11 +2,11 @@ use serde_json::{Value, json};
 
 use super::*;
 
-const LINK: &str = "https://news.example/ferry";
+pub const LINK: &str = "https://news.example/ferry";
 
 /// Compares the fields that `expected` has, and checks that the post reads back as it is served.
 #[track_caller]
-fn assert_reads(file: impl ToString, expected: Value) {
+pub fn assert_reads(file: impl ToString, expected: Value) {
     let post = tweet(file);
     let served = serde_json::to_value(&post).unwrap();
     for (field, value) in expected.as_object().unwrap() {

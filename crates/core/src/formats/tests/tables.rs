@@ -42,7 +42,7 @@ fn rounded_ids_are_rejected_by_name() {
     let reading = read("id;text;retweet_of\n1,4991E+18;a;\n1499114751783497728.0;b;\n5;c;1.5e18\n12e45;d;");
     assert_eq!(
         (reading.ids(), reading.faults()),
-        (vec!["12e45"], vec![(2, "rounded_id"), (3, "rounded_id"), (4, "rounded_id")])
+        (vec!["5", "12e45"], vec![(2, "rounded_id"), (3, "rounded_id")])
     );
     let zeros = "id,text\n1499114751783490000,a\n1499114751783510000,b\n";
     assert_eq!(read(format!("{zeros}1499114751799990000,c")).rejections.len(), 3);

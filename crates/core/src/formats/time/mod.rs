@@ -7,7 +7,7 @@ mod spelled;
 mod words;
 mod written;
 
-use chrono::{DateTime, Datelike, NaiveDateTime, TimeDelta, TimeZone};
+use chrono::{DateTime, Datelike, NaiveDateTime, TimeDelta, TimeZone, Timelike};
 use chrono_tz::Tz;
 
 use self::written::Zone;
@@ -50,7 +50,9 @@ pub fn read(text: &str, setting: Setting) -> Result<Time, TimeError> {
 
 fn place(written: &Written, setting: Setting) -> Result<Time, TimeError> {
     let local = written.local(setting.order)?;
-    let shown = setting.near.filter(|_| written.has_seconds).and_then(|near| offset_between(local, near));
+    let near =
+        setting.near.and_then(|near| if written.has_seconds { Some(near) } else { near.with_second(0) });
+    let shown = near.and_then(|near| offset_between(local, near));
     match (written.zone, setting.zone, shown) {
         (Zone::Offset(offset), ..) | (Zone::Absent | Zone::Unknown, None, Some(offset)) => {
             Ok((local - offset).and_utc())
