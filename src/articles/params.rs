@@ -1,7 +1,7 @@
 //! The query parameters that select articles.
 
 use newsecho_core::classify::{ArticleClasses, Category, Tone};
-use newsecho_core::text;
+use newsecho_core::{links, text};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -19,8 +19,12 @@ pub struct ArticleParams {
     published_from: Option<String>,
     /// Only articles published before this time or date.
     published_to: Option<String>,
-    /// Only articles whose title holds all these words, in any case, with or without diacritics.
+    /// Only articles whose title holds all these words, in any case, with or without diacritics. An address finds its article.
     q: Option<String>,
+    /// Only articles of this section, in any case.
+    section: Option<String>,
+    /// Only articles whose byline holds this, in any case.
+    byline: Option<String>,
     /// Only articles of this category.
     #[param(inline)]
     category: Option<Category>,
@@ -31,9 +35,15 @@ pub struct ArticleParams {
 
 impl ArticleParams {
     pub fn filter(&self, outlet: &OutletParam, zone: &ZoneParam) -> Result<ArticleFilter> {
-        let title_words: Vec<_> =
-            self.q.iter().flat_map(|words| words.split_whitespace()).map(text::fold).collect();
-        if title_words.len() > MAX_SEARCH_WORDS {
+        let words = self.q.iter().flat_map(|words| words.split_whitespace());
+        let (mut title_words, mut links) = (Vec::new(), Vec::new());
+        for word in words {
+            match links::in_text(word).next() {
+                Some(link) => links.push(link.key()),
+                None => title_words.push(text::fold(word)),
+            }
+        }
+        if title_words.len() + links.len() > MAX_SEARCH_WORDS {
             return Err(invalid_parameter(format!("`q` may hold {MAX_SEARCH_WORDS} words")));
         }
         let ends = [("published_from", &self.published_from), ("published_to", &self.published_to)];
@@ -41,6 +51,9 @@ impl ArticleParams {
             published: parse_period(ends, zone.zone()?)?,
             domain: outlet.outlet()?,
             title_words,
+            links,
+            section: self.section.clone(),
+            byline: self.byline.clone(),
             classes: ArticleClasses { category: self.category, tone: self.tone },
         })
     }

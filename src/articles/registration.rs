@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use newsecho_core::links::{CanonicalUrl, LinkKey};
 use newsecho_core::records::collision::RowNumbers;
-use newsecho_core::records::{Article, ArticleId, ArticleKey, EditorWords, MatcherId, Period, TextState};
+use newsecho_core::records::{Article, ArticleId, ArticleKey};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -195,24 +195,5 @@ fn move_to(article: &mut Article, url: &Address) {
 }
 
 fn blank(key: ArticleKey, id: ArticleId, url: &Address) -> Article {
-    Article {
-        key,
-        id,
-        url: url.written.clone(),
-        aliases: Vec::new(),
-        domain: url.canonical.domain().to_owned(),
-        title: None,
-        body: None,
-        is_teaser: false,
-        section: None,
-        byline: None,
-        language: None,
-        published_at: None,
-        updated_at: None,
-        chosen_window: Period::ALWAYS,
-        words: EditorWords::default(),
-        text_state: TextState::Missing,
-        text_problem: None,
-        active_matcher: MatcherId::BuiltIn,
-    }
+    Article { url: url.written.clone(), domain: url.canonical.domain().to_owned(), ..Article::blank(key, id) }
 }

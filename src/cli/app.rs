@@ -77,7 +77,7 @@ impl App {
             links: Links::new(&runtime, &articles, &tweets),
             sources: Sources::new(&runtime, &tweets),
             stories: Stories::new(&runtime, &articles),
-            verifier: Verifier::new(&runtime, &articles, &encoder),
+            verifier: Verifier::new(&runtime, &articles, &counting, &encoder),
             popularity: Popularity::new(&runtime, &articles, &tweets, &counting),
             topics: Topics::new(&runtime, &tweets),
             alerts: Alerts::new(&runtime, &articles, &tweets, &trends, &embeds),

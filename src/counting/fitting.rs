@@ -37,7 +37,11 @@ impl<'a> Grounds<'a> {
             language: article.language(),
             pool: corpus.pool(criteria.window),
             linking: criteria.linking(corpus),
-            labels: criteria.labelled(corpus),
+            labels: criteria
+                .labelled(corpus)
+                .into_iter()
+                .filter(|(doc, _)| !spec.sampled.contains(&doc.key()))
+                .collect(),
         };
         let context = Context {
             published_at: Window::news_time(article, criteria.window),

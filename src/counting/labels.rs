@@ -124,8 +124,9 @@ impl Counting {
                     .await??
             }
             Strategy::Random => {
+                let (counts, _) = sql::stamped_counts(&self.db, spec.article.key).await?;
                 let mut catalog = Catalog::open(&self.db).await?;
-                let drawn = sql::draw_sample(&mut catalog, spec.article.key, size).await?;
+                let drawn = sql::draw_sample(&mut catalog, spec.article.key, counts.related, size).await?;
                 catalog.commit_unchanged().await?;
                 drawn
             }

@@ -72,6 +72,9 @@ impl Counting {
             .await?;
         let matcher = fitted.map_err(|lack| Error::new(codes::TOO_LITTLE_TO_TRAIN, lack))?;
         let mut catalog = Catalog::open(&self.db).await?;
+        if !activate {
+            sql::keep_sample(&mut catalog, key, &[]).await?;
+        }
         let id = sql::add_matcher(&mut catalog, key, &settings)
             .await?
             .ok_or_else(|| unknown_article(article.as_str()))?;
@@ -131,6 +134,7 @@ impl Counting {
         let &(_, settings) =
             spec.matchers.iter().find(|(known, _)| *known == id).ok_or_else(|| unknown_matcher(id))?;
         let evaluate = move |means: Means| {
+            let spec = Spec { sampled: Vec::new(), ..spec };
             let Grounds { evidence, context, .. } = Grounds::of(&spec, &corpus);
             matching::evaluate(&settings, &evidence, (id == MatcherId::BuiltIn).then_some((&context, means)))
         };

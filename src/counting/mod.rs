@@ -6,6 +6,7 @@ pub mod freshness;
 pub mod labels;
 pub mod matchers;
 pub mod models;
+pub mod movements;
 pub mod reader;
 pub mod routes;
 pub mod scorer;

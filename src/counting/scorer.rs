@@ -5,21 +5,51 @@ use newsecho_core::links::{self, CanonicalUrl};
 use newsecho_core::matching::second_stage::{Chances, Explanation, Means, Part, Question, Text};
 use newsecho_core::matching::verdict::Kind;
 use newsecho_core::matching::{Caveat, WordWeight};
-use newsecho_core::records::{ArticleId, ArticleKey, MatcherId, Tweet, TweetId};
+use newsecho_core::records::{ArticleId, ArticleKey, MatcherId, Tweet, TweetId, text_or_digits};
 use newsecho_core::text::Language;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::models::Models;
 use crate::runtime::{Error, Result, codes};
 
-#[derive(Default, Deserialize, ToSchema)]
+/// What the texts are scored against.
+#[derive(ToSchema)]
+#[serde(untagged)]
+pub enum ScoredArticle {
+    /// A registered article's id, or any spelling of its address.
+    Named(String),
+    Draft(Draft),
+}
+
+/// An article that is not registered, and is not stored. Scoring one needs the scope `read`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Draft {
+    pub title: String,
+    pub body: Option<String>,
+    /// Detected when left out.
+    pub language: Option<String>,
+}
+
+// An untagged enum would round a long number, and hide which field is wrong.
+impl<'de> Deserialize<'de> for ScoredArticle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = Box::<RawValue>::deserialize(deserializer)?;
+        let read = if raw.get().starts_with('{') {
+            Draft::deserialize(&*raw).map(Self::Draft)
+        } else {
+            text_or_digits(&*raw).map(Self::Named)
+        };
+        read.map_err(serde::de::Error::custom)
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScoreRequest {
-    /// The article's id, or any spelling of its address.
-    #[schema(value_type = String, example = "ferry")]
-    #[serde(deserialize_with = "newsecho_core::records::text_or_digits")]
-    pub article: String,
+    pub article: ScoredArticle,
     #[schema(max_items = 1000, example = json!(["Everyone off the stranded ferry is safe", "Soup for lunch"]))]
     pub texts: Option<Vec<String>>,
     /// In place of `texts`: the ids of stored tweets, whose times and parents then count too. It needs the scope `read`.
@@ -37,6 +67,21 @@ pub struct ScoreRequest {
     /// Say what made each score.
     #[serde(default)]
     pub explain: bool,
+}
+
+impl ScoreRequest {
+    pub fn of_texts(article: String, texts: Vec<String>) -> Self {
+        Self {
+            article: ScoredArticle::Named(article),
+            texts: Some(texts),
+            tweets: None,
+            context: None,
+            matcher: None,
+            threshold: None,
+            language: None,
+            explain: false,
+        }
+    }
 }
 
 /// Where the texts were written.
@@ -59,6 +104,7 @@ pub enum Flag {
 
 #[derive(Serialize, ToSchema)]
 pub struct Scores {
+    /// `draft` for one that is not registered.
     pub article: ArticleId,
     pub matcher: MatcherId,
     pub threshold: f32,

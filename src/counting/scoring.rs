@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use chrono::Utc;
+use newsecho_core::audience::end_of;
 use newsecho_core::corpus::TweetKey;
 use newsecho_core::formats::limits::MAX_TEXT_BYTES;
-use newsecho_core::records::{Article, TweetId};
+use newsecho_core::records::{Article, ArticleId, ArticleKey, ArticleRecord, Period, TweetId};
 
 use super::models::{Models, STORED_FORMAT};
-use super::scorer::{ScoreContext, ScoreRequest, Scorer, Scores};
-use super::sql::StoryPosts;
+use super::scorer::{Draft, ScoreContext, ScoreRequest, ScoredArticle, Scorer, Scores};
+use super::sql::{Spec, StoryPosts};
 use super::{Counting, sql};
+use crate::articles::submission::Submission;
 use crate::articles::unknown_article;
 use crate::http::texts::MAX_TEXTS;
 use crate::runtime::{Entry, Error, Result, codes};
@@ -50,7 +53,7 @@ impl Counting {
             let detail = format!("`texts[{at}]` has more than {} KiB: shorten it", MAX_TEXT_BYTES >> 10);
             return Err(Error::new(codes::TOO_LARGE, detail));
         }
-        let (scorer, reader) = (self.scorer(&request.article).await?, self.reader());
+        let (scorer, reader) = (self.scorer_of(&request.article).await?, self.reader());
         if reader.meanings.is_none() && texts.iter().map(String::len).sum::<usize>() <= INLINE_BYTES {
             return reader.lend(|means| scorer.score_texts(&request, means))?;
         }
@@ -61,7 +64,7 @@ impl Counting {
         let ids = request.tweets.clone().unwrap_or_default();
         Error::unless_at_most(MAX_TEXTS, ids.len(), "tweets")?;
         let (ids, scorer) =
-            (Vec::from_iter(ids.iter().map(TweetId::as_str)), self.scorer(&request.article).await?);
+            (Vec::from_iter(ids.iter().map(TweetId::as_str)), self.scorer_of(&request.article).await?);
         let (stored, corpus) = (tweets::sql::tweets(&self.db, &ids).await?, self.tweets.corpus().await?);
         let is_stored = |at: usize| {
             stored.get(at).is_some_and(|tweet| tweet.id.as_str() == ids[at])
@@ -79,6 +82,30 @@ impl Counting {
             self.compute(move |means| scorer.score_tweets(&request, &stored, &corpus, means)).await??;
         scores.scores.iter_mut().zip(ids).for_each(|(score, id)| score.kind = Some(kinds.get(id).copied()));
         Ok(scores)
+    }
+
+    async fn scorer_of(&self, article: &ScoredArticle) -> Result<Arc<Scorer>> {
+        match article {
+            ScoredArticle::Named(name) => self.scorer(name).await,
+            ScoredArticle::Draft(draft) => Box::pin(self.draft_scorer(draft)).await.map(Arc::new),
+        }
+    }
+
+    /// A draft is taken for news of now, so it is fitted on the latest tweets.
+    async fn draft_scorer(&self, Draft { title, body, language }: &Draft) -> Result<Scorer> {
+        let corpus = self.tweets.corpus().await?;
+        let record = ArticleRecord {
+            title: Some(title.clone()),
+            body: body.clone(),
+            language: language.clone(),
+            published_at: Some(end_of(Period::ALWAYS, &corpus, Utc::now())),
+            ..ArticleRecord::default()
+        };
+        let id = ArticleId::new("draft").map_err(Error::internal)?;
+        let mut article = Article::blank(ArticleKey(0), id.clone());
+        Submission::new(record, false)?.apply_to(&mut article);
+        let models = self.compute(move |means| Models::fit(&Spec::of_draft(article), &corpus, means)).await?;
+        Ok(Scorer { article: id, key: ArticleKey(0), domain: String::new(), models })
     }
 
     /// `name` is an id or an address.

@@ -38,7 +38,8 @@ pub async fn best_posts(db: &Database, article: ArticleKey, limit: usize) -> Res
              SELECT id, retweet_of, score, at, likes, reposts, quotes,
                  retweet_of IS NULL AND NOT starts_with(text, 'RT @')
                      AND (tweets.platform IS DISTINCT FROM 'bluesky' OR tweets.author IS NOT NULL) AS may_show
-             FROM matches JOIN tweets ON id = tweet WHERE article = $1 AND own AND NOT restricted),
+             FROM (SELECT tweet, score, at FROM matches WHERE article = $1 AND own OFFSET 0) AS matched
+             JOIN tweets ON id = tweet WHERE NOT restricted),
          best AS (
              SELECT id, score, at,
                  coalesce(likes, 0) + 2 * (greatest(reposts, seen, 0) + coalesce(quotes, 0)) AS response

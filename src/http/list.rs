@@ -7,6 +7,7 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use futures_util::TryFutureExt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -52,6 +53,16 @@ pub struct List<T> {
     /// Null on the last page.
     #[schema(required)]
     next_cursor: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Resumable<T> {
+    items: Vec<T>,
+    /// Null on the last page for now.
+    #[schema(required)]
+    next_cursor: Option<String>,
+    /// The `cursor` from which to go on, now or later.
+    resume: String,
 }
 
 impl<S: Sync> FromRequestParts<S> for Listing {
@@ -118,6 +129,28 @@ impl Listing {
             if format == Format::Csv { ("text/csv; charset=utf-8", "csv") } else { (JSON_LINES, "jsonl") };
         let file = format!("attachment; filename=\"{}.{ending}\"", Item::NAME);
         Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &file)], Body::from_stream(body)).into_response())
+    }
+
+    /// For a list that grows. `page` also gives the position at which it ends for now.
+    pub async fn respond_resumably<Item, Position, Pending>(
+        self,
+        page: impl Fn(Option<Position>, usize) -> Pending + Send + 'static,
+    ) -> Result<Response>
+    where
+        Item: Table + Send + 'static,
+        Position: Serialize + DeserializeOwned + Send + 'static,
+        Pending: Future<Output = Result<(Page<Item, Position>, Position)>> + Send,
+    {
+        if self.format.is_some_and(|format| format != Format::Json) {
+            return self.respond(move |after, limit| page(after, limit).map_ok(|(found, _)| found)).await;
+        }
+        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let (mut found, end) = page(self.cursor.as_deref().map(position_of).transpose()?, limit + 1).await?;
+        let has_more = found.len() > limit;
+        let resume = cursor_of(if has_more { &found[limit - 1].1 } else { &end })?;
+        found.truncate(limit);
+        let items = found.into_iter().map(|(item, _)| item).collect();
+        Ok(Json(Resumable { items, next_cursor: has_more.then(|| resume.clone()), resume }).into_response())
     }
 
     /// For a list that is computed whole.

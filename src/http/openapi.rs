@@ -16,10 +16,14 @@ use utoipa::openapi::{
 };
 
 use super::access::scopes::needed;
+use super::examples::{MAIN_JOB, prefill};
 use super::problem::{PROBLEM_JSON, Problem};
 use crate::runtime::{Error, Result, codes};
 
 const KEY: &str = "key";
+
+/// It comes after an operation's own tag, by which generated clients name their modules.
+const FIRST_TAG: &str = "start here";
 
 const KEY_DESCRIPTION: &str = "From `newsecho keys create`. Each operation names the least scope that it needs, of \
     public, read, write and admin. A server on loopback needs no key until the first one is made.";
@@ -29,6 +33,12 @@ const KEY_DESCRIPTION: &str = "From `newsecho keys create`. Each operation names
     info(
         title = "newsecho",
         description = "How a news article echoes on social media, with or without a link."
+    ),
+    tags(
+        (name = "start here", description = "Register an article, upload tweets, score texts, and read the count. Each example works as it is."),
+        (name = "articles"), (name = "tweets"), (name = "scores"), (name = "popularity"), (name = "stories"), (name = "topics"), (name = "trends"),
+        (name = "verification"), (name = "labels"), (name = "matchers"), (name = "embed"), (name = "alerts"), (name = "sources"),
+        (name = "classifiers"), (name = "uploads"), (name = "state"),
     ),
     components(schemas(Problem))
 )]
@@ -40,10 +50,17 @@ pub fn document(routes: OpenApi) -> OpenApi {
     let components = document.components.get_or_insert_default();
     components.add_security_scheme(KEY, SecurityScheme::Http(bearer.build()));
     components.schemas.iter_mut().for_each(|(name, schema)| refer_to_items(name, schema));
+    document.paths.paths.sort_by_cached_key(|route, _| {
+        (MAIN_JOB.iter().position(|(_, path)| path == route).unwrap_or(MAIN_JOB.len()), route.clone())
+    });
     let paths = document.paths.paths.iter_mut();
     for (route, (method, operation)) in paths.flat_map(|(route, path)| repeat(route).zip(operations(path))) {
         let needed = needed(&method, route).map(|scope| SecurityRequirement::new(KEY, [scope.to_string()]));
         operation.security = Some(Vec::from_iter(needed));
+        prefill(&method, route, operation);
+        if MAIN_JOB.iter().any(|(verb, path)| *verb == method && path == route) {
+            operation.tags.get_or_insert_default().push(FIRST_TAG.into());
+        }
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
         let failure = ResponseBuilder::new()
             .description("A problem, with a stable `code`")

@@ -2,9 +2,10 @@
 
 use chrono::NaiveDate;
 use chrono_tz::Tz;
-use newsecho_core::formats::parse_time;
+use newsecho_core::formats::{parse_time, platform_name};
 use newsecho_core::links::CanonicalUrl;
 use newsecho_core::records::{Period, Time, start_of_day};
+use newsecho_core::text::Language;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -57,6 +58,34 @@ impl OutletParam {
             invalid_parameter("`domain` must be a host's name, such as `news.example`".into())
         })?;
         Ok(url.map(|url| url.domain().to_owned()))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct PostParams {
+    /// Only the posts of this platform. `unknown` gives those that name none.
+    pub platform: Option<String>,
+    /// Only the posts in this language: a code such as `tr`, or `other`.
+    pub language: Option<String>,
+}
+
+impl PostParams {
+    /// With its names as they are stored.
+    pub fn checked(self) -> Result<Self> {
+        let code = |given: String| {
+            let code = Language::from_code(&given.to_lowercase()).code();
+            let unknown = || {
+                invalid_parameter(
+                    "`language` must be a code that newsecho knows, such as `tr`, or `other`".into(),
+                )
+            };
+            given.eq_ignore_ascii_case(code).then(|| code.to_owned()).ok_or_else(unknown)
+        };
+        Ok(Self {
+            platform: self.platform.as_deref().map(platform_name),
+            language: self.language.map(code).transpose()?,
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use utoipa::ToSchema;
 
 use super::digests::Sentiment;
 use super::momentum::Momentum;
+use super::sql::EngagementTotals;
 use super::steps::TimelineRequest;
 use super::timeline::TimelineStep;
 use super::{Popularity, sql};
@@ -53,13 +54,15 @@ pub struct ArticlePopularity {
     /// How many of those link only through short links whose long address is not known. Any of them
     /// may be missing from `linked`.
     pub unresolved_links: usize,
-    /// The share of `related` that is right, once some of a random sample are labelled.
+    /// The share of `related` that is right, once some of a random sample are labelled. Null again when the article, its matcher
+    /// or another label changes, or `related` has doubled.
     pub precision: Option<PrecisionInterval>,
     /// `unknown` holds the records that name no platform.
     pub by_platform: BTreeMap<String, usize>,
     /// By the record's `language`, or else the detected one. `other` holds those that have no word lists.
     pub by_language: BTreeMap<String, usize>,
     pub by_type: ByType,
+    pub engagement: EngagementTotals,
     #[serde(flatten)]
     pub momentum: Momentum,
     pub sentiment: Sentiment,
@@ -89,7 +92,11 @@ impl Popularity {
         )?;
         let scorer = self.counting.scorer(id.as_str()).await?;
         let (corpus, directory) = (self.tweets.corpus().await?, self.articles.directory().await?);
-        let (relevant, labelled) = counting::sql::sample_labels(&self.db, article.key).await?;
+        let (counts, stamp) = counting::sql::stamped_counts(&self.db, article.key).await?;
+        let (relevant, labelled) =
+            counting::sql::sample_labels(&self.db, article.key, counts.related).await?;
+        let sum = |_| async { Ok(sql::engagement(&self.db, article.key, request.period).await?) };
+        let engagement = self.engagements.get(&(article.key, request.period), stamp, sum).await?;
         let window = scorer.models.criteria.window;
         let story = self.story_count(StoryPosts { article: article.key, window }, request.period).await?;
         let expired = sql::expired_volume(&self.db, window).await?;
@@ -141,6 +148,7 @@ impl Popularity {
                         sharers,
                         end_of(request.period, &corpus, Utc::now()),
                     ),
+                    engagement,
                     sentiment,
                     interval,
                     timeline,

@@ -3,9 +3,11 @@
 pub mod article;
 pub mod digests;
 pub mod momentum;
+pub mod outlook;
 pub mod ranking;
 pub mod routes;
 pub mod sentiment;
+pub mod spread;
 pub mod sql;
 pub mod steps;
 pub mod stories;
@@ -18,7 +20,7 @@ use newsecho_core::audience::Influencer;
 use newsecho_core::records::{ArticleKey, Period};
 
 use self::digests::{Digests, Sentiment};
-use self::sql::Tallies;
+use self::sql::{EngagementTotals, PastArticle, Tallies};
 use crate::articles::Articles;
 use crate::counting::sql::StoryPosts;
 use crate::counting::{self, Counting};
@@ -41,6 +43,9 @@ pub struct Popularity {
     /// By the stamp of the article's counts.
     tallies: Cache<ArticleKey, i64, Arc<Tallies>>,
     story_counts: Cache<(ArticleKey, Period), StoryBasis, usize>,
+    engagements: Cache<(ArticleKey, Period), i64, EngagementTotals>,
+    /// By the hour at which they end, and the version of the counts.
+    histories: Cache<i64, i64, Arc<Vec<PastArticle>>>,
     sharers: Digests<Vec<Influencer>>,
     sentiments: Digests<Sentiment>,
 }
@@ -61,6 +66,8 @@ impl Popularity {
             counting: counting.clone(),
             tallies: Cache::weighted(32, CACHED_TALLIES, |tallies| 1 + tallies.tweets.len() as u64),
             story_counts: Cache::new(4096),
+            engagements: Cache::new(4096),
+            histories: Cache::new(4),
             sharers: Digests::default(),
             sentiments: Digests::default(),
         })

@@ -13,14 +13,20 @@ use utoipa_axum::routes;
 
 use super::Popularity;
 use super::article::ArticlePopularity;
+use super::outlook::Outlook;
 use super::ranking::{RankedArticle, RankingRequest};
-use super::sql::{MatchFilter, MatchOrder, Ranking};
+use super::spread::Spread;
+use super::sql::{MatchFilter, MatchOrder, Ranking, Selection};
 use super::steps::IntervalParam;
-use super::stories::Story;
+use super::stories::{StoriesRequest, Story, StoryOrder};
+use super::timeline::TimelineStep;
 use super::tweets::CountedTweet;
 use crate::articles::params::ArticleParams;
+use crate::http::params::parse_period;
 
-use crate::http::{Json, List, Listing, OutletParam, Path, PeriodParams, Query, Routes, Table, ZoneParam};
+use crate::http::{
+    Json, List, Listing, OutletParam, Path, PeriodParams, PostParams, Query, Routes, Table, ZoneParam,
+};
 use crate::runtime::Result;
 
 pub fn routes() -> Routes<Popularity> {
@@ -28,6 +34,9 @@ pub fn routes() -> Routes<Popularity> {
         .routes(routes!(rank_articles))
         .routes(routes!(get_popularity))
         .routes(routes!(list_article_tweets))
+        .routes(routes!(list_timeline))
+        .routes(routes!(get_outlook))
+        .routes(routes!(get_spread))
         .routes(routes!(list_stories))
         .routes(routes!(get_story))
 }
@@ -57,25 +66,30 @@ impl Table for RankedArticle {
         "rising",
         "category",
         "tone",
+        "engagement",
+        "section",
+        "byline",
     ];
 }
 
 /// Rank articles by their tweets
 #[utoipa::path(get, path = "/popularity", tag = "popularity",
-    params(PeriodParams, ArticleParams, OutletParam, ZoneParam, RankingParams, Listing),
+    params(PeriodParams, PostParams, ArticleParams, OutletParam, ZoneParam, RankingParams, Listing),
     responses((status = 200, description = "The most first", body = List<RankedArticle>)))]
+#[expect(clippy::too_many_arguments, reason = "each is a group of query parameters")]
 async fn rank_articles(
     State(popularity): State<Arc<Popularity>>,
     Query(period): Query<PeriodParams>,
-    Query(selection): Query<ArticleParams>,
+    Query(posts): Query<PostParams>,
+    Query(articles): Query<ArticleParams>,
     Query(outlet): Query<OutletParam>,
     Query(zone): Query<ZoneParam>,
     Query(RankingParams { sort, sparklines }): Query<RankingParams>,
     listing: Listing,
 ) -> Result<Response> {
     let request = RankingRequest {
-        filter: selection.filter(&outlet, &zone)?,
-        period: period.period(&zone)?,
+        filter: articles.filter(&outlet, &zone)?,
+        selection: Selection { period: period.period(&zone)?, posts: posts.checked()? },
         ranking: sort.unwrap_or_default(),
         sparklines: sparklines.unwrap_or_default(),
     };
@@ -106,6 +120,8 @@ struct TweetParams {
     /// `newest` by default.
     #[param(inline)]
     sort: Option<MatchOrder>,
+    /// Leave out the retweets whose original is listed, and give their number with it.
+    fold: Option<bool>,
 }
 
 impl Table for CountedTweet {
@@ -127,51 +143,129 @@ impl Table for CountedTweet {
         "permalink",
         "truncated",
         "restricted",
+        "engagement.likes",
+        "engagement.reposts",
+        "engagement.replies",
+        "engagement.quotes",
     ];
 }
 
 /// List the tweets behind an article's counts
 #[utoipa::path(get, path = "/articles/{id}/tweets", tag = "popularity",
-    params(("id" = String, Path, example = "ferry"), TweetParams, PeriodParams, ZoneParam, Listing),
+    params(("id" = String, Path, example = "ferry"), TweetParams, PostParams, PeriodParams, ZoneParam, Listing),
     responses((status = 200, description = "The tweets", body = List<CountedTweet>)))]
 async fn list_article_tweets(
     State(popularity): State<Arc<Popularity>>,
     Path(id): Path<ArticleId>,
-    Query(TweetParams { kind, sort }): Query<TweetParams>,
+    Query(TweetParams { kind, sort, fold }): Query<TweetParams>,
+    Query(posts): Query<PostParams>,
     Query(period): Query<PeriodParams>,
     Query(zone): Query<ZoneParam>,
     listing: Listing,
 ) -> Result<Response> {
-    let filter = MatchFilter { kind, period: period.period(&zone)?, order: sort.unwrap_or_default() };
+    let selection = Selection { period: period.period(&zone)?, posts: posts.checked()? };
+    let filter =
+        MatchFilter { kind, selection, is_folded: fold.unwrap_or_default(), order: sort.unwrap_or_default() };
     listing
-        .respond(move |after, limit| popularity.clone().counted_tweets(id.clone(), filter, after, limit))
+        .respond(move |after, limit| {
+            popularity.clone().counted_tweets(id.clone(), filter.clone(), after, limit)
+        })
         .await
+}
+
+impl Table for TimelineStep {
+    const NAME: &str = "timeline";
+    const COLUMNS: &[&str] = &["start", "linked", "related", "total", "all_tweets"];
+}
+
+/// List the steps of an article's timeline
+#[utoipa::path(get, path = "/articles/{id}/timeline", tag = "popularity",
+    params(("id" = String, Path, example = "ferry"), PeriodParams, ZoneParam, IntervalParam, Listing),
+    responses((status = 200, description = "The earliest first", body = List<TimelineStep>)))]
+async fn list_timeline(
+    State(popularity): State<Arc<Popularity>>,
+    Path(id): Path<ArticleId>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    Query(interval): Query<IntervalParam>,
+    listing: Listing,
+) -> Result<Response> {
+    listing.respond_with(popularity.popularity(&id, interval.timeline(&period, &zone)?).await?.timeline).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct MomentParam {
+    /// Go only by the tweets from before this time or date.
+    at: Option<String>,
+}
+
+/// Compare an article with its outlet's usual, and forecast its first day
+#[utoipa::path(get, path = "/articles/{id}/outlook", tag = "popularity", params(("id" = String, Path, example = "ferry"), MomentParam, ZoneParam),
+    responses((status = 200, description = "Each part is null until there is enough history for it", body = Outlook)))]
+async fn get_outlook(
+    State(popularity): State<Arc<Popularity>>,
+    Path(id): Path<ArticleId>,
+    Query(MomentParam { at }): Query<MomentParam>,
+    Query(zone): Query<ZoneParam>,
+) -> Result<Json<Outlook>> {
+    popularity.outlook(&id, parse_period([("", &None), ("at", &at)], zone.zone()?)?.to).await.map(Json)
+}
+
+/// See how an article spread
+#[utoipa::path(get, path = "/articles/{id}/spread", tag = "popularity",
+    params(("id" = String, Path, example = "ferry"), PeriodParams, ZoneParam, IntervalParam),
+    responses((status = 200, description = "The posts and accounts with the most reposts, replies and quotes", body = Spread)))]
+async fn get_spread(
+    State(popularity): State<Arc<Popularity>>,
+    Path(id): Path<ArticleId>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    Query(interval): Query<IntervalParam>,
+) -> Result<Json<Spread>> {
+    popularity.spread(&id, interval.timeline(&period, &zone)?).await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct StoryParams {
+    /// `newest` by default.
+    #[param(inline)]
+    sort: Option<StoryOrder>,
 }
 
 impl Table for Story {
     const NAME: &str = "stories";
-    const COLUMNS: &[&str] = &["id", "title", "published_at", "total", "linked", "articles", "pinned"];
+    const COLUMNS: &[&str] =
+        &["id", "title", "published_at", "total", "linked", "articles", "pinned", "lead", "angle"];
 }
 
-/// List the stories, the newest first
+/// List the stories
 ///
-/// `/topics` ranks them.
-#[utoipa::path(get, path = "/stories", tag = "stories", params(PeriodParams, ZoneParam, Listing),
+/// The filters for articles select the stories that have such an article.
+#[utoipa::path(get, path = "/stories", tag = "stories", params(StoryParams, PeriodParams, ArticleParams, OutletParam, ZoneParam, Listing),
     responses((status = 200, description = "The stories, with their tweets of the period", body = List<Story>)))]
 async fn list_stories(
     State(popularity): State<Arc<Popularity>>,
     Query(period): Query<PeriodParams>,
     Query(zone): Query<ZoneParam>,
+    Query(StoryParams { sort }): Query<StoryParams>,
+    Query(articles): Query<ArticleParams>,
+    Query(outlet): Query<OutletParam>,
     listing: Listing,
 ) -> Result<Response> {
-    let period = period.period(&zone)?;
-    listing.respond(move |after, limit| popularity.clone().stories(period, after, limit)).await
+    let request = StoriesRequest {
+        filter: articles.filter(&outlet, &zone)?,
+        period: period.period(&zone)?,
+        order: sort.unwrap_or_default(),
+    };
+    listing.respond(move |after, limit| popularity.clone().stories(request.clone(), after, limit)).await
 }
 
 /// Count a story's tweets
 ///
 /// The id of a story that has joined another gives that other.
-#[utoipa::path(get, path = "/stories/{id}", tag = "stories", params(("id" = i64, Path, example = 1), PeriodParams, ZoneParam),
+#[utoipa::path(get, path = "/stories/{id}", tag = "stories", params(("id" = i64, Path), PeriodParams, ZoneParam),
     responses((status = 200, description = "The story", body = Story)))]
 async fn get_story(
     State(popularity): State<Arc<Popularity>>,

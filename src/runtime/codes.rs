@@ -52,6 +52,7 @@ pub const UNKNOWN_MATCHER: Code = code(404, "unknown_matcher");
 
 pub const UNKNOWN_SOURCE: Code = code(404, "unknown_source");
 
+pub const UNKNOWN_TREND: Code = code(404, "unknown_trend");
 pub const UNKNOWN_STORY: Code = code(404, "unknown_story");
 
 pub const UNKNOWN_LABEL: Code = code(404, "unknown_label");

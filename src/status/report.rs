@@ -31,6 +31,8 @@ pub struct Status {
     pub newest_tweet_at: Option<Time>,
     /// The counts are final: no matching is due for anything acknowledged, and none waits for the encoder.
     pub settled: bool,
+    /// Changes whenever a tweet, an article, a label or a count does.
+    pub version: i64,
     /// Written, but not yet matched with every article.
     pub tweets_pending: i64,
     /// Queued requests to fit and count an article. One that changed several times has several.
@@ -68,6 +70,7 @@ impl Monitor {
             tweets: progress.tweets,
             newest_tweet_at: span(&self.tweets.index.latest().dated(so_far)).map(|(_, newest)| newest),
             settled: progress.is_settled() && !(awaits_encoder && progress.articles > 0),
+            version: progress.sum_of_versions(),
             tweets_pending: progress.tweets_pending,
             articles_pending: progress.articles_pending,
             lag_seconds: progress.lag_seconds(),

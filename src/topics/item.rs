@@ -36,7 +36,7 @@ pub struct TopicItem {
     pub outlets: Vec<Outlet>,
     /// Each counted once.
     pub tweets: usize,
-    /// Distinct. A tweet that names no author counts as one.
+    /// Distinct accounts, among the tweets that name theirs. For `user_attention`, each other tweet counts as one.
     pub authors: usize,
     /// The tweets that retweet, answer, quote or mention another of those authors.
     pub interactions: usize,
@@ -77,7 +77,7 @@ impl TopicItem {
             headlines: headlines().take(HEADLINES_SHOWN).cloned().collect(),
             outlets: outlets(headlines()),
             tweets: tweets.len() + topic.expired.len(),
-            authors: topic.authors,
+            authors: topic.authors - tweets.iter().filter(|doc| doc.author().is_none()).count(),
             interactions: topic.interactions,
             timeline: match buckets {
                 Some(_) => Timeline::of(times, buckets),

@@ -45,6 +45,7 @@ impl Table for TopicItem {
         "interactions",
         "articles",
         "story_id",
+        "gap",
     ];
 }
 

@@ -92,11 +92,7 @@ impl Trends {
             Vec::from_iter(tweets::sql::texts(&self.db, ids).await?.into_iter().map(|(_, text)| text));
         let mut found = Vec::new();
         for (article, _) in ranked {
-            let request = ScoreRequest {
-                article: article.id.to_string(),
-                texts: Some(texts.clone()),
-                ..ScoreRequest::default()
-            };
+            let request = ScoreRequest::of_texts(article.id.to_string(), texts.clone());
             let relevant = match self.counting.score(request).await {
                 Ok(scores) => scores.scores.iter().filter(|score| score.relevant).count(),
                 // It has just been deleted, or has nothing to match by.

@@ -1,12 +1,12 @@
 //! The list of trends, as a reader sees it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use chrono::Utc;
 use newsecho_core::audience::{self, Influence, Influencer, Timeline};
 use newsecho_core::classify::{Builtin, Reading};
-use newsecho_core::corpus::Corpus;
+use newsecho_core::corpus::{Corpus, SearchPlace};
 use newsecho_core::learn::encoder::Encoders;
 use newsecho_core::records::{Buckets, Period, Tweet};
 use newsecho_core::text::Language;
@@ -18,20 +18,26 @@ use super::Trends;
 use super::coverage::CoveringArticle;
 use crate::http::Page;
 use crate::popularity::steps::TimelineRequest;
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, codes};
 use crate::{follows, tweets};
+
+const LEAST_HISTORY: usize = 100;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Trend)]
 pub struct TrendItem {
+    /// The same in every period in which the same term leads.
+    pub id: String,
     #[serde(flatten)]
     pub wording: Wording,
     #[serde(flatten)]
     pub rise: Rise,
+    /// False if under 100 tweets are stored from the time before. `growth` is then against everyday language.
+    pub has_baseline: bool,
     /// The period that was looked at.
     pub period: Period,
     pub tweets: usize,
-    /// Distinct. A tweet that names no author counts as one.
+    /// Distinct accounts, among the tweets that name theirs.
     pub authors: usize,
     /// Whether `articles` has any.
     pub covered: bool,
@@ -90,6 +96,38 @@ impl Trends {
         Ok(page)
     }
 
+    /// The newest first.
+    pub async fn trend_tweets(
+        self: Arc<Self>,
+        id: String,
+        period: Period,
+        after: Option<SearchPlace>,
+        limit: usize,
+    ) -> Result<Page<Tweet, SearchPlace>> {
+        let corpus = self.tweets.corpus().await?;
+        let find = move || {
+            let trend = trends::find(&corpus, Window::new(period, &corpus, Utc::now()))
+                .into_iter()
+                .find(|trend| id_of(trend) == id)?;
+            let places = audience::docs(&trend.tweets, &corpus)
+                .into_iter()
+                .map(|doc| (doc.time(), doc.id().to_owned()));
+            let places =
+                BTreeSet::from_iter(places.filter(|place| after.as_ref().is_none_or(|after| place < after)));
+            Some(Vec::from_iter(places.into_iter().rev().take(limit).map(|(_, id)| id)))
+        };
+        let unknown = || {
+            Error::new(codes::UNKNOWN_TREND, "there is no such trend in this period: GET /trends lists them")
+        };
+        let ids = self.admission.compute(find).await?.ok_or_else(unknown)?;
+        let stored = tweets::sql::tweets(&self.db, &Vec::from_iter(ids.iter().map(String::as_str))).await?;
+        Ok(stored
+            .into_iter()
+            .map(|tweet| ((tweet.created_at, tweet.id.to_string()), tweet))
+            .map(|(place, tweet)| (tweet, place))
+            .collect())
+    }
+
     pub async fn describe_trend(
         &self,
         trend: Trend,
@@ -121,11 +159,13 @@ impl Trends {
                     builtin_category(&examples, encoder.as_deref())?
                 };
                 Ok(TrendItem {
+                    id: id_of(&trend),
+                    has_baseline: corpus.dated(window.history()).len() >= LEAST_HISTORY,
                     wording: Wording::of(trend.terms(), &sample),
                     rise: trend.lead.rise(),
                     period: window.period(),
                     tweets: tweets.len(),
-                    authors: audience::count_authors(tweets.iter().copied()),
+                    authors: audience::count_named_authors(tweets.iter().copied()),
                     covered: !articles.is_empty(),
                     articles,
                     category: TrendCategories {
@@ -139,6 +179,10 @@ impl Trends {
             })
             .await?
     }
+}
+
+fn id_of(trend: &Trend) -> String {
+    format!("{:016x}", trend.lead.term.0)
 }
 
 /// The likeliest by the mean over the tweets. `None` if none is in a language that the classifier knows.

@@ -19,23 +19,24 @@ impl Tweets {
         mut posts: Vec<Tweet>,
         mut likes: FxHashMap<String, i64>,
     ) -> Result<()> {
+        let mut file = TweetFile::new(false);
         if !likes.is_empty() {
             let (ids, numbers): (Vec<_>, Vec<i64>) =
                 likes.iter().map(|(id, number)| (id.as_str(), number)).unzip();
-            for stored in sql::add_likes(&mut transaction, &ids, &numbers).await? {
-                likes.remove(&stored);
+            file.liked = sql::add_likes(&mut transaction, &ids, &numbers).await?;
+            for stored in &file.liked {
+                likes.remove(stored);
             }
             for post in &mut posts {
                 post.engagement.likes =
                     likes.get(post.id.as_str()).map(|&number| number as u32).or(post.engagement.likes);
             }
         }
-        if posts.is_empty() {
+        if posts.is_empty() && file.liked.is_empty() {
             return Ok(transaction.commit().await?);
         }
         let (room, origins) = (self.index.fresh_chunks.room().await?, vec![Origin::default(); posts.len()]);
-        let saved =
-            sql::merge_tweets(transaction, COLLECTED, &mut TweetFile::new(false), &posts, &origins).await?;
+        let saved = sql::merge_tweets(transaction, COLLECTED, &mut file, &posts, &origins).await?;
         if let Some((version, written)) = saved.version.zip(saved.merged) {
             self.index.fresh_chunks.offer(version, Arc::new(written), None, room);
             self.changes.announce();

@@ -7,6 +7,7 @@ pub mod fresh_chunks;
 pub mod index;
 pub mod index_files;
 pub mod routes;
+pub mod search;
 pub mod sql;
 pub mod upload;
 

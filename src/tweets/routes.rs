@@ -4,21 +4,26 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
+use axum::response::Response;
+use newsecho_core::corpus::Search;
 use newsecho_core::formats::{UploadParams, platform_name};
 use newsecho_core::records::{Tweet, TweetId};
+use newsecho_core::text::Language;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Tweets;
 use super::accounts::AccountName;
-use crate::http::{Json, Path, Query, Routes};
+use super::search::SearchOrder;
+use crate::http::params::invalid_parameter;
+use crate::http::{Json, List, Listing, Path, PeriodParams, PostParams, Query, Routes, Table, ZoneParam};
 use crate::ingest::{Batch, File, Form, UploadReport, receive};
 use crate::runtime::Result;
 
 pub fn routes() -> Routes<Tweets> {
     Routes::new()
-        .routes(routes!(upload_tweets))
+        .routes(routes!(upload_tweets, search_tweets))
         .routes(routes!(get_tweet, delete_tweet))
         .routes(routes!(delete_tweets))
 }
@@ -36,6 +41,72 @@ async fn upload_tweets(
     request: Request,
 ) -> Result<Json<UploadReport>> {
     receive(&tweets.db, request, &params, |file| tweets.upload_tweets(file, params.restore)).await.map(Json)
+}
+
+const MAX_QUERY_BYTES: usize = 2000;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct SearchParams {
+    /// Only posts with all these words, in any of their forms, and all these addresses.
+    q: Option<String>,
+    /// Only the posts of this handle, in any case.
+    author: Option<String>,
+    /// `newest` by default.
+    #[param(inline)]
+    sort: Option<SearchOrder>,
+}
+
+impl Table for Tweet {
+    const NAME: &str = "tweets";
+    const COLUMNS: &[&str] = &[
+        "id",
+        "created_at",
+        "author",
+        "text",
+        "urls",
+        "retweet_of",
+        "reply_to",
+        "quote_of",
+        "language",
+        "platform",
+        "permalink",
+        "engagement.likes",
+        "engagement.reposts",
+        "engagement.replies",
+        "engagement.quotes",
+        "truncated",
+        "restricted",
+    ];
+}
+
+/// Search all stored tweets
+#[utoipa::path(get, path = "/tweets", tag = "tweets", params(SearchParams, PostParams, PeriodParams, ZoneParam, Listing),
+    responses((status = 200, description = "The tweets that fit all that is given", body = List<Tweet>)))]
+async fn search_tweets(
+    State(tweets): State<Arc<Tweets>>,
+    Query(SearchParams { q, author, sort }): Query<SearchParams>,
+    Query(posts): Query<PostParams>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    listing: Listing,
+) -> Result<Response> {
+    let (PostParams { platform, language }, text) = (posts.checked()?, q.unwrap_or_default());
+    if text.len() > MAX_QUERY_BYTES {
+        return Err(invalid_parameter(format!("`q` may hold {MAX_QUERY_BYTES} bytes")));
+    }
+    let search = Search {
+        text,
+        author,
+        platform,
+        language: language.as_deref().map(Language::from_code),
+        period: period.period(&zone)?,
+    };
+    listing
+        .respond(move |after, limit| {
+            tweets.clone().search(search.clone(), sort.unwrap_or_default(), after, limit)
+        })
+        .await
 }
 
 /// Read a tweet

@@ -60,13 +60,13 @@ struct Coverage {
 
 #[derive(Serialize, ToSchema)]
 pub struct CloseArticle {
-    id: ArticleId,
-    title: Option<String>,
-    url: String,
+    pub id: ArticleId,
+    pub title: Option<String>,
+    pub url: String,
     /// The outlet.
-    domain: String,
+    pub domain: String,
     #[schema(value_type = Option<String>, format = DateTime)]
-    published_at: Option<Time>,
+    pub published_at: Option<Time>,
     score: f32,
     covers: bool,
     verdict: Verdict,
@@ -102,8 +102,13 @@ impl VerifyRequest {
 }
 
 impl Verifier {
-    pub async fn closest_articles(self: &Arc<Self>, claim: String) -> Result<Vec<CloseArticle>> {
-        let verification = self.verify(VerifyRequest { texts: vec![claim], ..Default::default() }).await?;
+    pub async fn closest_articles(
+        self: &Arc<Self>,
+        claim: String,
+        limit: Option<usize>,
+    ) -> Result<Vec<CloseArticle>> {
+        let verification =
+            self.verify(VerifyRequest { texts: vec![claim], limit, ..Default::default() }).await?;
         Ok(verification.results.into_iter().flat_map(|coverage| coverage.articles).collect())
     }
 

@@ -3,6 +3,7 @@
 pub mod claims;
 pub mod index;
 pub mod routes;
+pub mod which;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use self::index::ClaimIndex;
 use crate::articles::Articles;
 use crate::classifiers;
 use crate::classifiers::sql::ArticleProgress;
+use crate::counting::Counting;
 use crate::encoder::SharedEncoder;
 use crate::runtime::{Admission, Cache, Database, Kept, Result, Runtime};
 
@@ -17,17 +19,24 @@ pub struct Verifier {
     db: Database,
     admission: Admission,
     articles: Arc<Articles>,
+    counting: Arc<Counting>,
     encoder: SharedEncoder,
     /// By the encoder. It is made when a claim is first verified.
     index: Cache<Option<i64>, ArticleProgress, Arc<ClaimIndex>>,
 }
 
 impl Verifier {
-    pub fn new(runtime: &Runtime, articles: &Arc<Articles>, encoder: &SharedEncoder) -> Arc<Self> {
+    pub fn new(
+        runtime: &Runtime,
+        articles: &Arc<Articles>,
+        counting: &Arc<Counting>,
+        encoder: &SharedEncoder,
+    ) -> Arc<Self> {
         Arc::new(Self {
             db: runtime.db.clone(),
             admission: runtime.admission.clone(),
             articles: articles.clone(),
+            counting: counting.clone(),
             encoder: encoder.clone(),
             index: Cache::new(1),
         })

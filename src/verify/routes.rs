@@ -10,11 +10,12 @@ use utoipa_axum::routes;
 
 use super::Verifier;
 use super::claims::{CloseArticle, Verification, VerifyRequest};
+use super::which::ScoredHeadline;
 use crate::http::{Json, List, Listing, Query, Routes, Table};
 use crate::runtime::Result;
 
 pub fn routes() -> Routes<Verifier> {
-    Routes::new().routes(routes!(verify_claims, verify_claim))
+    Routes::new().routes(routes!(verify_claims, verify_claim)).routes(routes!(which_article))
 }
 
 /// Find the articles that cover claims
@@ -50,5 +51,23 @@ async fn verify_claim(
     Query(OneClaim { text }): Query<OneClaim>,
     listing: Listing,
 ) -> Result<Response> {
-    listing.respond_with(verifier.closest_articles(text).await?).await
+    listing.respond_with(verifier.closest_articles(text, None).await?).await
+}
+
+impl Table for ScoredHeadline {
+    const NAME: &str = "articles";
+    const COLUMNS: &[&str] = &["id", "title", "url", "domain", "published_at", "score", "own", "relevant"];
+}
+
+/// Find which article a text is about
+///
+/// It is scored against the twenty closest articles. None is `relevant` if it is about none of them.
+#[utoipa::path(get, path = "/which", tag = "scores", params(OneClaim, Listing),
+    responses((status = 200, description = "The likeliest first", body = List<ScoredHeadline>)))]
+async fn which_article(
+    State(verifier): State<Arc<Verifier>>,
+    Query(OneClaim { text }): Query<OneClaim>,
+    listing: Listing,
+) -> Result<Response> {
+    listing.respond_with(verifier.articles_about(text).await?).await
 }

@@ -15,10 +15,11 @@ fn chatter(batch: &str, count: usize) -> Vec<Value> {
 async fn a_like_count_is_stored_and_taken_back_and_wakes_no_matcher() {
     let app = TestApp::new().await;
     app.load(&[article()], &[with(link("a"), json!({"likes": 1}))]).await;
-    let version = app.number("SELECT version FROM tweet_head").await;
+    let fits = app.number(FITS).await;
     let report = app.post("/tweets", with(link("a"), json!({"likes": 7}))).await.ok();
     assert_eq!(report["updated"], 1);
-    assert_eq!(app.number("SELECT version FROM tweet_head").await, version);
+    app.settle().await;
+    assert_eq!(app.number(FITS).await, fits);
     assert_eq!(app.number("SELECT likes FROM tweets").await, 7);
     app.delete(&format!("/uploads/{}", report["upload"].as_str().unwrap())).await.ok();
     assert_eq!(app.number("SELECT likes FROM tweets").await, 1);

@@ -11,6 +11,7 @@ test("an empty server leads from a first article and file to a count", async ({ 
   await page.getByLabel("Article’s address").fill("https://news.example/tram");
   await page.getByText("Give the text yourself").click();
   await page.getByLabel("Headline").fill("Tram line opens");
+  await page.getByLabel("Text", { exact: true }).fill("The first tram ran on Monday.");
   await page.getByRole("button", { name: "Add article" }).click();
   await expect(page.getByText("Saved: Tram line opens")).toBeVisible();
 
@@ -59,7 +60,7 @@ test("a feed is followed, brings its articles, and is unfollowed", async ({ page
   await once(outlet.listen(0, "127.0.0.1").unref(), "listening");
   await page.goto("/#/add");
   await page
-    .getByLabel("Address of an RSS")
+    .getByLabel("Address of a site")
     .fill(`http://127.0.0.1:${Object(outlet.address()).port}/rss.xml`);
   await page.getByRole("button", { name: "Follow feed" }).click();
   await expect(page.locator(".lines li")).toContainText("1 article");

@@ -3,6 +3,14 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   outputDir: "../../target/playwright",
+  projects: [
+    { name: "open" },
+    {
+      name: "with keys",
+      testMatch: /(desk|working|accessibility)\.spec/,
+      use: /** @type {object} */ ({ hasKeys: true }),
+    },
+  ],
   workers: 1,
   forbidOnly: true,
   reporter: "list",

@@ -10,9 +10,9 @@ test("the ranking shows the API's counts, and its filters live in the address", 
   );
   await expect(rows.first().locator(".sparkline .related").first()).toBeVisible();
 
-  await page.getByLabel("Search").pressSequentially("ferry");
+  await page.getByRole("searchbox", { name: "Search" }).pressSequentially("ferry");
   await expect(rows).toHaveCount(3);
-  await expect(page.getByLabel("Search")).toBeFocused();
+  await expect(page.getByRole("searchbox", { name: "Search" })).toBeFocused();
   await page.getByLabel("Outlet").selectOption("ledger.example");
   await page.reload();
   await expect(rows).toHaveText([/Channel buoy had drifted/]);
@@ -101,7 +101,7 @@ test("topics, trends and claims each have a view and a CSV file", async ({ page,
   await expect(page.locator(".trend")).toHaveText([/#BlueTide.*No article yet/]);
   expect((await savedCsv(page))[1]).toContain("#BlueTide");
 
-  await page.getByRole("link", { name: "Verify" }).click();
+  await page.getByRole("link", { name: "Verify", exact: true }).click();
   await page.getByLabel("Claim").fill("The tap water in Port Averly has been poisoned by a chemical leak");
   await page.getByRole("button", { name: "Find coverage" }).click();
   await expect(page.getByRole("heading", { name: "An article covers this claim" })).toBeVisible();
@@ -127,5 +127,7 @@ test("an editor sees an article's story, moves it, and excludes a word", async (
   await page.getByLabel("Never count").fill("ferry\nKestrel Point");
   await page.getByRole("button", { name: "Save" }).click();
   await expect(figure("Related")).not.toHaveText(String(related));
-  expect((await server.api("/articles/ferry")).exclude).toEqual(["ferry", "Kestrel Point"]);
+  await expect
+    .poll(async () => (await server.api("/articles/ferry")).exclude)
+    .toEqual(["ferry", "Kestrel Point"]);
 });

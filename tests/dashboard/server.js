@@ -1,11 +1,13 @@
 // Each test gets the real program with its own private Postgres, and a page that must raise no error.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
+
+const KEY = "the-key-of-a-desk-in-the-browser-tests";
 
 /**
  * @param {string} folder
@@ -65,20 +67,26 @@ async function start(settings) {
     await running.end();
     running = await launch(folder, new URL(url).host, { ...settings, ...more });
   }
+  /** @param {string} scope */
+  const makeKey = (scope) =>
+    execFileSync("target/debug/newsecho", ["keys", "create", "--scope", scope, "--data-dir", folder], {
+      encoding: "utf8",
+    }).trim();
   async function stop() {
     await running.end();
     rmSync(folder, { recursive: true, force: true });
   }
-  return { url, api, settle, restartWith, stop };
+  return { url, api, settle, restartWith, makeKey, stop };
 }
 
-/** @typedef {{ settings: Record<string, string>, server: Awaited<ReturnType<typeof start>> }} Fixtures */
+/** @typedef {{ settings: Record<string, string>, hasKeys: boolean, server: Awaited<ReturnType<typeof start>> }} Fixtures */
 
 export const test = base.extend(
   /** @type {import("@playwright/test").Fixtures<Fixtures, object, import("@playwright/test").PlaywrightTestArgs & import("@playwright/test").PlaywrightTestOptions>} */ ({
     settings: [{ NEWSECHO_DEMO: "true" }, { option: true }],
-    server: async ({ settings }, use) => {
-      const server = await start(settings);
+    hasKeys: [false, { option: true }],
+    server: async ({ settings, hasKeys }, use) => {
+      const server = await start({ ...(hasKeys && { NEWSECHO_ADMIN_KEY: KEY }), ...settings });
       // Its posts would move the counts that tests look at.
       if (settings.NEWSECHO_DEMO) await server.api("/sources/1", { enabled: false }, "PATCH");
       await server.settle();
@@ -86,7 +94,12 @@ export const test = base.extend(
       await server.stop();
     },
     baseURL: ({ server }, use) => use(server.url),
-    page: async ({ page }, use) => {
+    page: async ({ page, hasKeys }, use) => {
+      if (hasKeys)
+        await page.addInitScript(
+          (key) => sessionStorage.getItem("newsecho-key") ?? sessionStorage.setItem("newsecho-key", key),
+          KEY,
+        );
       /** @type {string[]} */
       const errors = [];
       page.on("pageerror", (error) => errors.push(error.message));

@@ -1,6 +1,7 @@
 // The public API. Paths, parameters and replies are type-checked against its OpenAPI document.
 
-import { askForKey, authorization } from "./key.js";
+import { askForKey, authorization, keepKey } from "./key.js";
+import { inDeskWords } from "./wording.js";
 
 /** @typedef {import("openapi").components["schemas"]} Schemas */
 /** @typedef {import("openapi").paths} Paths */
@@ -10,7 +11,7 @@ import { askForKey, authorization } from "./key.js";
 /**
  * @template Operation
  * @typedef {Operation extends { responses: infer All }
- *   ? All[keyof All & (200 | 201)] extends { content: { "application/json": infer Json } } ? Json : void
+ *   ? All[keyof All & (200 | 201 | 202)] extends { content: { "application/json": infer Json } } ? Json : void
  *   : never} Reply
  */
 
@@ -27,7 +28,9 @@ import { askForKey, authorization } from "./key.js";
 export class Problem extends Error {
   /** @param {Schemas["Problem"] | null} problem */
   constructor(problem) {
-    super(problem?.detail ?? "The server did not answer. Check that it is running, and try again.");
+    super(
+      problem ? inDeskWords(problem) : "The server did not answer. Check that it is running, and try again.",
+    );
     this.code = problem?.code;
     this.wantsKey =
       problem?.status === 401 || (problem?.status === 403 && "authorization" in authorization());
@@ -55,12 +58,18 @@ export function address(route, { path, query }) {
  * @param {(headers: Record<string, string>) => Promise<Response>} send
  */
 export async function authorized(send) {
-  for (;;) {
+  for (let isFirst = true; ; isFirst = false) {
     const headers = authorization();
     const response = await send(headers).catch(() => Promise.reject(new Problem(null)));
-    if (response.ok) return response;
+    if (response.ok) {
+      keepKey(headers);
+      return response;
+    }
     const problem = new Problem(await response.json().catch(() => null));
-    if (!problem.wantsKey || !(await askForKey(headers, problem.message))) throw problem;
+    if (!problem.wantsKey) throw problem;
+    if (await askForKey(headers, problem.message)) continue;
+    // It only went out while another request was trying a key that has now been dropped.
+    if (!isFirst || headers.authorization === authorization().authorization) throw problem;
   }
 }
 

@@ -41,3 +41,8 @@ export function named(code) {
 export const shortAddress = (address) => address.replace(/^https?:\/\/(www\.)?/i, "");
 
 export const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+
+/** @param {string} code */
+export const languageName = (code) => (code.length === 2 ? (LANGUAGES.of(code) ?? code) : named(code));

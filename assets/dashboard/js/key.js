@@ -7,9 +7,12 @@ const NAME = "newsecho-key";
 /** @type {Promise<boolean> | undefined} */
 let asking;
 
+/** @type {{ key: string, storage: Storage } | undefined} A typed key replaces the kept one only once it has worked. */
+let onTrial;
+
 /** @returns {Record<string, string>} */
 export function authorization() {
-  const key = sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
+  const key = onTrial?.key ?? sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
   return key ? { authorization: `Bearer ${key}` } : {};
 }
 
@@ -46,11 +49,20 @@ async function ask(refusal) {
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve));
   dialog.remove();
-  if (dialog.returnValue !== "use") return false;
+  onTrial =
+    dialog.returnValue === "use"
+      ? { key: key.value.trim(), storage: remember.checked ? localStorage : sessionStorage }
+      : undefined;
+  return !!onTrial;
+}
+
+/** @param {Record<string, string>} accepted The headers of a request that succeeded. */
+export function keepKey(accepted) {
+  if (!onTrial || accepted.authorization !== authorization().authorization) return;
   forget();
-  (remember.checked ? localStorage : sessionStorage).setItem(NAME, key.value.trim());
+  onTrial.storage.setItem(NAME, onTrial.key);
+  onTrial = undefined;
   forgetButton.hidden = false;
-  return true;
 }
 
 function forget() {

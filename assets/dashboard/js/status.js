@@ -4,7 +4,7 @@ import { call, Problem } from "./api.js";
 import { fixture } from "./dom.js";
 import { counted } from "./format.js";
 
-const CALM_MS = 10_000;
+const CALM_MS = 5000;
 const BUSY_MS = 1000;
 
 /** @type {Record<import("./api.js").Schemas["Obstacle"], string>} */
@@ -25,8 +25,7 @@ export async function refreshStatus() {
   const line = fixture("#status");
   try {
     const status = await call("get", "/status");
-    hasNews ||=
-      !!latest && (!latest.settled || latest.tweets !== status.tweets || latest.articles !== status.articles);
+    hasNews ||= !!latest && (!latest.settled || latest.version !== status.version);
     latest = status;
     line.textContent = `${counted(status.articles, "article")} · ${counted(status.tweets, "tweet")}`;
     line.dataset.state = OBSTACLES[status.obstacles[0]] ?? (status.settled ? "Up to date" : "Counting");
@@ -47,6 +46,12 @@ export async function refreshStatus() {
 export function expectChange() {
   hasNews = true;
   lookAgainIn(0);
+}
+
+/** For what must not be asked of counts that are about to change. */
+export async function countsSettled() {
+  for (let tries = 0; tries < 10 && !(await refreshStatus()).settled; tries++)
+    await new Promise((resolve) => setTimeout(resolve, BUSY_MS));
 }
 
 function announce() {

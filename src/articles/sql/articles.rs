@@ -14,6 +14,9 @@ use utoipa::ToSchema;
 
 use crate::runtime::{Database, from_row, undecodable};
 
+/// For `translate`: curly quotes and dashes, and those that a keyboard has.
+const STRAIGHTENED: &str = r#"'‘’ʼ“”–—', '''''''""--'"#;
+
 /// Selects articles. The default selects all.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct ArticleFilter {
@@ -22,6 +25,10 @@ pub struct ArticleFilter {
     pub domain: Option<String>,
     /// Folded words that the title must all hold.
     pub title_words: Vec<String>,
+    /// Addresses that must all be its own.
+    pub links: Vec<LinkKey>,
+    pub section: Option<String>,
+    pub byline: Option<String>,
     /// Those that are set must match.
     pub classes: ArticleClasses,
 }
@@ -51,7 +58,20 @@ impl ArticleFilter {
             }
         }
         for word in &self.title_words {
-            query.push(" AND strpos(articles.folded_title, ").push_bind(word).push(") > 0");
+            query.push(format!(" AND strpos(translate(articles.folded_title, {STRAIGHTENED}), translate("));
+            query.push_bind(word).push(format!(", {STRAIGHTENED})) > 0"));
+        }
+        for link in &self.links {
+            query
+                .push(" AND articles.key IN (SELECT article FROM article_links WHERE link = ")
+                .push_bind(link.0 as i64)
+                .push(")");
+        }
+        if let Some(section) = &self.section {
+            query.push(" AND lower(articles.section) = lower(").push_bind(section).push(")");
+        }
+        if let Some(byline) = &self.byline {
+            query.push(" AND strpos(lower(articles.byline), lower(").push_bind(byline).push(")) > 0");
         }
     }
 }

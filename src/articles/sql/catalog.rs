@@ -116,7 +116,8 @@ impl Catalog {
     pub async fn delete_articles(&mut self, keys: &[ArticleKey]) -> Result<()> {
         self.hold_tweets().await?;
         let query = "WITH unlinked AS (DELETE FROM article_links WHERE article = ANY($1)),
-             unqueued AS (DELETE FROM jobs WHERE kind = 'page' AND key = ANY($1))
+             unqueued AS (DELETE FROM jobs WHERE kind = 'page' AND key = ANY($1)),
+             named AS (INSERT INTO deleted_articles SELECT key, id FROM articles WHERE key = ANY($1))
              DELETE FROM articles WHERE key = ANY($1)";
         let deleted = sqlx::query(query).bind(key_numbers(keys)).execute(&mut *self.transaction).await?;
         self.added -= deleted.rows_affected() as i64;

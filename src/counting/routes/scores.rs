@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use crate::counting::Counting;
 use crate::counting::analysis::Analysis;
-use crate::counting::scorer::{ScoreContext, ScoreRequest, Scores};
+use crate::counting::scorer::{ScoreContext, ScoreRequest, ScoredArticle, Scores};
 use crate::http::{Json, Query, Routes};
 use crate::keys::sql::Scope;
 use crate::runtime::{Error, Result, codes};
@@ -30,11 +30,12 @@ async fn score_texts(
     Extension(scope): Extension<Scope>,
     Json(request): Json<ScoreRequest>,
 ) -> Result<Json<Scores>> {
-    // A public key is in web pages, and must not reach stored tweets.
-    if request.tweets.is_some() && scope < Scope::Read {
+    // A public key is in web pages, and must not reach stored tweets or set off a fit.
+    if (request.tweets.is_some() || matches!(request.article, ScoredArticle::Draft(_))) && scope < Scope::Read
+    {
         return Err(Error::new(
             codes::INSUFFICIENT_SCOPE,
-            "scoring stored `tweets` needs a key of scope `read`",
+            "scoring stored `tweets`, or a draft, needs a key of scope `read`",
         ));
     }
     counting.score(request).await.map(|scores| for_scope(scores, scope))
@@ -86,14 +87,12 @@ async fn score_text(
     let explain = explain.unwrap_or_default();
     counting
         .score(ScoreRequest {
-            article,
-            texts: Some(vec![text]),
-            tweets: None,
             context,
             matcher,
             threshold,
             language,
             explain,
+            ..ScoreRequest::of_texts(article, vec![text])
         })
         .await
         .map(|scores| for_scope(scores, scope))

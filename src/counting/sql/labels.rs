@@ -1,10 +1,11 @@
-//! Users' labels on tweets, and the random samples drawn for labelling.
+//! Users' labels on tweets.
 
 use newsecho_core::records::{ArticleKey, TweetId};
 use serde::{Deserialize, Serialize};
 use sqlx::Result;
 use utoipa::ToSchema;
 
+use super::samples::keep_sample;
 use crate::articles::sql::Catalog;
 use crate::runtime::{Database, undecodable};
 
@@ -30,8 +31,9 @@ pub async fn label(catalog: &mut Catalog, article: ArticleKey, labels: &[Label])
          SELECT tweet FROM given WHERE NOT stored";
     let (tweets, verdicts): (Vec<_>, Vec<_>) =
         labels.iter().map(|label| (label.tweet.as_str(), label.relevant)).unzip();
-    let query = sqlx::query_scalar(query).bind(article.0).bind(tweets).bind(verdicts);
+    let query = sqlx::query_scalar(query).bind(article.0).bind(&tweets).bind(verdicts);
     let unknown = query.fetch_all(&mut *catalog.transaction).await?;
+    keep_sample(catalog, article, &tweets).await?;
     catalog.revise(article).await?;
     Ok(unknown)
 }
@@ -42,27 +44,8 @@ pub async fn unlabel(catalog: &mut Catalog, article: ArticleKey, tweet: &TweetId
         "UPDATE labels SET relevant = NULL WHERE article = $1 AND tweet = $2 AND relevant IS NOT NULL";
     let updated =
         sqlx::query(query).bind(article.0).bind(tweet.as_str()).execute(&mut *catalog.transaction).await?;
+    keep_sample(catalog, article, &[tweet.as_str()]).await?;
     Ok(updated.rows_affected() > 0 && catalog.revise(article).await?)
-}
-
-/// Draws related tweets into the article's sample until `size` of it await a label, and returns those.
-pub async fn draw_sample(catalog: &mut Catalog, article: ArticleKey, size: usize) -> Result<Vec<String>> {
-    catalog.hold_tweets().await?;
-    let waiting = "FROM labels WHERE article = $1 AND sampled AND relevant IS NULL";
-    let draw = format!(
-        "INSERT INTO labels (article, tweet, sampled)
-         SELECT article, tweet, true FROM matches JOIN articles ON key = article JOIN tweets ON tweets.id = tweet
-         WHERE article = $1 AND own AND NOT linked AND tweet NOT IN (SELECT tweet FROM labels WHERE article = $1 AND sampled)
-         ORDER BY random() LIMIT greatest(0, $2 - (SELECT count(*) {waiting}))
-         ON CONFLICT (article, tweet) DO UPDATE SET sampled = true"
-    );
-    sqlx::query(sqlx::AssertSqlSafe(draw))
-        .bind(article.0)
-        .bind(size as i64)
-        .execute(&mut *catalog.transaction)
-        .await?;
-    let list = sqlx::AssertSqlSafe(format!("SELECT tweet {waiting} ORDER BY md5(tweet) LIMIT $2"));
-    sqlx::query_scalar(list).bind(article.0).bind(size as i64).fetch_all(&mut *catalog.transaction).await
 }
 
 /// In the order of the tweets' ids.
@@ -80,12 +63,4 @@ pub async fn labels(
         Ok(Label { tweet: TweetId::new(tweet).map_err(undecodable)?, relevant })
     };
     query.fetch_all(db).await?.into_iter().map(label).collect()
-}
-
-/// Of the article's random sample: how many are labelled relevant, and how many are labelled.
-pub async fn sample_labels(db: &Database, article: ArticleKey) -> Result<(usize, usize)> {
-    let query =
-        "SELECT count(*) FILTER (WHERE relevant), count(relevant) FROM labels WHERE article = $1 AND sampled";
-    let (relevant, labelled): (i64, i64) = sqlx::query_as(query).bind(article.0).fetch_one(db).await?;
-    Ok((relevant as usize, labelled as usize))
 }

@@ -3,9 +3,10 @@
 use newsecho_core::corpus::{AuthorKey, TweetKey};
 use newsecho_core::links::LinkKey;
 use newsecho_core::matching::verdict::Kind;
-use newsecho_core::records::{ArticleKey, Period, PostType, Time};
+use newsecho_core::records::{ArticleKey, Engagement, Period, PostType, Time};
 
 use newsecho_core::text::Language;
+use rustc_hash::FxHashMap;
 use sqlx::postgres::PgRow;
 use sqlx::{Result, Row};
 
@@ -13,6 +14,10 @@ use crate::runtime::Database;
 use crate::runtime::database::copy::Rows;
 
 pub const UNDATED: i64 = i64::MIN;
+
+/// Of a row of `matches`.
+pub const ENGAGEMENT: &str =
+    "(coalesce(likes, 0) + coalesce(reposts, 0) + coalesce(replies, 0) + coalesce(quotes, 0))";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -52,10 +57,11 @@ pub fn kind_of(linked: bool, own: bool) -> Kind {
 /// Some matches of one article, and their value of `added`.
 pub type Batch<'a> = (ArticleKey, Vec<&'a Match>, Option<i64>);
 
-pub fn match_rows(batches: &[Batch]) -> Rows {
+pub fn match_rows(batches: &[Batch], engagements: &FxHashMap<String, Engagement>) -> Rows {
     let mut rows = Rows::new(
         "matches",
-        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id, own, language",
+        "article, at, author, score, post_type, linked, marked, tweet, platform, links, added, account_id, own, language,
+         likes, reposts, replies, quotes",
     );
     for (article, matches, added) in batches {
         for found @ Match { tweet, score, own, marked, tally } in matches {
@@ -66,6 +72,9 @@ pub fn match_rows(batches: &[Batch]) -> Rows {
             row.value(Some(links).filter(|links| !links.is_empty())).value(added);
             row.value(tally.account_id.map(|account| account.0 as i64)).value(own);
             row.value(tally.language.map(Language::code));
+            for count in engagements.get(tweet).copied().unwrap_or_default().counts() {
+                row.value(count);
+            }
         }
     }
     rows

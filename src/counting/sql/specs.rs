@@ -23,10 +23,29 @@ pub struct Spec {
     /// Its own addresses, and the short links that lead to them.
     pub links: Vec<LinkKey>,
     pub labels: Vec<(TweetKey, bool)>,
+    /// The labelled tweets of its spot check. They measure the matchers, so none learns from them.
+    pub sampled: Vec<TweetKey>,
     /// The built-in one first.
     pub matchers: Vec<(MatcherId, Settings)>,
     /// Its last fit, once some of the tweets that it rested on have expired.
     pub expiring: Option<ExpiringFit>,
+}
+
+impl Spec {
+    /// Of an article that is not stored.
+    pub fn of_draft(article: Article) -> Self {
+        Self {
+            article,
+            revision: 0,
+            boilerplate: Boilerplate::default(),
+            rivals: Vec::new(),
+            links: Vec::new(),
+            labels: Vec::new(),
+            sampled: Vec::new(),
+            matchers: vec![(MatcherId::BuiltIn, Settings::default())],
+            expiring: None,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -52,14 +71,15 @@ pub struct ExpiringFit {
 
 // Most articles have no labels and no trained matchers, so those are joined, not looked up one by one.
 const QUERY: &str = "
-    SELECT articles.*, links, shorts, labelled_ids, labels, numbers, methods, trainings, thresholds, expiring.*,
+    SELECT articles.*, links, shorts, labelled_ids, labels, sampled_ids, numbers, methods, trainings, thresholds, expiring.*,
         boilerplate_head, boilerplate_tail
     FROM articles LEFT JOIN story_articles ON story_articles.article = key AND story_articles.article = ANY($1)
     JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
         AS own USING (key)
     LEFT JOIN (SELECT article AS key, array_agg(short) AS shorts FROM article_links JOIN short_links ON long = link
         WHERE article = ANY($1) GROUP BY 1) AS shortened USING (key)
-    LEFT JOIN (SELECT article AS key, array_agg(tweet) AS labelled_ids, array_agg(relevant) AS labels FROM labels
+    LEFT JOIN (SELECT article AS key, array_agg(tweet) AS labelled_ids, array_agg(relevant) AS labels,
+            array_agg(tweet) FILTER (WHERE sampled) AS sampled_ids FROM labels
         WHERE article = ANY($1) AND relevant IS NOT NULL GROUP BY 1) AS labelled USING (key)
     LEFT JOIN (SELECT article AS key, array_agg(number) AS numbers, array_agg(method) AS methods,
             array_agg(training) AS trainings, array_agg(threshold) AS thresholds
@@ -127,7 +147,13 @@ impl FromRow<'_, PgRow> for Spec {
             }),
             None => None,
         };
+        let has_sample = row.try_get::<Option<i64>, _>("sample_revision")? == Some(revision);
+        let sampled = list::<String>(row, "sampled_ids")?
+            .into_iter()
+            .filter(|_| has_sample)
+            .map(|id| TweetKey::of(&id));
         Ok(Self {
+            sampled: sampled.collect(),
             article: read_article(row)?,
             revision,
             boilerplate: read_boilerplate(row)?,

@@ -30,6 +30,7 @@ impl StoryPosts {
         let (article, articles, (from, to)) = (self.article.0, self.articles(), range_of(self.window));
         format!(
             "(SELECT tweet, min(at) AS at, max(score) FILTER (WHERE article = {article}) AS score, bool_or(expired) AS expired,
+                 max(likes) AS likes, max(reposts) AS reposts, max(replies) AS replies, max(quotes) AS quotes,
                  false AS linked, false AS own, false AS marked
              FROM matches WHERE article = ANY({articles}) AND {condition}
                  AND (article = {article} OR at = '{UNDATED}' OR at >= '{from}' AND at < {to})

@@ -77,6 +77,7 @@ impl Memory {
 
 impl Counting {
     pub fn start_work(self: &Arc<Self>, runtime: &Runtime) {
+        runtime.tasks.work("pruning the log of matches", self, |_| (), Self::prune_movements);
         for (at, must_refit) in self.must_refit.iter().enumerate() {
             must_refit.store(true, Ordering::SeqCst);
             let follow = |(counting, at): (Arc<Self>, usize)| counting.follow_encoder(at);

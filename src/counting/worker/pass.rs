@@ -99,6 +99,7 @@ impl Counting {
             findings.outcomes.iter().filter(|(_, outcome)| !matches!(outcome, ArticleResult::Extended(_)));
         let refitted = Vec::from_iter(refitted.map(|outcome| outcome.0));
         let failed = record(&mut shards, findings, &refits).await?;
+        shards.update_engagement(&delta.removals.recounted).await?;
         for article in &refitted {
             queued.remove(article);
             tracking

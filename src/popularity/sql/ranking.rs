@@ -1,14 +1,17 @@
 //! Articles in the order of their counts.
 
 use newsecho_core::audience::{Pace, Stretch};
-use newsecho_core::records::{Article, Period, Time};
+use newsecho_core::records::{Article, ArticleKey, Period, Time};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sqlx::postgres::PgRow;
-use sqlx::{FromRow, QueryBuilder, Result, Row};
+use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Result, Row};
 use utoipa::ToSchema;
 
-use crate::articles::sql::{ArticleFilter, read_article};
-use crate::counting::sql::{Counts, range_of};
+use super::selection::Selection;
+use crate::articles::sql::{ArticleFilter, key_numbers, read_article};
+use crate::counting::sql::{Counts, ENGAGEMENT, range_of};
+use crate::http::PostParams;
 use crate::runtime::Database;
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
@@ -22,6 +25,8 @@ pub enum Ranking {
     Newest,
     /// The greatest gain in tweets per hour first, then the most tweets.
     Rising,
+    /// The most likes, reposts, replies and quotes first.
+    Engagement,
 }
 
 /// A place in a ranking.
@@ -31,52 +36,42 @@ pub struct RankPosition(i64, i64);
 pub struct Ranked {
     pub article: Article,
     pub counts: Counts,
-    pub pace: Pace,
+    pub engagement: i64,
     pub position: RankPosition,
 }
 
-/// Counts the tweets of `period` alone. Their pace is that at `end`.
+/// Counts the tweets of `selection` alone. Their pace is that at `end`.
 pub async fn ranking(
     db: &Database,
     filter: &ArticleFilter,
-    period: Period,
+    selection: &Selection,
     end: Time,
     ranking: Ranking,
     after: Option<RankPosition>,
     limit: usize,
 ) -> Result<Vec<Ranked>> {
-    let count = |span: Period| {
-        let (from, to) = range_of(span.within(period));
-        format!(
-            "(SELECT count(*) FROM matches WHERE last_at >= {from} AND own AND article = key AND at >= {from} AND at < {to})"
-        )
-    };
-    let of_telling_stretch = |figure: &dyn Fn(Stretch) -> String| {
-        let case = |stretch: Stretch| {
-            format!("WHEN {} >= {} THEN {}", count(stretch.recent), stretch.least_tweets, figure(stretch))
-        };
-        format!("CASE {} END", Pace::stretches(end).map(case).join(" "))
-    };
-    let recent = |stretch: Stretch| format!("{} * {}", stretch.scale, count(stretch.recent));
-    let gain = of_telling_stretch(&|stretch| format!("{} - {}", recent(stretch), count(stretch.earlier)));
-    let (earlier, recent) =
-        (of_telling_stretch(&|stretch| count(stretch.earlier)), of_telling_stretch(&recent));
-    let rank = match ranking {
-        Ranking::Total => "coalesce(linked + related, 0)",
-        Ranking::Linked => "coalesce(linked, 0)",
-        Ranking::Related => "coalesce(related, 0)",
-        Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
+    let figure = match ranking {
+        Ranking::Total | Ranking::Newest => "linked + related",
+        Ranking::Linked => "linked",
+        Ranking::Related => "related",
+        Ranking::Engagement => "engagement",
         Ranking::Rising => {
-            &format!("CASE WHEN linked IS NULL THEN 0 ELSE (({gain}) << 32) + linked + related END")
+            let gain = |stretch: Stretch| {
+                format!("{} - {}", recent(selection, stretch), count(selection, stretch.earlier))
+            };
+            &format!("(({}) << 32) + linked + related", of_telling_stretch(selection, end, &gain))
         }
     };
-    let mut query = QueryBuilder::new(format!(
-        "SELECT articles.*, linked, related, rank, {earlier} AS earlier, {recent} AS recent FROM (
-             SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, last_at, {rank} AS rank
-             FROM articles LEFT JOIN {}",
-        counts_during(period)
-    ));
-    query.push(" ON article = key WHERE true");
+    let rank = match ranking {
+        Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
+        _ => "coalesce(figure, 0)",
+    };
+    let start = format!(
+"SELECT articles.*, linked, related, engagement, rank FROM (
+             SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, coalesce(engagement, 0) AS engagement, {rank} AS rank
+             FROM articles LEFT JOIN (SELECT article, linked, related, engagement, {figure} AS figure FROM {}) AS figures
+             ON article = key WHERE true", counts_of(selection));
+    let mut query = QueryBuilder::with_arguments(start, selection.arguments()?);
     filter.push_to(&mut query);
     if let Some(RankPosition(last_rank, last_key)) = after {
         query
@@ -91,28 +86,78 @@ pub async fn ranking(
     query.build_query_as().fetch_all(db).await
 }
 
-/// Only the articles whose tweets run across an end of the period have theirs counted one by one.
-fn counts_during(period: Period) -> String {
-    if period == Period::ALWAYS {
+/// Of those that have had a tweet.
+pub async fn paces(
+    db: &Database,
+    articles: &[ArticleKey],
+    selection: &Selection,
+    end: Time,
+) -> Result<FxHashMap<ArticleKey, Pace>> {
+    let earlier = of_telling_stretch(selection, end, &|stretch| count(selection, stretch.earlier));
+    let recent = of_telling_stretch(selection, end, &|stretch| recent(selection, stretch));
+    let query =
+        AssertSqlSafe(format!("SELECT article, {earlier}, {recent} FROM counts WHERE article = ANY($3)"));
+    let rows =
+        sqlx::query_as_with(query, selection.arguments()?).bind(key_numbers(articles)).fetch_all(db).await?;
+    Ok(rows
+        .into_iter()
+        .map(|(key, earlier, recent)| (ArticleKey(key), Pace::new([earlier, recent])))
+        .collect())
+}
+
+/// The tweets in `span` of the article of a row of `counts`.
+fn count(selection: &Selection, span: Period) -> String {
+    let within = Selection { period: span.within(selection.period), ..selection.clone() };
+    let (from, condition) = (range_of(within.period).0, within.condition());
+    format!(
+        "(SELECT count(*) FROM matches WHERE last_at >= {from} AND own AND article = counts.article AND {condition})"
+    )
+}
+
+fn recent(selection: &Selection, stretch: Stretch) -> String {
+    format!("{} * {}", stretch.scale, count(selection, stretch.recent))
+}
+
+fn of_telling_stretch(selection: &Selection, end: Time, figure: &dyn Fn(Stretch) -> String) -> String {
+    let case = |stretch: Stretch| {
+        format!(
+            "WHEN {} >= {} THEN {}",
+            count(selection, stretch.recent),
+            stretch.least_tweets,
+            figure(stretch)
+        )
+    };
+    format!("CASE {} END", Pace::stretches(end).map(case).join(" "))
+}
+
+/// Only the articles that have tweets outside the selection too have theirs counted one by one.
+fn counts_of(selection: &Selection) -> String {
+    if *selection == Selection::default() {
         return "counts".into();
     }
-    let (from, to) = range_of(period);
-    let is_inside = format!("first_at >= {from} AND last_at < {to}");
+    let ((from, to), condition) = (range_of(selection.period), selection.condition());
+    let is_inside =
+        format!("{} AND first_at >= '{from}' AND last_at < {to}", selection.posts == PostParams::default());
     format!(
-        "(SELECT article, linked, related, last_at FROM counts WHERE {is_inside}
+"(SELECT article, linked, related, engagement, last_at FROM counts WHERE {is_inside}
           UNION ALL
           SELECT article, part.*, last_at FROM counts,
-              LATERAL (SELECT count(*) FILTER (WHERE linked), count(*) FILTER (WHERE NOT linked) FROM matches
-                  WHERE own AND article = counts.article AND at >= {from} AND at < {to}) AS part
-          WHERE first_at < {to} AND last_at >= {from} AND NOT ({is_inside})) AS counts"
-    )
+              LATERAL (SELECT count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE NOT linked) AS related,
+                      sum({ENGAGEMENT})::bigint AS engagement
+                  FROM matches WHERE own AND article = counts.article AND {condition}) AS part
+          WHERE first_at < {to} AND last_at >= '{from}' AND NOT ({is_inside})) AS counts")
 }
 
 impl FromRow<'_, PgRow> for Ranked {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         let article = read_article(row)?;
         let counts = Counts { linked: row.try_get("linked")?, related: row.try_get("related")? };
-        let pace = Pace::new([row.try_get("earlier")?, row.try_get("recent")?]);
-        Ok(Self { position: RankPosition(row.try_get("rank")?, article.key.0), article, counts, pace })
+
+        Ok(Self {
+            position: RankPosition(row.try_get("rank")?, article.key.0),
+            article,
+            counts,
+            engagement: row.try_get("engagement")?,
+        })
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use sqlx::Result;
 use utoipa::ToSchema;
 
+use super::selection::Selection;
 use crate::counting::sql::UNDATED;
 use crate::runtime::Database;
 
@@ -29,24 +30,26 @@ pub struct Sparkline {
 pub async fn sparklines(
     db: &Database,
     articles: &[(ArticleKey, Period)],
+    selection: &Selection,
 ) -> Result<FxHashMap<ArticleKey, Sparkline>> {
-    let query = "SELECT key, first, last, step, linked, tweets
-         FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS wanted (key, given_first, given_last),
-         LATERAL (SELECT coalesce(given_first, min(at)) AS first, coalesce(given_last, max(at) + 1) AS last
-                  FROM matches WHERE own AND article = key AND at > $4) AS ends,
-         LATERAL (SELECT (at - first) * $5 / (last - first) AS step, linked, count(*) AS tweets
-                  FROM matches WHERE own AND article = key AND at >= first AND at < last GROUP BY 1, 2) AS steps";
+    let query = format!("SELECT article, first, last, (at - first) * $7 / (last - first) AS step, linked, count(*)
+         FROM matches JOIN (
+             SELECT article, coalesce(given_first, min(at)) AS first, coalesce(given_last, max(at) + 1) AS last
+             FROM matches JOIN unnest($3::bigint[], $4::bigint[], $5::bigint[]) AS wanted (article, given_first, given_last) USING (article)
+             WHERE own AND at > $6 GROUP BY article, given_first, given_last) AS ends USING (article)
+         WHERE own AND at >= first AND at < last {} GROUP BY 1, 2, 3, 4, 5", selection.of_posts());
     let ends = |end: fn(&Period) -> Option<Time>| {
         Vec::from_iter(articles.iter().map(|(_, period)| end(period).map(|time| time.timestamp_micros())))
     };
-    let rows: Vec<(i64, i64, i64, i64, bool, i64)> = sqlx::query_as(query)
-        .bind(Vec::from_iter(articles.iter().map(|(key, _)| key.0)))
-        .bind(ends(|period| period.from))
-        .bind(ends(|period| period.to))
-        .bind(UNDATED)
-        .bind(STEPS as i64)
-        .fetch_all(db)
-        .await?;
+    let rows: Vec<(i64, i64, i64, i64, bool, i64)> =
+        sqlx::query_as_with(sqlx::AssertSqlSafe(query), selection.arguments()?)
+            .bind(Vec::from_iter(articles.iter().map(|(key, _)| key.0)))
+            .bind(ends(|period| period.from))
+            .bind(ends(|period| period.to))
+            .bind(UNDATED)
+            .bind(STEPS as i64)
+            .fetch_all(db)
+            .await?;
     let mut sparklines = FxHashMap::default();
     for (key, first, last, step, linked, tweets) in rows {
         let [from, to] = [first, last].map(|micros| Time::from_timestamp_micros(micros).unwrap_or_default());

@@ -1,15 +1,15 @@
 //! Listing the tweets that count for an article.
 
 use newsecho_core::matching::verdict::Kind;
-use newsecho_core::records::{Period, Tweet};
+use newsecho_core::records::Tweet;
 use serde::{Deserialize, Serialize};
-use sqlx::postgres::PgRow;
-use sqlx::{QueryBuilder, Result, Row};
+use sqlx::{QueryBuilder, Result};
 use utoipa::ToSchema;
 
-use crate::counting::sql::{StoryPosts, kind_of, range_of};
+use super::selection::Selection;
+use crate::counting::sql::{ENGAGEMENT, StoryPosts, kind_of};
 use crate::runtime::Database;
-use crate::tweets::sql::{TWEET_COLUMNS, read_tweet};
+use crate::tweets::sql::tweets;
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -19,13 +19,17 @@ pub enum MatchOrder {
     Oldest,
     /// The highest first.
     Score,
+    /// The most likes, reposts, replies and quotes first.
+    Engagement,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct MatchFilter {
     /// Linked and related by default.
     pub kind: Option<Kind>,
-    pub period: Period,
+    pub selection: Selection,
+    /// Leaves out the retweets whose original is listed.
+    pub is_folded: bool,
     pub order: MatchOrder,
 }
 
@@ -44,7 +48,7 @@ pub struct ListedMatch {
 pub async fn matches(
     db: &Database,
     story: StoryPosts,
-    filter: MatchFilter,
+    filter: &MatchFilter,
     after: Option<MatchPosition>,
     limit: usize,
 ) -> Result<Vec<ListedMatch>> {
@@ -53,24 +57,20 @@ pub async fn matches(
         MatchOrder::Oldest => ("at", "ASC", ">"),
         // Ties go to the lower id, which is mostly read first, so the top of the list is seldom replaced.
         MatchOrder::Score => ("coalesce(score * -1e7::float8, 1)::bigint", "ASC", ">"),
+        MatchOrder::Engagement => (ENGAGEMENT, "DESC", "<"),
     };
-    let order = format!("ORDER BY rank {direction}, tweet {direction}");
-    let (from, to) = range_of(filter.period);
+    let (article, selected) = (story.article.0, filter.selection.condition());
     let source = match filter.kind {
-        Some(Kind::Story) => story.rows(&format!("at >= '{from}' AND at < {to}")),
-        _ => "matches".into(),
+        Some(Kind::Story) => format!("{} WHERE true", story.rows(&selected)),
+        Some(kind) => format!(
+            "matches WHERE own AND article = {article} AND {selected} AND linked = {}",
+            kind == Kind::Linked
+        ),
+        None => format!("matches WHERE own AND article = {article} AND {selected}"),
     };
-    let mut query = QueryBuilder::new(format!(
-        "SELECT {TWEET_COLUMNS}, linked, own, marked, score, rank
-         FROM (SELECT tweet, linked, own, marked, score, {rank} AS rank FROM {source} WHERE NOT expired"
-    ));
-    if filter.kind != Some(Kind::Story) {
-        query.push(" AND own AND article = ").push_bind(story.article.0);
-        query.push(" AND at >= ").push_bind(from).push(" AND at < ").push_bind(to);
-        if let Some(kind) = filter.kind {
-            query.push(" AND linked = ").push_bind(kind == Kind::Linked);
-        }
-    }
+    let start =
+        format!("SELECT tweet, linked, own, marked, score, {rank} AS rank FROM {source} AND NOT expired");
+    let mut query = QueryBuilder::with_arguments(start, filter.selection.arguments()?);
     if let Some(MatchPosition(last_rank, last_tweet)) = after {
         query
             .push(format!(" AND ({rank}, tweet) {beyond} ("))
@@ -80,22 +80,22 @@ pub async fn matches(
             .push(")");
     }
     // A tweet that was just deleted is still among the matches, and must not shorten the page.
-    query.push(format!(
-        " {order} LIMIT {limit} + (SELECT coalesce(sum(cardinality(removed)), 0) FROM tweet_log
-             WHERE version > (SELECT min(matched_through) FROM shards))) AS listed,
-         LATERAL (SELECT * FROM tweets WHERE id = tweet OFFSET 0) AS stored {order} LIMIT {limit}"
-    ));
-    query.build().persistent(filter.kind != Some(Kind::Story)).try_map(|row| listed(&row)).fetch_all(db).await
-}
-
-fn listed(row: &PgRow) -> sqlx::Result<ListedMatch> {
-    let tweet = read_tweet(row)?;
-    let position = MatchPosition(row.try_get("rank")?, tweet.id.to_string());
-    Ok(ListedMatch {
-        tweet,
-        kind: kind_of(row.try_get("linked")?, row.try_get("own")?),
-        marked: row.try_get("marked")?,
-        score: row.try_get("score")?,
-        position,
-    })
+    let leaving = "SELECT coalesce(sum(cardinality(removed)), 0) FROM tweet_log WHERE version > (SELECT min(matched_through) FROM shards)";
+    let leaving: i64 = sqlx::query_scalar(leaving).fetch_one(db).await?;
+    query.push(format!(" ORDER BY rank {direction}, tweet {direction} LIMIT {}", limit as i64 + leaving));
+    let rows: Vec<(String, bool, bool, bool, Option<f32>, i64)> =
+        query.build_query_as().persistent(false).fetch_all(db).await?;
+    let mut stored =
+        tweets(db, &Vec::from_iter(rows.iter().map(|row| row.0.as_str()))).await?.into_iter().peekable();
+    let listed = |(id, linked, own, marked, score, rank)| {
+        let tweet = stored.next_if(|tweet| tweet.id.as_str() == id)?;
+        Some(ListedMatch {
+            tweet,
+            kind: kind_of(linked, own),
+            marked,
+            score,
+            position: MatchPosition(rank, id),
+        })
+    };
+    Ok(rows.into_iter().filter_map(listed).take(limit).collect())
 }

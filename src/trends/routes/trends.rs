@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
+use newsecho_core::records::Tweet;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use crate::http::{List, Listing, PeriodParams, Query, Routes, Table, ZoneParam};
+use crate::http::{List, Listing, Path, PeriodParams, Query, Routes, Table, ZoneParam};
 use crate::popularity::steps::IntervalParam;
 use crate::runtime::Result;
 use crate::trends::Trends;
 use crate::trends::item::{TrendItem, TrendsRequest};
 
 pub fn routes() -> Routes<Trends> {
-    Routes::new().routes(routes!(list_trends))
+    Routes::new().routes(routes!(list_trends)).routes(routes!(list_trend_tweets))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -41,6 +42,7 @@ impl Table for TrendItem {
         "category.by_network.label",
         "period.from",
         "period.to",
+        "has_baseline",
     ];
 }
 
@@ -62,4 +64,20 @@ async fn list_trends(
     listing
         .respond(move |after, limit| trends.clone().trends(TrendsRequest { timeline, covered }, after, limit))
         .await
+}
+
+/// List a trend's tweets
+///
+/// Give the `from` and `to` of the trend's own `period`.
+#[utoipa::path(get, path = "/trends/{id}/tweets", tag = "trends", params(("id" = String, Path), PeriodParams, ZoneParam, Listing),
+    responses((status = 200, description = "The newest first", body = List<Tweet>)))]
+async fn list_trend_tweets(
+    State(trends): State<Arc<Trends>>,
+    Path(id): Path<String>,
+    Query(period): Query<PeriodParams>,
+    Query(zone): Query<ZoneParam>,
+    listing: Listing,
+) -> Result<Response> {
+    let period = period.period(&zone)?;
+    listing.respond(move |after, limit| trends.clone().trend_tweets(id.clone(), period, after, limit)).await
 }

@@ -24,13 +24,15 @@ pub struct Change<'a> {
     pub removed: Vec<&'a str>,
     /// They leave for their age.
     pub expired: bool,
+    /// Only their likes and the like have changed, which no index and no matcher reads.
+    pub recounted: Vec<String>,
 }
 
 impl Change<'_> {
     /// Returns the new version, unless the change is empty.
     pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<Version>> {
         let mut version = None;
-        if self.written.len() + self.removed.len() > 0 {
+        if self.written.len() + self.removed.len() + self.recounted.len() > 0 {
             let query = "WITH removed AS (DELETE FROM tweets WHERE id = ANY($1) RETURNING 1)
                 SELECT nextval('tweet_chunks'), count(*) FROM removed";
             let (chunk, deleted): (i64, i64) =
@@ -41,11 +43,16 @@ impl Change<'_> {
                      UPDATE tweet_head
                      SET version = version + 1, tweets = tweets + $2 - $6, changed_at = clock_timestamp()
                      RETURNING version)
-                 INSERT INTO tweet_log (version, chunk, written, removed, ids, expired)
-                 SELECT version, $1, $2, $3, $4, $5 FROM head RETURNING version";
+                 INSERT INTO tweet_log (version, chunk, written, removed, ids, expired, recounted)
+                 SELECT version, $1, $2, $3, $4, $5, $7 FROM head RETURNING version";
             let query =
                 sqlx::query_scalar(query).bind((!ids.is_empty()).then_some(chunk)).bind(ids.len() as i64);
-            let query = query.bind(self.removed).bind(ids.join("\n")).bind(self.expired).bind(deleted);
+            let query = query
+                .bind(self.removed)
+                .bind(ids.join("\n"))
+                .bind(self.expired)
+                .bind(deleted)
+                .bind(self.recounted);
             version = Some(query.fetch_one(&mut *transaction).await?);
         }
         transaction.commit().await?;
@@ -59,13 +66,15 @@ pub struct Removals {
     /// Or replaced.
     pub deleted: Vec<String>,
     pub expired: Vec<String>,
+    /// They stay, with other engagement.
+    pub recounted: Vec<String>,
     /// The time of the newest tweet that has ever expired.
     pub expired_through: Option<Time>,
     /// And that of the oldest, if it is known.
     pub expired_from: Option<Time>,
 }
 
-from_row!(Removals { deleted, expired, expired_through, expired_from });
+from_row!(Removals { deleted, expired, recounted, expired_through, expired_from });
 
 /// What happened to the tweets since some version, all as of one moment.
 pub struct TweetChanges {
@@ -164,7 +173,8 @@ pub async fn removed_between(
 ) -> Result<Removals> {
     let query = "SELECT coalesce(array_agg(id) FILTER (WHERE NOT expired), '{}') AS deleted,
              coalesce(array_agg(id) FILTER (WHERE expired), '{}') AS expired, (SELECT expired_through FROM tweet_head),
-             (SELECT expired_from FROM tweet_head)
+             (SELECT expired_from FROM tweet_head),
+             ARRAY (SELECT DISTINCT unnest(recounted) FROM tweet_log WHERE version > $1 AND version <= $2) AS recounted
          FROM tweet_log, unnest(removed) AS id WHERE version > $1 AND version <= $2";
     sqlx::query_as(query).bind(after).bind(through).fetch_one(executor).await
 }

@@ -44,7 +44,7 @@ impl Holders {
     pub async fn write_back(&self, transaction: PgTransaction<'_>) -> Result<()> {
         let written = self.stored.values().map(|(tweet, upload)| (tweet, *upload)).collect();
         let removed = self.stored.keys().map(String::as_str).collect();
-        Change { written, removed, expired: false }.commit(transaction).await.map(drop)
+        Change { written, removed, ..Change::default() }.commit(transaction).await.map(drop)
     }
 
     pub fn expired(&self) -> Vec<&str> {

@@ -1,7 +1,8 @@
 //! Reading tweets.
 
 use chrono::TimeDelta;
-use newsecho_core::records::{Time, Tweet, first_twitter_id};
+use newsecho_core::records::{Engagement, Time, Tweet, first_twitter_id};
+use rustc_hash::FxHashMap;
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, PgConnection, PgExecutor, Result};
 
@@ -52,4 +53,19 @@ pub async fn numbered_around(db: &Database, time: Time) -> Result<Vec<Tweet>> {
     let query =
         sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE id BETWEEN $1 AND $2")));
     query.bind(from).bind(to).try_map(|row| read_tweet(&row)).fetch_all(db).await
+}
+
+/// Of those that have any. A retweet has none, since platforms give it its original's.
+pub async fn engagements(
+    executor: impl PgExecutor<'_>,
+    ids: &[&str],
+) -> Result<FxHashMap<String, Engagement>> {
+    let query = "SELECT id, ARRAY[likes, reposts, replies, quotes] FROM tweets
+         WHERE id = ANY($1) AND retweet_of IS NULL AND num_nonnulls(likes, reposts, replies, quotes) > 0";
+    let rows: Vec<(String, [Option<i64>; 4])> = sqlx::query_as(query).bind(ids).fetch_all(executor).await?;
+    let read = |(id, counts): (String, [Option<i64>; 4])| {
+        let [likes, reposts, replies, quotes] = counts.map(|count| count.map(|count| count as u32));
+        (id, Engagement { likes, reposts, replies, quotes })
+    };
+    Ok(rows.into_iter().map(read).collect())
 }

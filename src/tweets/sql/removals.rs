@@ -95,7 +95,7 @@ pub async fn take_back_tweets(db: &Database, upload: UploadId) -> Result<Undone>
     let written =
         undo.restore.iter().filter_map(|(id, before)| Some((before, holders.stored.get(id)?.1))).collect();
     let removed = holders.stored.keys().map(String::as_str).chain(expired).collect();
-    Change { written, removed, expired: false }.commit(transaction).await?;
+    Change { written, removed, ..Change::default() }.commit(transaction).await?;
     Ok(undo.counts())
 }
 

@@ -29,9 +29,8 @@ pub fn tweet_rows<'a>(tweets: impl IntoIterator<Item = (&'a Tweet, Option<Upload
         }
         row.value(&tweet.language).value(&tweet.platform).value(&tweet.permalink);
         row.texts(&tweet.mentions).texts(&tweet.hashtags);
-        let Engagement { likes, reposts, replies, quotes } = tweet.engagement;
-        for count in [likes, reposts, replies, quotes] {
-            row.value(count.map(i64::from));
+        for count in tweet.engagement.counts() {
+            row.value(count);
         }
         row.value(tweet.truncated).value(tweet.restricted).value(chunk).value(upload);
     }

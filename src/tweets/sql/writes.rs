@@ -24,11 +24,13 @@ pub struct TweetFile {
     /// Lets deleted ids back in.
     restore: bool,
     renamed: Renamed,
+    /// Stored posts whose likes have been raised in the same transaction.
+    pub liked: Vec<String>,
 }
 
 impl TweetFile {
     pub fn new(restore: bool) -> Self {
-        Self { restore, renamed: Renamed::default() }
+        Self { restore, renamed: Renamed::default(), liked: Vec::new() }
     }
 }
 
@@ -74,7 +76,7 @@ pub async fn merge_tweets(
         tweet.to_mut().restricted = true;
     }
     let barred = (tweets.len() - placed.tweets.len()) as u64;
-    let saved = merge(transaction, upload, placed).await?;
+    let saved = merge(transaction, upload, placed, std::mem::take(&mut file.liked)).await?;
     Ok(Saved { duplicates: saved.duplicates + barred, ..saved })
 }
 
@@ -128,6 +130,7 @@ async fn merge(
     mut transaction: PgTransaction<'_>,
     upload: UploadId,
     mut placed: Placed<'_>,
+    liked: Vec<String>,
 ) -> Result<Saved> {
     let mut saved = Saved { renamed: placed.displaced, ..Saved::default() };
     let (mut written, mut removed, mut recounted) = (Vec::new(), Vec::new(), Vec::new());
@@ -170,12 +173,12 @@ async fn merge(
     update_engagement(&mut transaction, &recounted).await?;
     adopt(&mut transaction, &adopted).await?;
     let rows = written.iter().map(|(tweet, upload)| (tweet.as_ref(), *upload)).collect();
-    saved.version = Change { written: rows, removed, expired: false }.commit(transaction).await?;
+    let recounted = recounted.iter().map(|(id, _)| id.to_string()).chain(liked).collect();
+    saved.version = Change { written: rows, removed, expired: false, recounted }.commit(transaction).await?;
     saved.merged = Some(written.into_iter().map(|(tweet, _)| tweet.into_owned()).collect());
     Ok(saved)
 }
 
-/// No index and no matcher reads these counts, so they change without an entry in the log.
 async fn update_engagement(connection: &mut PgConnection, tweets: &[(&str, Engagement)]) -> Result<()> {
     if tweets.is_empty() {
         return Ok(());

@@ -58,12 +58,13 @@ export function chart(description, configure) {
  * @param {string} text
  * @param {number} [max]
  */
-export const shareAxis = (text, max) => ({
+export const shareAxis = (text, max, padding = 3) => ({
   min: 0,
   max,
   title: { display: true, text },
   border: { display: false },
   ticks: {
+    padding,
     maxTicksLimit: 6,
     format: /** @type {const} */ ({ style: "percent", maximumSignificantDigits: 2 }),
   },

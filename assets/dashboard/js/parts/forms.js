@@ -46,15 +46,32 @@ export async function attempt(result, action) {
   result.ariaBusy = null;
 }
 
+/** @type {WeakMap<HTMLElement, Promise<unknown>>} */
+const latestQuestions = new WeakMap();
+
+/**
+ * For a request that changes nothing: a later one takes the place of one that is still running.
+ * @type {typeof attempt}
+ */
+export async function ask(result, question) {
+  const answer = question().catch(problem);
+  latestQuestions.set(result, answer);
+  result.ariaBusy = "true";
+  const content = await answer;
+  if (latestQuestions.get(result) !== answer) return;
+  fill(result, content ?? null);
+  result.ariaBusy = null;
+}
+
 /**
  * @param {Content[]} fields
  * @param {string} verb On the button.
  * @param {(values: ReturnType<typeof valuesOf>) => Promise<Content | void>} action
  */
-export function actionForm(fields, verb, action) {
+export function actionForm(fields, verb, action, run = attempt) {
   const result = outcome();
   const form = h("form", "stack", ...fields, h("p", "", h("button", "primary", verb)), result);
-  const submit = () => attempt(result, () => action(valuesOf(form)));
+  const submit = () => run(result, () => action(valuesOf(form)));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     submit();

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { date, named } from "../format.js";
 import { articleAddress } from "../route.js";
+import { inDeskWords } from "../wording.js";
 
 /** @typedef {import("../dom.js").Content} Content */
 
@@ -33,7 +34,7 @@ export const nothing = (...content) => h("p", "nothing", ...content);
  * @param {string} message
  */
 export function explanation(message) {
-  const sentence = message.replace(/^[a-z]+ /, (word) => named(word));
+  const sentence = inDeskWords({ detail: message }).replace(/^[a-z]+ /, (word) => named(word));
   return sentence.split("`").map((piece, at) => (at % 2 ? h("code", "", piece) : piece));
 }
 
@@ -60,11 +61,13 @@ export function byline(...facts) {
   );
 }
 
-/** @param {{ domain: string, published_at?: string | null, category?: string | null, tone?: string | null }} article */
-export const provenance = ({ domain, published_at, category, tone }) => [
+/** @param {{ domain: string, section?: string | null, byline?: string | null, published_at?: string | null, category?: string | null, tone?: string | null }} article */
+export const provenance = ({ domain, section, byline, published_at, category, tone }) => [
   domain,
+  section,
+  byline && `By ${byline}`,
   published_at && date(published_at),
-  category && !category.startsWith("other") && named(category),
+  !section && category && !category.startsWith("other") && named(category),
   tone && h("span", `tone ${tone}`, `${named(tone)} news`),
 ];
 

@@ -1,6 +1,7 @@
-// A list that is read a page at a time.
+// A list that is read a page at a time. It comes back with as many pages as it had.
 
 import { h } from "../dom.js";
+import { keepPlace, place } from "../route.js";
 import { attempt, outcome } from "./forms.js";
 import { nothing } from "./page.js";
 
@@ -12,31 +13,35 @@ import { nothing } from "./page.js";
  * @param {HTMLElement} list.into The rows' parent.
  * @param {HTMLElement} [list.frame] What is shown around that.
  * @param {import("../dom.js").Content} list.ifEmpty
+ * @param {string} [list.name] Tells it from the view's other lists.
  */
-export async function paged({ page, rows, into, frame = into, ifEmpty }) {
+export async function paged({ page, rows, into, frame = into, ifEmpty, name = "list" }) {
   /** @type {string | undefined} */
   let cursor;
-  let shown = 0;
+  let [shown, pages] = [0, 0];
   const result = outcome();
   const more = h("button", { class: "more", onclick: () => attempt(result, extend) }, "Show more");
 
   async function addPage() {
     const { items, next_cursor } = await page(cursor);
-    const added = await rows(items, shown);
+    // A row can move down to the next page between two requests.
+    const known = new Set([...into.children].map((row) => row.getAttribute("data-row")));
+    const added = (await rows(items, shown)).filter(({ dataset }) => !dataset.row || !known.has(dataset.row));
     into.append(...added);
-    shown += items.length;
+    [shown, pages] = [shown + items.length, pages + 1];
     cursor = next_cursor ?? undefined;
     more.hidden = !cursor;
     return added;
   }
 
   async function extend() {
-    into.dataset.extended = "";
+    keepPlace({ [name]: pages + 1 });
     const [first] = await addPage();
     first?.setAttribute("tabindex", "-1");
     first?.focus({ preventScroll: true });
   }
 
-  await addPage();
+  do await addPage();
+  while (cursor && pages < (place()[name] ?? 1));
   return shown ? h("div", "", frame, more, result) : nothing(ifEmpty);
 }

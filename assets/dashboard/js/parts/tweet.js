@@ -44,6 +44,7 @@ export function tweetByline(tweet) {
     tweet.platform && named(tweet.platform),
     (tweet.retweet_of && "Retweet") || (tweet.quote_of && "Quote") || (tweet.reply_to && "Reply"),
     !!tweet.engagement?.likes && counted(tweet.engagement.likes, "like"),
+    !!tweet.engagement?.reposts && !tweet.retweet_of && counted(tweet.engagement.reposts, "repost"),
   );
 }
 
@@ -54,3 +55,7 @@ export const quotations = (tweets) =>
     "quotations",
     tweets.map((tweet) => h("blockquote", "", markedText(tweet.text), tweetByline(tweet))),
   );
+
+/** @param {Schemas["Tweet"]} tweet */
+export const tweetRow = (tweet) =>
+  h("li", { class: "tweet", "data-row": tweet.id }, tweetByline(tweet), markedText(tweet.text));

@@ -5,8 +5,16 @@ import { h } from "../dom.js";
 import { named, number } from "../format.js";
 import { csvLink } from "../parts/csv.js";
 import { bar, key, sparkline } from "../parts/figures.js";
-import { choice, filterBar, keptPeriod, periodFields, periodQuery } from "../parts/filters.js";
-import { field } from "../parts/forms.js";
+import {
+  choice,
+  filterBar,
+  keptPeriod,
+  periodFields,
+  periodQuery,
+  postFields,
+  typed,
+} from "../parts/filters.js";
+
 import { articleLink, byline, heading, provenance } from "../parts/page.js";
 import { paged } from "../parts/paged.js";
 import { region } from "../parts/region.js";
@@ -44,17 +52,18 @@ const ORDERS = Object.entries({
   "": "Most tweets",
   linked: "Most linked",
   related: "Most related",
+  engagement: "Most liked and shared",
   rising: "Rising",
   newest: "Newest",
 });
 
 export async function articlesView() {
   const ranking = region(rankedArticles, { isLive: true });
-  const { q, domain } = settings();
+  const { domain } = settings();
   const { items } = await call("get", "/outlets", { query: { limit: 1000 } });
   const outlets = new Set([...items.map((outlet) => outlet.domain), domain ?? []].flat().sort());
   const filters = [
-    field("Search", h("input", { type: "search", name: "q", value: q, placeholder: "Headline words" })),
+    typed("Search", "q", "Headline words, or an address"),
     periodFields(),
     choice("Outlet", "domain", [["", "All outlets"], ...[...outlets].map((name) => [name, name])]),
     choice("Category", "category", [
@@ -62,6 +71,9 @@ export async function articlesView() {
       ...CATEGORIES.map((code) => [code, named(code)]),
     ]),
     choice("Tone", "tone", Object.entries({ "": "Any tone", good: "Good news", bad: "Bad news" })),
+    postFields(),
+    typed("Section", "section"),
+    typed("Byline", "byline"),
     choice("Order", "sort", ORDERS),
   ];
   return [
@@ -75,8 +87,8 @@ export async function articlesView() {
 }
 
 async function rankedArticles() {
-  const { q, domain, category, tone, sort } = settings();
-  const query = { ...periodQuery(), q, domain, category, tone, sort };
+  const { q, domain, category, tone, platform, language, section, byline, sort } = settings();
+  const query = { ...periodQuery(), q, domain, category, tone, platform, language, section, byline, sort };
   let most = 1;
   const list = await paged({
     ...table(
@@ -107,7 +119,10 @@ const columns = (most) => [
   [
     "Article",
     "subject",
-    (item) => [articleLink({ ...item, id: item.article }, keptPeriod()), byline(provenance(item))],
+    (item) => [
+      articleLink({ ...item, id: item.article }, keptPeriod()),
+      byline(provenance(item), item.engagement > 0 && `${number(item.engagement)} likes and shares`),
+    ],
   ],
   [
     "Over time",

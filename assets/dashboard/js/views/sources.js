@@ -34,8 +34,7 @@ export async function sourcesView() {
   const timer = setInterval(() => {
     if (!list.isConnected) clearInterval(timer);
     // Asking again would ask for a key that was just declined.
-    else if (!document.hidden && list.querySelector(".lines") && !list.querySelector(":focus"))
-      list.reload({ quietly: true });
+    else if (!document.hidden && list.querySelector(".lines")) list.reload({ quietly: true });
   }, REFRESH_MS);
   return [
     heading(

@@ -5,11 +5,11 @@ import { h } from "../dom.js";
 import { dateAndTime, named, number } from "../format.js";
 import { csvLink } from "../parts/csv.js";
 import { figure, timelineSparkline } from "../parts/figures.js";
-import { choice, filterBar, periodFields, periodQuery } from "../parts/filters.js";
+import { choice, filterBar, periodFields, periodQuery, whyEmpty } from "../parts/filters.js";
 import { articleLink, badge, byline, heading, note } from "../parts/page.js";
 import { paged } from "../parts/paged.js";
-import { region } from "../parts/region.js";
-import { quotations } from "../parts/tweet.js";
+import { folded, region } from "../parts/region.js";
+import { quotations, tweetRow } from "../parts/tweet.js";
 import { settings } from "../route.js";
 
 const PAGE = 12;
@@ -40,7 +40,11 @@ async function listedTrends() {
       return trends.map(entry);
     },
     into: h("ol", "entries"),
-    ifEmpty: "Nothing stands out in this period. A trend needs dated tweets by several authors.",
+    ifEmpty: whyEmpty(
+      "trend",
+      "Nothing stands out in the latest 24 hours. A trend needs dated tweets by several authors.",
+      ["covered"],
+    ),
   });
   return [h("div", "toolbar", dateline, csvLink("/trends", { query })), list];
 }
@@ -49,9 +53,9 @@ async function listedTrends() {
 function entry(trend) {
   const category = (trend.category.by_network ?? trend.category.by_text)?.label;
   const leaders = trend.top_authors.slice(0, SHOWN).map(({ author }) => `@${author}`);
-  const headlines = trend.articles
-    .slice(0, SHOWN)
-    .map((article) => h("li", "", articleLink(article), byline(article.domain)));
+  const headlines = trend.articles.map((article) =>
+    h("li", "", articleLink(article), byline(article.domain)),
+  );
   const facts = h(
     "div",
     "stack",
@@ -69,13 +73,33 @@ function entry(trend) {
       h(
         "dl",
         "figures small",
-        figure("Authors", number(trend.authors)),
+        trend.authors > 0 && figure("Authors", number(trend.authors)),
         figure("Tweets", number(trend.tweets)),
-        figure("Against usual", `${number(Math.round(trend.growth))}×`),
+        trend.has_baseline
+          ? figure("Against usual", `${number(Math.round(trend.growth))}×`)
+          : figure("Against usual", "–", "No baseline yet"),
       ),
       timelineSparkline(trend.timeline, trend.period),
     ),
     trend.covered && h("ul", "headlines", headlines),
   );
-  return h("li", "trend", facts, quotations(trend.examples.slice(0, SHOWN)));
+  const all = () =>
+    paged({
+      page: (cursor) =>
+        call("get", "/trends/{id}/tweets", {
+          path: { id: trend.id },
+          query: { ...trend.period, cursor, limit: PAGE },
+        }),
+      rows: (tweets) => tweets.map(tweetRow),
+      into: h("ol", "tweets"),
+      ifEmpty: "Its tweets are gone.",
+      name: trend.id,
+    });
+  const tweets = h(
+    "div",
+    "stack",
+    quotations(trend.examples.slice(0, SHOWN)),
+    folded(`All ${number(trend.tweets)} tweets`, all),
+  );
+  return h("li", { class: "trend", "data-row": trend.id }, facts, tweets);
 }

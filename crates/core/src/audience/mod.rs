@@ -2,6 +2,7 @@
 
 mod clock;
 mod examples;
+mod forecast;
 mod influence;
 mod interactions;
 mod momentum;
@@ -10,6 +11,7 @@ mod timeline;
 
 pub use clock::{end_of, span};
 pub use examples::{examples, sample};
+pub use forecast::{Forecast, HORIZON, Start, forecast};
 pub use influence::{Follows, Influence, Influencer, Member};
 pub use interactions::{interactions_among, is_interaction};
 pub use momentum::{Pace, Stretch, concentration, peak_per_hour};
@@ -33,6 +35,11 @@ pub fn author_of(doc: Doc) -> u64 {
 pub fn count_authors<'a>(docs: impl IntoIterator<Item = Doc<'a>>) -> usize {
     let names = docs.into_iter().map(|doc| (AuthorKey(author_of(doc)), doc.account_id()));
     FxHashSet::from_iter(accounts(&Vec::from_iter(names))).len()
+}
+
+/// Leaving out the tweets that name none.
+pub fn count_named_authors<'a>(docs: impl IntoIterator<Item = Doc<'a>>) -> usize {
+    count_authors(docs.into_iter().filter(|doc| doc.author().is_some()))
 }
 
 /// One key for each post, from its author and its account's id. The id is the same after a change of handle, and a

@@ -67,7 +67,7 @@ pub fn evaluate<'a>(
                     THRESHOLDS.own,
                 )
             }
-            None => (docs.iter().map(|&doc| matcher.score(doc)).collect(), matcher.threshold),
+            None => (docs.iter().map(|&doc| matcher.score(doc)).collect(), matcher.count_threshold()),
         };
         let outcome = |(&(_, relevant), score): (&(Doc, bool), f32)| Outcome {
             relevant,

@@ -69,6 +69,8 @@ pub struct PrecisionInterval {
     /// The ends of the 95% Wilson score interval.
     pub low: f64,
     pub high: f64,
+    /// How many of the sample are labelled.
+    pub labelled: usize,
 }
 
 /// `relevant` of the `labelled` tweets were labelled relevant. `None` when none was labelled.
@@ -78,6 +80,7 @@ pub fn precision_interval(relevant: usize, labelled: usize) -> Option<PrecisionI
         let centre = (n * estimate + Z * Z / 2.0) / (n + Z * Z);
         let radius = Z / (n + Z * Z) * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt();
         PrecisionInterval {
+            labelled,
             estimate,
             low: (centre - radius).clamp(0.0, estimate),
             high: (centre + radius).clamp(estimate, 1.0),

@@ -79,6 +79,29 @@ pub struct Article {
 }
 
 impl Article {
+    pub fn blank(key: ArticleKey, id: ArticleId) -> Self {
+        Self {
+            key,
+            id,
+            url: String::new(),
+            aliases: Vec::new(),
+            domain: String::new(),
+            title: None,
+            body: None,
+            is_teaser: false,
+            section: None,
+            byline: None,
+            language: None,
+            published_at: None,
+            updated_at: None,
+            chosen_window: Period::ALWAYS,
+            words: EditorWords::default(),
+            text_state: TextState::Missing,
+            text_problem: None,
+            active_matcher: MatcherId::BuiltIn,
+        }
+    }
+
     /// As given, or else as its title and the start of its body show.
     pub fn language(&self) -> Language {
         const SAMPLE_BYTES: usize = 500;

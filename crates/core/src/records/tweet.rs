@@ -161,6 +161,11 @@ impl Tweet {
         self.retweet_of.is_some() || self.text.starts_with("RT @")
     }
 
+    /// The handle in the `RT @handle:` with which it starts.
+    pub fn credited(&self) -> Option<&str> {
+        super::tombstone::credit(&self.text).map(|(handle, _)| handle)
+    }
+
     pub fn post_type(&self) -> PostType {
         match (&self.retweet_of, &self.quote_of, &self.reply_to) {
             (Some(_), _, _) => PostType::Repost,
@@ -185,6 +190,14 @@ pub struct Engagement {
 }
 
 impl Engagement {
+    pub fn counts(self) -> [Option<i64>; 4] {
+        [self.likes, self.reposts, self.replies, self.quotes].map(|count| count.map(i64::from))
+    }
+
+    pub fn total(self) -> i64 {
+        self.counts().into_iter().flatten().sum()
+    }
+
     pub fn is_unknown(&self) -> bool {
         *self == Self::default()
     }

@@ -21,6 +21,7 @@ pub enum Factor {
     MediaFocus,
     UserAttention,
     UserInteraction,
+    Gap,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
@@ -34,6 +35,8 @@ pub struct Factors {
     pub user_attention: f64,
     /// Its share of the period's retweets, replies, quotes and mentions, counting those among its authors.
     pub user_interaction: f64,
+    /// Its `user_attention`, less what it would be if all topics had attention in proportion to their articles.
+    pub gap: f64,
 }
 
 impl Factors {
@@ -48,6 +51,7 @@ impl Factors {
             media_focus,
             user_attention,
             user_interaction,
+            gap: 0.0,
         }
     }
 
@@ -57,6 +61,7 @@ impl Factors {
             Factor::MediaFocus => self.media_focus,
             Factor::UserAttention => self.user_attention,
             Factor::UserInteraction => self.user_interaction,
+            Factor::Gap => self.gap,
         }
     }
 }
@@ -131,7 +136,13 @@ pub(super) fn measure(
             factors,
         }
     };
-    groups.into_par_iter().map(topic).collect()
+    let mut topics: Vec<_> = groups.into_par_iter().map(topic).collect();
+    let sum = |factor| topics.iter().map(|topic| topic.factors.get(factor)).sum::<f64>();
+    let usual = sum(Factor::UserAttention) / sum(Factor::MediaFocus).max(f64::MIN_POSITIVE);
+    for Topic { factors, .. } in &mut topics {
+        factors.gap = factors.user_attention - usual * factors.media_focus;
+    }
+    topics
 }
 
 /// Each once. One that repeats an author in any of the articles does so in them all.

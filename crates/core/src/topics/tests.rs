@@ -58,7 +58,13 @@ fn factors_agree_with_a_count_by_hand() {
     let score = (3.0 / 4.0 * (3.0 / 5.0) * (2.0 / 3.0_f64)).cbrt();
     assert_eq!(
         topics[0].factors,
-        Factors { score, media_focus: 2.0 / 3.0, user_attention: 0.5, user_interaction: 0.5 }
+        Factors {
+            gap: 0.5 - 0.75 * (2.0 / 3.0),
+            score,
+            media_focus: 2.0 / 3.0,
+            user_attention: 0.5,
+            user_interaction: 0.5
+        }
     );
     assert_eq!(topics[0].tweets.len(), 3);
     assert!(topics[0].words(&articles).contains(&"Marigold".to_owned()));

@@ -4,7 +4,9 @@ import { call } from "../../api.js";
 import { h } from "../../dom.js";
 import { actionForm, field } from "../../parts/forms.js";
 import { articleLink, note, section } from "../../parts/page.js";
+import { region } from "../../parts/region.js";
 import { expectChange } from "../../status.js";
+import { textNotice } from "../article/editing.js";
 
 export function articleForm() {
   const typed = h(
@@ -14,7 +16,7 @@ export function articleForm() {
     h(
       "div",
       "stack",
-      note("Without a headline or text, they are read from the page."),
+      note("Unless you give the text, it is read from the page."),
       field("Headline", h("input", { name: "title", dir: "auto" })),
       field("Text", h("textarea", { name: "body", rows: 5, dir: "auto" })),
       field("Published", h("input", { name: "published", type: "datetime-local" })),
@@ -32,10 +34,25 @@ export function articleForm() {
     async ({ url, title, body, published }) => {
       const published_at = published && new Date(published).toISOString();
       const article = await call("post", "/articles", { body: { url, title, body, published_at } });
+      if (title && !article.body) await call("post", "/articles/{id}/fetch", { path: { id: article.id } });
       form.reset();
       expectChange();
-      return h("p", "verdict good", "Saved: ", articleLink(article));
+      return region(() => stateOf(article.id), { isLive: true });
     },
   );
   return section("An article", form);
+}
+
+/** @param {string} id */
+async function stateOf(id) {
+  const article = await call("get", "/articles/{id}", { path: { id } });
+  const notice = textNotice(article);
+  return h(
+    "div",
+    "stack",
+    notice.length
+      ? h("p", "", "Added: ", articleLink(article))
+      : h("p", "verdict good", "Saved: ", articleLink(article)),
+    notice,
+  );
 }

@@ -25,6 +25,7 @@ export function feeds() {
         },
         into: h("ul", "lines"),
         ifEmpty: "No feed is followed yet.",
+        name: "feeds",
       }),
       h("div", "toolbar", csvLink("/feeds")),
     ],
@@ -37,7 +38,7 @@ export function feeds() {
     placeholder: "https://news.example/rss.xml",
   });
   const { form } = actionForm(
-    [field("Address of an RSS, Atom or JSON feed", address)],
+    [field("Address of a site, or of its feed", address)],
     "Follow feed",
     async ({ url = "" }) => {
       await call("post", "/feeds", { body: { url } });
@@ -61,7 +62,7 @@ function row({ id, url, articles_added, read_at, last_error }, changed) {
   );
   return h(
     "li",
-    "",
+    { "data-row": id },
     h(
       "div",
       "",

@@ -2,23 +2,30 @@
 
 import { address, call, upload } from "../../api.js";
 import { h } from "../../dom.js";
-import { counted, number } from "../../format.js";
+import { counted, dateAndTime, named, number } from "../../format.js";
 import { figure } from "../../parts/figures.js";
 import { attempt, field, outcome, select, valuesOf } from "../../parts/forms.js";
-import { explanation, note, section } from "../../parts/page.js";
+import { byline, explanation, note, section } from "../../parts/page.js";
+import { paged } from "../../parts/paged.js";
+import { folded } from "../../parts/region.js";
 import { wholeTable } from "../../parts/table.js";
 import { expectChange } from "../../status.js";
 
 const KINDS = Object.entries({ tweets: "Tweets", articles: "Articles" });
 const DATE_ORDERS = Object.entries({ "": "As the file shows", dmy: "3 April", mdy: "March 4" });
 
+// They outlast the view, since an upload goes on while the reader looks elsewhere.
+const reports = h("div", "stack");
+let queue = Promise.resolve();
+
 export function uploader() {
-  const reports = h("div", "stack");
   const options = readingOptions();
-  let queue = Promise.resolve();
 
   function send(/** @type {FileList | null | undefined} */ files) {
     const { kind, ...query } = valuesOf(options);
+    // They were for these files, and would misread the next.
+    options.reset();
+    Object(options.elements).kind.value = kind;
     const route = kind === "articles" ? "/articles/batch" : "/tweets";
     for (const file of files ?? []) {
       const target = address(route, { query: { ...query, name: file.name } });
@@ -44,11 +51,9 @@ export function uploader() {
   for (const name of ["dragenter", "dragleave", "drop"]) {
     picker.addEventListener(name, () => zone.classList.toggle("hovered", name === "dragenter"));
   }
-  const formats = note(
-    "CSV, JSON, JSON Lines, or an export from Twitter, Bluesky or Mastodon; gzipped or not.",
-  );
+  const formats = note("Excel, CSV, JSON, or a platform’s export; packed or not.");
   const zone = h("div", "drop", h("strong", "", "Drop files here, or choose them"), formats, picker);
-  return section("Files", options, zone, reports);
+  return section("Files", options, zone, reports, folded("Earlier uploads", earlier));
 }
 
 function readingOptions() {
@@ -85,7 +90,7 @@ function report(result) {
   ]);
   return [
     note(
-      `${counted(received, "record")} read.`,
+      `${counted(received, "record")} read, as ${result.formats.join(" and ")}.`,
       rejected > 0 && " The good ones are saved: mend the others and send the file again.",
     ),
     h(
@@ -102,14 +107,45 @@ function report(result) {
 }
 
 /** @param {import("../../api.js").Schemas["UploadReport"]} report */
-const remarks = ({ undated, renamed, deleted }) => [
+const remarks = ({ undated, renamed, deleted, rounded_parents, unused_columns }) => [
+  unused_columns.length > 0 && note(`Not read: ${unused_columns.join(", ")}.`),
+  !!rounded_parents &&
+    note(
+      `Without the tweet that they answer or repeat, whose id was rounded: ${counted(rounded_parents, "tweet")}.`,
+    ),
   !!undated && note(`With no date: ${counted(undated, "tweet")}. These can count for an article of any day.`),
   !!renamed && note(`Given a new id, since theirs was taken: ${counted(renamed, "record")}.`),
   !!deleted && note(`Deleted by the file’s notices: ${counted(deleted, "tweet")}.`),
 ];
 
-/** @param {string} id */
-function takeBack(id) {
+const earlier = () =>
+  paged({
+    page: (cursor) => call("get", "/uploads", { query: { cursor, limit: 10 } }),
+    rows: (uploads) =>
+      uploads.map(({ id, name, kind, state, started_at, inserted, rejected }) =>
+        h(
+          "li",
+          "",
+          h(
+            "div",
+            "",
+            h("bdi", "", name ?? named(kind)),
+            byline(
+              dateAndTime(started_at),
+              named(state),
+              `${number(inserted)} added`,
+              !!rejected && `${number(rejected)} rejected`,
+            ),
+          ),
+          state !== "taken_back" && takeBack(id),
+        ),
+      ),
+    into: h("ul", "lines"),
+    ifEmpty: "Nothing was uploaded in the last 30 days.",
+    name: "uploads",
+  });
+
+/** @param {string} id */ function takeBack(id) {
   const result = outcome();
   async function undo() {
     const { removed, restored, kept } = await call("delete", "/uploads/{id}", { path: { id } });

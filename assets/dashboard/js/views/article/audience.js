@@ -1,7 +1,7 @@
 // Who an article's tweets come from, and what they feel.
 
 import { h } from "../../dom.js";
-import { counted, named, percent } from "../../format.js";
+import { counted, languageName, named, percent } from "../../format.js";
 import { bar, barList, key } from "../../parts/figures.js";
 import { note, section } from "../../parts/page.js";
 
@@ -9,8 +9,6 @@ import { note, section } from "../../parts/page.js";
 
 /** From here on, a few accounts wrote so much that the count misleads. */
 const HIGH_CONCENTRATION = 0.8;
-
-const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
 
 /** @param {Schemas["Popularity"]} popularity */
 export function audience({
@@ -43,11 +41,6 @@ export function audience({
         })
       : [],
   ].flat();
-}
-
-/** @param {string} code */
-function languageName(code) {
-  return code.length === 2 ? (LANGUAGES.of(code) ?? code) : named(code);
 }
 
 /** @param {Schemas["Sentiment"]} sentiment */

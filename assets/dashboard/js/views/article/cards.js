@@ -8,14 +8,17 @@ import { byline, note } from "../../parts/page.js";
 import { markedText, tweetByline } from "../../parts/tweet.js";
 import { expectChange } from "../../status.js";
 
-/** @typedef {import("../../api.js").Schemas["Tweet"] & { score?: number | null, relevant?: boolean }} Listed */
+/** @typedef {import("../../api.js").Schemas["Tweet"] & { score?: number | null, relevant?: boolean, retweets?: number | null }} Listed */
 
 /**
  * @param {string} article
  * @param {Listed[]} tweets
+ * @param {object} [options]
+ * @param {boolean} [options.isSample] Each tweet then stands alone, since each needs a mark of its own.
+ * @param {(card: HTMLElement, id: string, mark?: boolean) => void} [options.onMark]
  */
-export async function tweetCards(article, tweets) {
-  const groups = withRetweets(tweets);
+export async function tweetCards(article, tweets, { isSample = false, onMark } = {}) {
+  const groups = isSample ? tweets.map((tweet) => [tweet]) : withRetweets(tweets);
   const scores = await explained(
     article,
     groups.map(([tweet]) => tweet.text),
@@ -24,19 +27,24 @@ export async function tweetCards(article, tweets) {
     const [tweet, ...retweets] = group;
     // A mark on an original reaches its retweets. Without the original, each needs its own.
     const targets = tweet.retweet_of ? group : [tweet];
-    if (!tweet.text) return h("li", "tweet", note("This tweet has expired."), markButtons(article, targets));
     const value = tweet.score ?? scores[at]?.own;
+    const folded = retweets.length + (tweet.retweets ?? 0);
     const facts = byline(
-      value !== undefined && `Score ${score(value)}`,
-      retweets.length > 0 && `with ${counted(retweets.length, "retweet")}`,
+      !!tweet.text && value !== undefined && `Score ${score(value)}`,
+      folded > 0 && `with ${counted(folded, "retweet")}`,
     );
-    return h(
+    const isGone = !tweet.text && !tweet.author && !tweet.created_at;
+    const card = h(
       "li",
-      "tweet",
-      tweetByline(tweet),
-      markedText(tweet.text, scores[at]?.terms),
-      markButtons(article, targets, facts),
+      { class: "tweet", "data-row": tweet.id },
+      isGone
+        ? note("This tweet has expired.")
+        : [tweetByline(tweet), markedText(tweet.text, scores[at]?.terms)],
+      markButtons(article, targets, facts, (mark) => {
+        for (const { id } of targets) onMark?.(card, id, mark);
+      }),
     );
+    return card;
   });
 }
 
@@ -74,9 +82,10 @@ async function explained(article, texts) {
 /**
  * @param {string} id
  * @param {Listed[]} tweets
- * @param {HTMLElement} [facts]
+ * @param {HTMLElement} facts
+ * @param {(mark?: boolean) => void} onMark
  */
-function markButtons(id, tweets, facts) {
+function markButtons(id, tweets, facts, onMark) {
   let mark = tweets[0].relevant;
   const result = outcome();
   const buttons = [true, false].map((relevant) =>
@@ -104,6 +113,7 @@ function markButtons(id, tweets, facts) {
     }
     mark = mark === relevant ? undefined : relevant;
     showMark();
+    onMark(mark);
     expectChange();
     const [before, after] = [effects[0].total_before, effects[effects.length - 1].total];
     return before !== after && note(`The count goes from ${number(before)} to ${number(after)}.`);

@@ -1,7 +1,7 @@
 // An article's headline figures.
 
 import { h } from "../../dom.js";
-import { number, percent } from "../../format.js";
+import { counted, number, percent } from "../../format.js";
 import { figure, key } from "../../parts/figures.js";
 
 /** @param {import("../../api.js").Schemas["Popularity"]} popularity */
@@ -17,6 +17,7 @@ export function counts({
   tweets_per_hour,
   undated,
   expired,
+  engagement,
 }) {
   const checked =
     precision && `${percent(precision.low)} to ${percent(precision.high)} right, by your spot check`;
@@ -32,7 +33,31 @@ export function counts({
     figure(key("linked"), number(linked), "link the article"),
     figure(key("related"), number(related), checked || "are on its own news, with no link"),
     figure("Its story", number(story), "more are on the same event"),
-    figure("Authors", number(authors), "different accounts"),
+    authors > 0 || total === 0
+      ? figure("Authors", number(authors), "different accounts")
+      : figure("Authors", "–", "these tweets name none"),
+    engagement.likes + engagement.reposts > 0 &&
+      figure("Likes", number(engagement.likes), `and ${counted(engagement.reposts, "repost")}`),
     figure("Busiest 60 minutes", number(peak_per_hour), `${number(tweets_per_hour)} an hour lately`),
+  );
+}
+
+/** @param {import("../../api.js").Schemas["Outlook"]} outlook */
+export function prospects({ age_hours, posts, usual, forecast }) {
+  if (!usual && !forecast) return null;
+  const hours = age_hours ?? 0;
+  const age = hours < 48 ? counted(hours, "hour") : counted(hours / 24, "day");
+  return h(
+    "p",
+    "prospects",
+    `After ${age} it had ${counted(posts ?? 0, "tweet")}. `,
+    usual &&
+      `The outlet’s usual is ${number(usual.posts)}, and it is ahead of ${percent(usual.ahead_of)} of its ${number(usual.articles)} other articles. `,
+    forecast &&
+      h(
+        "strong",
+        "",
+        `Forecast for 24 hours: ${number(forecast.posts)}, likely ${number(forecast.low)} to ${number(forecast.high)}.`,
+      ),
   );
 }

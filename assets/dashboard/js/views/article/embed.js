@@ -2,12 +2,15 @@
 
 import { call } from "../../api.js";
 import { h } from "../../dom.js";
-import { csvLink } from "../../parts/csv.js";
+import { shownCsvLink, tweetCells } from "../../parts/csv.js";
 import { attempt, outcome } from "../../parts/forms.js";
 import { note, nothing, section } from "../../parts/page.js";
 import { paged } from "../../parts/paged.js";
 import { region } from "../../parts/region.js";
 import { markedText, tweetByline } from "../../parts/tweet.js";
+
+/** The most that a page can ask for. */
+const POSTS = 20;
 
 const ACTIONS = /** @type {const} */ ({
   Feature: ["put", "/articles/{id}/featured/{tweet}"],
@@ -32,11 +35,19 @@ export async function embed(id) {
       const change = () => call(method, route, { path: { id, tweet } }).then(() => lists.reload());
       return h("button", { class: "notable", onclick: () => attempt(result, change) }, action);
     });
-    return h("li", "tweet", content, h("div", "marking", h("div", "marks", buttons), result));
+    return h(
+      "li",
+      { class: "tweet", "data-row": `${actions.length} ${tweet}` },
+      content,
+      h("div", "marking", h("div", "marks", buttons), result),
+    );
   }
 
+  /** @type {Record<string, unknown>[]} */
+  let rows = [];
   const lists = region(async () => {
-    const { posts } = await call("get", "/embed", { query: { url } });
+    const { posts } = await call("get", "/embed", { query: { url, limit: POSTS } });
+    rows = posts.map(tweetCells);
     const featured = await call("get", "/articles/{id}/featured", { path: { id } });
     const shown = posts.map((post) => {
       const isFeatured = featured.items.some(({ tweet }) => tweet === post.id);
@@ -58,7 +69,15 @@ export async function embed(id) {
     );
   });
   const hint = note(
-    "The posts that your news page shows. A featured one leads, and a hidden one still counts.",
+    "Your news page shows the first five, unless it asks for more. A featured one leads, and a hidden one still counts.",
   );
-  return [h("div", "toolbar", hint, csvLink("/articles/{id}/hidden", { path: { id } })), lists];
+  return [
+    h(
+      "div",
+      "toolbar",
+      hint,
+      shownCsvLink("embed", () => rows),
+    ),
+    lists,
+  ];
 }

@@ -4,7 +4,7 @@ import { call, Problem } from "../../api.js";
 import { h } from "../../dom.js";
 import { named, percent, score } from "../../format.js";
 import { chart, diagonal, shareAxis } from "../../parts/chart.js";
-import { csvLink } from "../../parts/csv.js";
+import { shownCsvLink } from "../../parts/csv.js";
 import { key } from "../../parts/figures.js";
 import { actionForm, attempt, field, outcome, select } from "../../parts/forms.js";
 import { badge, byline, explanation, note, nothing, section } from "../../parts/page.js";
@@ -38,7 +38,19 @@ export async function matchers(id) {
     expectChange();
     return comparison.reload();
   };
-  const comparison = region(() => compare(id, changed));
+  /** @type {Compared[]} */
+  const shown = [];
+  const comparison = region(() => compare(id, changed, shown));
+  const cells = (/** @type {Compared} */ { name, training, active, count_threshold, evaluation }) => ({
+    matcher: name,
+    training,
+    active,
+    count_threshold,
+    accuracy: evaluation?.accuracy,
+    precision: evaluation?.precision,
+    recall: evaluation?.recall,
+    auc: evaluation?.auc,
+  });
   const fields = h(
     "div",
     "row",
@@ -59,7 +71,7 @@ export async function matchers(id) {
       "div",
       "toolbar",
       note("The matcher in use decides which tweets are related."),
-      csvLink("/articles/{id}/matchers", { path: { id } }),
+      shownCsvLink("matchers", () => shown.map(cells)),
     ),
     h("div", "sections", comparison, section("Train another", form)),
   ];
@@ -68,8 +80,9 @@ export async function matchers(id) {
 /**
  * @param {string} id
  * @param {() => Promise<void>} changed
+ * @param {Compared[]} shown Is given what the table shows.
  */
-async function compare(id, changed) {
+async function compare(id, changed, shown) {
   const { items } = await call("get", "/articles/{id}/matchers", { path: { id } });
   /** @type {Compared[]} */
   const compared = [];
@@ -83,6 +96,7 @@ async function compare(id, changed) {
       evaluation,
     });
   }
+  shown.splice(0, shown.length, ...compared);
   const result = outcome();
   const action = (/** @type {string} */ verb, /** @type {() => Promise<unknown>} */ send) =>
     h("button", { class: "plain", onclick: () => attempt(result, () => send().then(changed)) }, verb);
@@ -104,7 +118,7 @@ async function compare(id, changed) {
   ]);
   const list = wholeTable(compared, [
     ["Matcher", "subject", describe],
-    ["Threshold", "number", ({ threshold }) => score(threshold)],
+    ["Counts from", "number", ({ count_threshold }) => score(count_threshold)],
     ...measures,
     ["AUC", "number", ({ evaluation }) => score(evaluation?.auc)],
   ]);

@@ -3,7 +3,7 @@
 import { call } from "../../api.js";
 import { h } from "../../dom.js";
 import { score } from "../../format.js";
-import { actionForm, field } from "../../parts/forms.js";
+import { actionForm, ask, field } from "../../parts/forms.js";
 import { badge, note, section } from "../../parts/page.js";
 import { markedText } from "../../parts/tweet.js";
 
@@ -37,6 +37,7 @@ export function scoreBox(article) {
         !relevant && caveat && note(CAVEATS[caveat]),
       ];
     },
+    ask,
   );
   return section("Score a text", form);
 }

@@ -5,11 +5,11 @@ import { h } from "../../dom.js";
 import { counted } from "../../format.js";
 import { actionForm, attempt, field, outcome } from "../../parts/forms.js";
 import { note, section } from "../../parts/page.js";
-import { region } from "../../parts/region.js";
-import { articleAddress } from "../../route.js";
+import { folded, region } from "../../parts/region.js";
 import { expectChange } from "../../status.js";
+import { memberList } from "../stories.js";
 
-const SIBLINGS_SHOWN = 8;
+const UNFOLDED = 5;
 
 /** @param {string} id */
 const readArticle = (id) => call("get", "/articles/{id}", { path: { id } });
@@ -28,11 +28,18 @@ export function storyBox(id) {
   }
   const other = h("input", { name: "other", required: true });
   const { form } = actionForm(
-    [field("Move it to the story of the article with this id", other)],
+    [field("Move it to the story of the article with this address", other)],
     "Move",
-    ({ other = "" }) => change(async () => moveTo(id, (await readArticle(other)).story_id ?? null)),
+    ({ other = "" }) => change(async () => moveTo(id, await storyAt(other))),
   );
   return section("Its story", members, h("details", "", h("summary", "", "Move it"), form), result);
+}
+
+/** @param {string} address */
+async function storyAt(address) {
+  const { items } = await call("get", "/articles", { query: { q: address, limit: 2 } });
+  if (items.length !== 1) throw new Error("No article has that address.");
+  return items[0].story_id ?? null;
 }
 
 /**
@@ -49,19 +56,14 @@ async function storyOf(id, change) {
   const { story_id } = await readArticle(id);
   if (typeof story_id !== "number") return note("It is being grouped with the other articles.");
   const story = await call("get", "/stories/{id}", { path: { id: story_id } });
-  const siblings = await Promise.all(
-    story.articles
-      .filter((other) => other !== id)
-      .slice(0, SIBLINGS_SHOWN)
-      .map(readArticle),
-  );
+  const siblings = story.members.filter((other) => other.id !== id);
   const button = (/** @type {string} */ label, /** @type {() => Promise<unknown>} */ request) =>
     h("button", { onclick: () => change(request) }, label);
   return [
     note(`${counted(story.articles.length, "article")}, with ${counted(story.total, "tweet")} in all.`),
-    ...siblings.map((other) =>
-      h("p", "", h("a", { href: articleAddress(other.id), dir: "auto" }, other.title || other.url)),
-    ),
+    memberList(story, siblings.slice(0, UNFOLDED)),
+    siblings.length > UNFOLDED &&
+      folded(`${siblings.length - UNFOLDED} more`, async () => memberList(story, siblings.slice(UNFOLDED))),
     h(
       "p",
       "row",

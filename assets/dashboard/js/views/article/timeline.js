@@ -9,8 +9,11 @@ import { gapNote } from "../../parts/gaps.js";
 /** The share of the height that the strip of all tweets gets. */
 const STRIP = 0.2;
 
-/** @param {import("../../api.js").Schemas["Popularity"]} popularity */
-export function timeline({ timeline: steps, interval, gaps }) {
+/**
+ * @param {import("../../api.js").Schemas["Popularity"]} popularity
+ * @param {HTMLElement} download
+ */
+export function timeline({ timeline: steps, interval, gaps }, download) {
   if (!steps.length) return null;
   const labels = steps.map(({ start }) => (interval === "hour" ? dayAndHour : date)(start));
   const days = steps.map(({ start }) => date(start));
@@ -78,7 +81,7 @@ export function timeline({ timeline: steps, interval, gaps }) {
   return h(
     "section",
     "timeline",
-    h("div", "toolbar", h("h2", "rubric", `Tweets by ${interval}`), legend),
+    h("div", "toolbar", h("h2", "rubric", `Tweets by ${interval}`), legend, download),
     plot,
     gaps.map(gapNote),
   );

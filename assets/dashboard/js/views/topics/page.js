@@ -5,10 +5,10 @@ import { h } from "../../dom.js";
 import { counted, dates, number, percent } from "../../format.js";
 import { csvLink } from "../../parts/csv.js";
 import { figure, timelineSparkline } from "../../parts/figures.js";
-import { choice, filterBar, keptPeriod, periodFields, periodQuery } from "../../parts/filters.js";
+import { choice, filterBar, keptPeriod, periodFields, periodQuery, whyEmpty } from "../../parts/filters.js";
 import { articleLink, byline, heading, note, section } from "../../parts/page.js";
 import { paged } from "../../parts/paged.js";
-import { region } from "../../parts/region.js";
+import { folded, region } from "../../parts/region.js";
 import { quotations } from "../../parts/tweet.js";
 import { settings } from "../../route.js";
 import { focusChart } from "./plot.js";
@@ -22,6 +22,7 @@ const ORDERS = Object.entries({
   media_focus: "Media focus",
   user_attention: "User attention",
   user_interaction: "User interaction",
+  gap: "Talk beyond coverage",
 });
 
 export async function topicsView() {
@@ -45,13 +46,16 @@ async function rankedTopics() {
     page: async (cursor) => (cursor ? page(cursor) : first),
     rows: (items, before) => items.map((topic, at) => entry(topic, before + at + 1)),
     into,
-    ifEmpty: "No topic was found in this period. Topics are made from articles and the tweets about them.",
+    ifEmpty: whyEmpty(
+      "topic",
+      "There is no topic yet. Topics are made from articles and the tweets about them.",
+    ),
   });
   const plot = section(
     "Focus and attention",
     focusChart(first.items, (at) => into.children[at].querySelector("summary")?.focus()),
     note(
-      "The dashed line is these topics’ average. Above it, people talk more than the coverage suggests: readers may want more.",
+      "The dashed line is the average of all topics. Above it, people talk more than the coverage suggests: readers may want more.",
     ),
   );
   return [
@@ -65,9 +69,22 @@ async function rankedTopics() {
  * @param {number} rank
  */
 function entry(topic, rank) {
-  const headlines = topic.headlines.map((article) =>
-    h("li", "", articleLink(article, keptPeriod()), byline(article.domain)),
-  );
+  const line = (/** @type {import("../../api.js").Schemas["Headline"]} */ article) =>
+    h("li", "", articleLink(article, keptPeriod()), byline(article.domain));
+  const rest = () =>
+    paged({
+      page: async (cursor) => {
+        const start = Number(cursor ?? topic.headlines.length);
+        const read = (/** @type {string} */ id) => call("get", "/articles/{id}", { path: { id } });
+        const items = await Promise.all(topic.articles.slice(start, start + PAGE).map(read));
+        return { items, next_cursor: start + PAGE < topic.articles.length ? String(start + PAGE) : null };
+      },
+      rows: (articles) => articles.map(line),
+      into: h("ul", "headlines"),
+      ifEmpty: "They have been deleted.",
+      name: `topic ${rank}`,
+    });
+  const more = topic.articles.length - topic.headlines.length;
   return h(
     "li",
     "entry",
@@ -94,9 +111,15 @@ function entry(topic, rank) {
         h(
           "summary",
           "",
-          `${counted(topic.articles.length, "article")} in ${counted(topic.outlets.length, "outlet")}, ${counted(topic.tweets, "tweet")} by ${counted(topic.authors, "author")}`,
+          `${counted(topic.articles.length, "article")} in ${counted(topic.outlets.length, "outlet")}, ${counted(topic.tweets, "tweet")}${topic.authors ? ` by ${counted(topic.authors, "author")}` : ""}`,
         ),
-        h("div", "stack", h("ul", "headlines", headlines), quotations(topic.examples)),
+        h(
+          "div",
+          "stack",
+          h("ul", "headlines", topic.headlines.map(line)),
+          more > 0 && folded(`${number(more)} more`, rest),
+          quotations(topic.examples),
+        ),
       ),
     ),
   );

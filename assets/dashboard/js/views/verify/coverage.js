@@ -1,14 +1,13 @@
 // Checking a claim against the articles.
 
-import { call } from "../api.js";
-import { h } from "../dom.js";
-import { score } from "../format.js";
-import { csvLink } from "../parts/csv.js";
-import { bar } from "../parts/figures.js";
-import { actionForm, field } from "../parts/forms.js";
-import { articleLink, badge, byline, heading, note, provenance } from "../parts/page.js";
-import { wholeTable } from "../parts/table.js";
-import { remember, settings } from "../route.js";
+import { call } from "../../api.js";
+import { h } from "../../dom.js";
+import { score } from "../../format.js";
+import { csvLink } from "../../parts/csv.js";
+import { bar } from "../../parts/figures.js";
+
+import { articleLink, badge, byline, note, provenance } from "../../parts/page.js";
+import { wholeTable } from "../../parts/table.js";
 
 const VERDICTS = {
   covered: [
@@ -25,31 +24,8 @@ const VERDICTS = {
   ],
 };
 
-export async function verifyView() {
-  const { text } = settings();
-  const claim = h(
-    "textarea",
-    {
-      name: "text",
-      rows: 3,
-      required: true,
-      maxlength: 2000,
-      dir: "auto",
-      placeholder: "Paste a tweet, a rumour, a headline or an address",
-    },
-    text,
-  );
-  const { form, submit } = actionForm([field("Claim", claim)], "Find coverage", coverage);
-  if (text) submit();
-  return [
-    heading("Verify a claim", "Has any of your outlets reported on it? See the articles that come closest."),
-    h("div", "narrow", form),
-  ];
-}
-
-/** @param {import("../route.js").Settings} values */
-async function coverage({ text }) {
-  remember({ text });
+/** @param {import("../../route.js").Settings} values */
+export async function coverage({ text }) {
   const { items } = await call("get", "/verify", { query: { text } });
   const found = items[0]?.verdict ?? "not_covered";
   const [title, caution] = VERDICTS[found];
@@ -58,6 +34,7 @@ async function coverage({ text }) {
     "div",
     `verdict ${found === "covered" ? "linked" : "notable"}`,
     h("h2", "", title),
+    h("blockquote", { dir: "auto" }, text),
     h("p", "", caution),
   );
   if (!items.length) return verdict;
@@ -88,7 +65,7 @@ async function coverage({ text }) {
   return [verdict, closest, h("div", "toolbar", note(how), csvLink("/verify", { query: { text } }))];
 }
 
-/** @param {import("../api.js").Schemas["Differences"]} differs */
+/** @param {import("../../api.js").Schemas["Differences"]} differs */
 function differences({ names, words, instead }) {
   /** @param {string[]} phrases */
   const quoted = (phrases) => phrases.map((phrase) => `“${phrase}”`).join(", ");
