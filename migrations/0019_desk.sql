@@ -6,7 +6,8 @@ ALTER TABLE counts ADD engagement bigint NOT NULL DEFAULT 0; -- their sum, over 
 ALTER TABLE tweet_log ADD recounted text[]; -- the tweets of which only those figures changed
 
 UPDATE matches SET (likes, reposts, replies, quotes) = (tweets.likes, tweets.reposts, tweets.replies, tweets.quotes)
-FROM tweets WHERE id = tweet AND retweet_of IS NULL AND num_nonnulls(tweets.likes, tweets.reposts, tweets.replies, tweets.quotes) > 0;
+FROM tweets WHERE id = tweet AND retweet_of IS NULL AND NOT starts_with(text, 'RT @')
+    AND num_nonnulls(tweets.likes, tweets.reposts, tweets.replies, tweets.quotes) > 0;
 UPDATE counts SET engagement = total FROM (
     SELECT article, sum(coalesce(likes, 0) + coalesce(reposts, 0) + coalesce(replies, 0) + coalesce(quotes, 0)) AS total
     FROM matches WHERE own GROUP BY article) AS summed
@@ -31,5 +32,3 @@ CREATE TABLE deleted_articles (
 
 -- A spot check measures the count of one revision of its article, which had so many related posts when it began.
 ALTER TABLE articles ADD sample_revision bigint, ADD sample_of bigint;
-UPDATE articles SET sample_revision = revision, sample_of = (SELECT related FROM counts WHERE article = key)
-WHERE key IN (SELECT article FROM labels WHERE sampled);

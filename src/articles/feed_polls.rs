@@ -27,7 +27,7 @@ impl Articles {
     pub async fn poll_feed(self: Arc<Self>, job: Arc<Job>) -> Result<Outcome> {
         let Some(feed) = sql::feed(&self.db, job.key).await? else { return Ok(Outcome::default()) };
         let interval = Duration::from_mins(feed.interval_minutes as u64);
-        Ok(match self.read_feed(&job, feed.memory).await {
+        Ok(match self.read_feed(&job, feed.read_at.is_none(), feed.memory).await {
             Ok(()) => Outcome { again_in: Some(interval), ..Outcome::default() },
             Err(failure) => {
                 // The pause doubles with each further failure.
@@ -37,17 +37,19 @@ impl Articles {
         })
     }
 
-    async fn read_feed(&self, job: &Job, memory: FeedMemory) -> Result<(), Failure> {
+    async fn read_feed(&self, job: &Job, is_new: bool, memory: FeedMemory) -> Result<(), Failure> {
         let FeedMemory { etag, last_modified, items: seen } = memory;
         let known = Validators { etag, last_modified };
-        let (validators, items, added) = match self.feed_at(job, &known).await? {
+        let (validators, items, added) = match self.feed_at(job, is_new, &known).await? {
             None => (known, seen, 0),
             Some(document) => {
                 let validators = document.validators.clone();
                 let read = move || {
                     formats::read_feed(&document.body, document.charset.as_deref(), document.url.as_str())
                 };
-                let records = usable(self.admission.compute(read).await?.map_err(Failure::lasting)?)?;
+                let items = self.admission.compute(read).await?.map_err(Failure::lasting)?;
+                sql::note_left_out(&self.db, job.key, left_out(&items)).await?;
+                let records = usable(items)?;
                 let (items, seen) = (records.iter().map(fingerprint).collect(), FxHashSet::from_iter(seen));
                 // Passing over what it held before keeps a user's edits and deletions.
                 let news =
@@ -60,11 +62,22 @@ impl Articles {
     }
 
     /// If the address is that of a site, the subscription moves to the feed that the site announces.
-    async fn feed_at(&self, job: &Job, known: &Validators) -> Result<Option<Document>, Failure> {
+    /// One that has been read stays where it is, since a page there only means maintenance.
+    async fn feed_at(
+        &self,
+        job: &Job,
+        is_new: bool,
+        known: &Validators,
+    ) -> Result<Option<Document>, Failure> {
         let visit = self.fetcher.visit();
         let page = match visit.get(&job.argument, known, MAX_FEED_BYTES).await? {
-            Some(page) if formats::is_web_page(&page.body) => page,
+            Some(page) if is_new && formats::is_web_page(&page.body) => page,
             feed => return Ok(feed),
+        };
+        let is_feed = |found: &Document| {
+            tokio::task::block_in_place(|| {
+                formats::read_feed(&found.body, found.charset.as_deref(), found.url.as_str()).is_ok()
+            })
         };
         let site = page.url.clone();
         let find = move || {
@@ -77,7 +90,7 @@ impl Articles {
             .filter(|address| address.username().is_empty() && address.password().is_none())
         {
             match visit.get(address.as_str(), &Validators::default(), MAX_FEED_BYTES).await {
-                Ok(Some(feed)) if !formats::is_web_page(&feed.body) => {
+                Ok(Some(feed)) if is_feed(&feed) => {
                     sql::move_feed(&self.db, job, address.as_str()).await?;
                     return Ok(Some(feed));
                 }
@@ -122,6 +135,12 @@ fn usable(items: Vec<Result<ArticleRecord, Rejection>>) -> Result<Vec<ArticleRec
         Some(Err(first)) if items.iter().all(Result::is_err) => Err(Failure::lasting(&first.detail)),
         _ => Ok(items.into_iter().flatten().collect()),
     }
+}
+
+fn left_out(items: &[Result<ArticleRecord, Rejection>]) -> Option<String> {
+    let rejected = Vec::from_iter(items.iter().filter_map(|item| item.as_ref().err()));
+    let Rejection { line, detail, .. } = rejected.first()?;
+    Some(format!("{} of {} items could not be used; item {line}: {detail}", rejected.len(), items.len()))
 }
 
 fn fingerprint(item: &ArticleRecord) -> i64 {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use newsecho_core::formats::limits::MAX_RECORD_BYTES;
 use newsecho_core::formats::{self, NoArticle, Page};
 use newsecho_core::links::LinkKey;
-use newsecho_core::records::{Article, ArticleId, ArticleRecord, TextState};
+use newsecho_core::records::{Article, ArticleId, ArticleKey, ArticleRecord, TextState};
 
 use super::details::ArticleDetail;
 use super::sql::{self, Catalog};
@@ -57,15 +57,18 @@ impl Articles {
 
     async fn fill_from_page(&self, job: &Job) -> Result<(), Failure> {
         let is_waiting = |article: &Article| article.key.0 == job.key && awaits_page(article, &job.argument);
-        let Some(link) = LinkKey::of(&job.argument) else { return Ok(()) };
-        if !sql::article_at(&self.db, link).await?.as_ref().is_some_and(is_waiting) {
+        let Some((_, id)) = sql::article_ids(&self.db, &[ArticleKey(job.key)]).await?.pop() else {
+            return Ok(());
+        };
+        if !sql::article(&self.db, &id).await?.as_ref().is_some_and(is_waiting) {
             return Ok(());
         }
         let found = self.find_page(&job.argument).await;
 
         // The article may have changed while its page was on its way.
         let mut catalog = Catalog::open(&self.db).await?;
-        let Some(mut article) = catalog.articles(&[], &[link]).await?.into_iter().find(is_waiting) else {
+        let Some(mut article) = catalog.articles(&[id.as_str()], &[]).await?.into_iter().find(is_waiting)
+        else {
             return Ok(());
         };
         let filled = match found {
@@ -79,7 +82,11 @@ impl Articles {
             }
             article.text_problem = Some(format!("{FETCH_FAILED}{}", failure.reason));
         }
-        catalog.update_articles(&[&article]).await?;
+        if filled.is_ok() {
+            catalog.update_articles(&[&article]).await?;
+        } else {
+            catalog.note_text_problem(&article).await?;
+        }
         catalog.publish(&self.changes).await?;
         filled
     }

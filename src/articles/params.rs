@@ -23,7 +23,7 @@ pub struct ArticleParams {
     q: Option<String>,
     /// Only articles of this section, in any case.
     section: Option<String>,
-    /// Only articles whose byline holds this, in any case.
+    /// Only articles whose byline holds these words, in any case.
     byline: Option<String>,
     /// Only articles of this category.
     #[param(inline)]

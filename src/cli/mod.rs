@@ -8,6 +8,7 @@ mod data_dir;
 mod data_files;
 mod database;
 mod demo;
+mod distribute;
 mod encoder;
 mod evaluate;
 mod export;
@@ -45,6 +46,8 @@ enum Command {
     Backup(backup::Options),
     /// Load a backup into a new data directory or an empty database
     Restore(backup::Options),
+    /// Spread an empty or a used database over a Citus cluster. Safe to run again
+    Distribute(distribute::Options),
     /// Send files of tweets, articles and more to a server. Safe to run again
     Import(import::Options),
     /// Write what a study may publish: which tweets count for which article, without their text
@@ -66,6 +69,7 @@ pub fn run() -> ExitCode {
         Command::Keys(options) => block_on(keys::run(options)),
         Command::Backup(options) => block_on(backup::dump(options)),
         Command::Restore(options) => block_on(backup::restore(options)),
+        Command::Distribute(options) => block_on(distribute::run(options)),
         Command::Import(options) => block_on(import::run(options)),
         Command::Export(options) => block_on(export::run(options)),
         Command::Evaluate(options) => evaluate::run(&options),

@@ -2,13 +2,13 @@
 
 use newsecho_core::records::{ArticleKey, Tweet, TweetId};
 use newsecho_core::text::Term;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
-use sqlx::postgres::PgRow;
-use sqlx::{AssertSqlSafe, Result, Row};
+use sqlx::{AssertSqlSafe, Result};
 use utoipa::ToSchema;
 
-use crate::runtime::{Database, from_row, undecodable};
-use crate::tweets::sql::{TWEET_COLUMNS, read_tweet};
+use crate::runtime::{Database, undecodable};
+use crate::tweets::sql::{TWEET_COLUMNS, read_tweet, texts, tweets};
 
 pub struct Candidate {
     pub tweet: Tweet,
@@ -28,8 +28,6 @@ pub struct FeaturedPost {
     /// Null once the tweet is deleted.
     pub text: Option<String>,
 }
-
-from_row!(FeaturedPost { tweet, text });
 
 /// The article's posts that may be shown: the most answered, then the closest.
 pub async fn best_posts(db: &Database, article: ArticleKey, limit: usize) -> Result<Vec<Tweet>> {
@@ -55,16 +53,14 @@ pub async fn best_posts(db: &Database, article: ArticleKey, limit: usize) -> Res
 
 /// Those of `ids` that are still stored, count for the article and are not hidden, in the order given.
 pub async fn candidates(db: &Database, article: ArticleKey, ids: &[String]) -> Result<Vec<Candidate>> {
-    let query = format!(
-        "SELECT {TWEET_COLUMNS}, linked FROM unnest($2::text[]) WITH ORDINALITY AS asked (id, position)
-         JOIN tweets USING (id),
-         LATERAL (SELECT linked FROM (SELECT article, linked FROM matches WHERE tweet = id AND own OFFSET 0) AS found
-             WHERE article = $1) AS counted
-         WHERE NOT EXISTS (SELECT FROM hidden_posts WHERE article = $1 AND tweet = id) ORDER BY position"
+    let query = "SELECT tweet, linked FROM matches WHERE tweet = ANY($2) AND own AND article = $1
+         AND tweet NOT IN (SELECT tweet FROM hidden_posts WHERE article = $1)";
+    let is_linked = FxHashMap::<String, bool>::from_iter(
+        sqlx::query_as(query).bind(article.0).bind(ids).fetch_all(db).await?,
     );
-    let candidate = |row: PgRow| Ok(Candidate { tweet: read_tweet(&row)?, linked: row.try_get("linked")? });
-    let query = sqlx::query(AssertSqlSafe(query)).bind(article.0).bind(ids);
-    query.try_map(candidate).fetch_all(db).await
+    let counted = Vec::from_iter(ids.iter().map(String::as_str).filter(|&id| is_linked.contains_key(id)));
+    let candidate = |tweet: Tweet| Candidate { linked: is_linked[tweet.id.as_str()], tweet };
+    Ok(tweets(db, &counted).await?.into_iter().map(candidate).collect())
 }
 
 pub async fn hide_post(db: &Database, article: ArticleKey, tweet: &TweetId, terms: &[Term]) -> Result<()> {
@@ -101,9 +97,11 @@ pub async fn unfeature_post(db: &Database, article: ArticleKey, tweet: &TweetId)
 
 /// The last featured first.
 pub async fn featured_posts(db: &Database, article: ArticleKey) -> Result<Vec<FeaturedPost>> {
-    let query = "SELECT tweet, text FROM featured_posts LEFT JOIN tweets ON id = tweet
-         WHERE article = $1 ORDER BY featured_at DESC, tweet";
-    sqlx::query_as(query).bind(article.0).fetch_all(db).await
+    let query = sqlx::query_scalar(
+        "SELECT tweet FROM featured_posts WHERE article = $1 ORDER BY featured_at DESC, tweet",
+    );
+    let posts = with_texts(db, query.bind(article.0).fetch_all(db).await?).await?;
+    Ok(posts.into_iter().map(|(tweet, text)| FeaturedPost { tweet: tweet.to_string(), text }).collect())
 }
 
 /// In the order of their ids.
@@ -113,11 +111,19 @@ pub async fn hidden_posts(
     after: Option<&TweetId>,
     limit: usize,
 ) -> Result<Vec<HiddenPost>> {
-    let query = "SELECT tweet, text FROM hidden_posts LEFT JOIN tweets ON id = tweet
-         WHERE article = $1 AND tweet > $2 ORDER BY tweet LIMIT $3";
-    let query =
-        sqlx::query_as(query).bind(article.0).bind(after.map_or("", TweetId::as_str)).bind(limit as i64);
-    let hidden =
-        |(id, text): (String, _)| Ok(HiddenPost { tweet: TweetId::new(id).map_err(undecodable)?, text });
-    query.fetch_all(db).await?.into_iter().map(hidden).collect()
+    let query = sqlx::query_scalar(
+        "SELECT tweet FROM hidden_posts WHERE article = $1 AND tweet > $2 ORDER BY tweet LIMIT $3",
+    );
+    let ids = query
+        .bind(article.0)
+        .bind(after.map_or("", TweetId::as_str))
+        .bind(limit as i64)
+        .fetch_all(db)
+        .await?;
+    Ok(with_texts(db, ids).await?.into_iter().map(|(tweet, text)| HiddenPost { tweet, text }).collect())
+}
+
+async fn with_texts(db: &Database, ids: Vec<String>) -> Result<Vec<(TweetId, Option<String>)>> {
+    let mut texts = FxHashMap::from_iter(texts(db, &Vec::from_iter(ids.iter().map(String::as_str))).await?);
+    ids.into_iter().map(|id| Ok((TweetId::new(&id).map_err(undecodable)?, texts.remove(&id)))).collect()
 }

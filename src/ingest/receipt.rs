@@ -31,6 +31,11 @@ impl Receipt {
             .await?)
     }
 
+    /// It has none until it saves something.
+    pub fn given_id(&self) -> Option<UploadId> {
+        self.id.get().copied()
+    }
+
     /// Notes how an upload ended, and puts its id in the outcome.
     pub async fn close(&self, db: &Database, outcome: Result<UploadReport>) -> Result<UploadReport> {
         match (self.id.get(), outcome) {

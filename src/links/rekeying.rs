@@ -25,6 +25,10 @@ impl Links {
             let links =
                 spelt.filter_map(|(key, address)| Some((CanonicalUrl::parse(address).ok()?.key(), key)));
             sql::claim_links(&mut catalog, links.collect()).await?;
+            let outlet = |(key, addresses): &(i64, Vec<String>)| {
+                Some((*key, CanonicalUrl::parse(addresses.first()?).ok()?.domain().to_owned()))
+            };
+            sql::correct_outlets(&mut catalog, articles.iter().filter_map(outlet).collect()).await?;
             after = *last;
         }
         let mut after = None;

@@ -115,6 +115,16 @@ pub async fn claim_links(catalog: &mut Catalog, links: Vec<(LinkKey, i64)>) -> R
         .map(drop)
 }
 
+pub async fn correct_outlets(
+    catalog: &mut Catalog,
+    (articles, outlets): (Vec<i64>, Vec<String>),
+) -> Result<()> {
+    let query =
+        "UPDATE articles SET domain = outlet FROM unnest($1::bigint[], $2::text[]) AS given (article, outlet)
+         WHERE key = article AND domain <> outlet";
+    sqlx::query(query).bind(articles).bind(outlets).execute(&mut *catalog.transaction).await.map(drop)
+}
+
 pub const LINK_JOB: JobKind = fetch_kind("link");
 
 /// Queues those that are neither known nor queued already.

@@ -173,15 +173,24 @@ async fn list_article_tweets(
         .await
 }
 
-impl Table for TimelineStep {
+#[derive(serde::Serialize, utoipa::ToSchema)]
+struct LocalStep {
+    #[serde(flatten)]
+    step: TimelineStep,
+    /// `start` in the zone of `tz`, as a spreadsheet reads it.
+    #[schema(example = "2024-05-14 09:00")]
+    local_start: String,
+}
+
+impl Table for LocalStep {
     const NAME: &str = "timeline";
-    const COLUMNS: &[&str] = &["start", "linked", "related", "total", "all_tweets"];
+    const COLUMNS: &[&str] = &["start", "linked", "related", "total", "all_tweets", "local_start"];
 }
 
 /// List the steps of an article's timeline
 #[utoipa::path(get, path = "/articles/{id}/timeline", tag = "popularity",
     params(("id" = String, Path, example = "ferry"), PeriodParams, ZoneParam, IntervalParam, Listing),
-    responses((status = 200, description = "The earliest first", body = List<TimelineStep>)))]
+    responses((status = 200, description = "The earliest first", body = List<LocalStep>)))]
 async fn list_timeline(
     State(popularity): State<Arc<Popularity>>,
     Path(id): Path<ArticleId>,
@@ -190,7 +199,13 @@ async fn list_timeline(
     Query(interval): Query<IntervalParam>,
     listing: Listing,
 ) -> Result<Response> {
-    listing.respond_with(popularity.popularity(&id, interval.timeline(&period, &zone)?).await?.timeline).await
+    let (steps, zone) =
+        (popularity.popularity(&id, interval.timeline(&period, &zone)?).await?.timeline, zone.zone()?);
+    let local = |step: TimelineStep| LocalStep {
+        local_start: step.start.with_timezone(&zone).format("%F %R").to_string(),
+        step,
+    };
+    listing.respond_with(steps.into_iter().map(local).collect()).await
 }
 
 #[derive(Deserialize, IntoParams)]

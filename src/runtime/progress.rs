@@ -73,7 +73,8 @@ from_row!(Progress { articles, tweets, tweet_version, revision, models_version, 
 
 impl Progress {
     pub async fn read(db: &Database) -> sqlx::Result<Self> {
-        sqlx::query_as(QUERY).fetch_one(db).await
+        let progress = sqlx::query_as(QUERY).fetch_one(db).await?;
+        db.await_results().await.map(|()| progress)
     }
 
     pub fn is_settled(&self) -> bool {

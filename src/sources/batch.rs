@@ -123,7 +123,7 @@ impl Collector {
     }
 
     async fn commit(&self, batch: &Batch, posts: Vec<Tweet>) -> Result<()> {
-        let mut transaction = self.sources.db.begin_with(tweets::sql::ALONE).await?;
+        let mut transaction = tweets::sql::begin_alone(&self.sources.db).await?;
         let counts = [if batch.is_second_look { 0 } else { posts.len() as i64 }, batch.skipped];
         if !self.turn.advance(&mut transaction, &batch.cursors.clone().into(), batch.through, counts).await? {
             return Err(Error::new(codes::BUSY, "the source was changed, or another server has taken it"));

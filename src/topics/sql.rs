@@ -29,7 +29,7 @@ pub async fn articles_during(
         ArticleFilter { published: period, ..Default::default() }.push_to(&mut query);
         query.push(format!(
             " UNION SELECT article FROM counts WHERE last_at >= {from} AND first_at < {to}
-                AND EXISTS (SELECT FROM matches WHERE article = counts.article AND at >= {from} AND at < {to} OFFSET 0)))"
+                AND EXISTS (SELECT 1 FROM matches WHERE article = counts.article AND at >= {from}  AND at < {to})))"
         ));
     }
     query
@@ -78,7 +78,7 @@ async fn counted_keys(
     // No id holds a control character.
     let query =
         "SELECT article, string_agg(tweet, chr(10)), array_agg(CASE WHEN expired THEN at END),
-            array_agg(repeats_author IS TRUE), array_agg(expired AND EXISTS (SELECT FROM interactions WHERE tweet = matches.tweet))
+            array_agg(repeats_author IS TRUE), array_agg(expired AND EXISTS (SELECT 1 FROM interactions WHERE tweet = matches.tweet))
         FROM matches
          WHERE article = ANY($1) AND at >= $2 AND at < $3 GROUP BY article";
     let (from, to) = range_of(period);

@@ -12,7 +12,7 @@ use super::sql::{self, COLLECTED, TweetFile};
 use crate::runtime::Result;
 
 impl Tweets {
-    /// Commits `transaction`, which was begun with `sql::ALONE`. `likes` are new ones, of any post.
+    /// Commits `transaction`, which was begun with `sql::begin_alone`. `likes` are new ones, of any post.
     pub async fn save_collected(
         &self,
         mut transaction: PgTransaction<'_>,

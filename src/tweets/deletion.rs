@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::accounts::AccountName;
 use super::{Tweets, sql, unknown_tweet};
+use crate::ingest::UploadId;
 use crate::runtime::{Error, Result, codes};
 
 pub const MAX_DELETED_IDS: usize = 100_000;
@@ -41,14 +42,14 @@ impl Tweets {
     }
 
     /// Returns how many tweets it deleted.
-    pub async fn obey(&self, notices: Vec<Notice>) -> Result<u64> {
+    pub async fn obey(&self, notices: Vec<Notice>, upload: Option<UploadId>) -> Result<u64> {
         let (mut deleted, mut withheld, mut edited, mut closed) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for notice in &notices {
             match notice {
                 Notice::Deleted(id) => deleted.push(id.to_string()),
                 Notice::Withheld(id) => withheld.push(id.as_str()),
-                Notice::Edited(id) => edited.push(id.as_str()),
+                Notice::Edited { earlier, later } => edited.push((earlier.as_str(), later.as_str())),
                 Notice::AccountDeleted(did) => closed.push(did.as_str()),
             }
         }
@@ -57,7 +58,7 @@ impl Tweets {
             self.announce_removal();
         }
         if !edited.is_empty() {
-            sql::remove_edited(&self.db, &edited).await?;
+            sql::remove_edited(&self.db, &edited, upload).await?;
             self.announce_removal();
         }
         let mut authors = Vec::new();

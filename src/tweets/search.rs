@@ -37,6 +37,11 @@ impl Tweets {
         after: Option<SearchPosition>,
         limit: usize,
     ) -> Result<Page<Tweet, SearchPosition>> {
+        if search.has_operators() {
+            return Err(invalid_parameter(
+                "`q` finds posts with all its words: it has no OR, NOT or -word".into(),
+            ));
+        }
         if search.is_too_common() {
             return Err(invalid_parameter("`q` has only words too common to search for: add another".into()));
         }

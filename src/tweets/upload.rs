@@ -47,13 +47,14 @@ impl Tweets {
             self.save_chunk(&mut chunks, &mut file, completed, &origins, &directory).await?;
             if notices.len() >= MAX_DELETED_IDS {
                 *chunks.report.deleted.get_or_insert_default() +=
-                    self.obey(std::mem::take(&mut notices)).await?;
+                    self.obey(std::mem::take(&mut notices), chunks.receipt.given_id()).await?;
             }
             if self.admission.check_backlog().is_err() {
                 tokio::time::sleep(SLOWED_CHUNK_PAUSE).await;
             }
         };
-        *chunks.report.deleted.get_or_insert_default() += self.obey(notices).await?;
+        *chunks.report.deleted.get_or_insert_default() +=
+            self.obey(notices, chunks.receipt.given_id()).await?;
 
         read.map(|_| chunks.finish())
     }

@@ -57,7 +57,7 @@ async fn a_backup_of_a_running_server_gives_the_same_answers_elsewhere() {
 
 #[tokio::test]
 async fn a_bad_backup_is_refused_and_leaves_the_database_empty() {
-    let mut app = TestApp::new().await;
+    let mut app = TestApp::on_one_postgres().await;
     app.load(&[article()], &[link("a")]).await;
     app.process.terminate();
     let database = app.database.clone().unwrap();

@@ -29,14 +29,16 @@ async fn posts_are_found_by_words_address_author_and_platform_a_page_at_a_time()
     ] {
         assert_eq!(app.column(&format!("/tweets?limit=1&{query}"), "id").await, ids, "{query}");
     }
-    app.get("/tweets?q=the").await.problem(400, "invalid_parameter");
+    for words in ["the", "soup+-lunch", "soup+OR+tram"] {
+        app.get(&format!("/tweets?q={words}")).await.problem(400, "invalid_parameter");
+    }
     app.get("/tweets?language=xx").await.problem(400, "invalid_parameter");
 }
 
 #[tokio::test]
 async fn engagement_is_summed_without_retweets_and_follows_later_uploads() {
     let app = TestApp::new().await;
-    let other = json!({"id": "fair", "url": "https://daily.example/fair", "title": "The mayor’s fair", "section": "City", "byline": "Ada Reed, Ben Oak"});
+    let other = json!({"id": "fair", "url": "https://daily.example/fair", "title": "The mayor’s fair", "section": "İş Dünyası", "byline": "Ada Reed, Ben Oak"});
     let liked = |tweet, likes| with(tweet, json!({"likes": likes, "reposts": 1}));
     let fair = with(tweet("4", "https://daily.example/fair"), json!({"platform": "twitter"}));
     app.load(
@@ -62,7 +64,9 @@ async fn engagement_is_summed_without_retweets_and_follows_later_uploads() {
     }
     assert_eq!(app.column("/popularity?sort=engagement", "engagement").await, [21, 4]);
     assert_eq!(app.column("/popularity?platform=x&sparklines=true", "total").await, [1, 0]);
-    for filter in ["section=city", "byline=ben+oak", "q=mayor's", "q=http://www.daily.example/fair/"] {
+    assert!(app.items("/articles?byline=en+oak").await.is_empty());
+    for filter in ["section=iş+dünyası", "byline=ben+oak", "q=mayor's", "q=http://www.daily.example/fair/"]
+    {
         assert_eq!(app.column(&format!("/popularity?{filter}"), "article").await, ["fair"], "{filter}");
     }
 }
@@ -89,6 +93,7 @@ async fn a_draft_is_scored_and_a_text_finds_its_article() {
         &[],
     )
     .await;
+    assert_eq!(app.items(&format!("/which?text={URL}")).await[0]["relevant"], true);
     let about = app.items(&format!("/which?text={}", texts[0].as_str().unwrap())).await;
     assert_eq!((&about[0]["id"], &about[0]["relevant"]), (&json!("tram"), &json!(true)));
     assert!(about[1..].iter().all(|other| other["relevant"] == false));

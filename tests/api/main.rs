@@ -8,6 +8,7 @@ mod authors;
 mod backup;
 mod classifiers;
 mod closed;
+mod cluster;
 mod collisions;
 mod comments;
 mod counting;

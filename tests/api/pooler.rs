@@ -16,7 +16,7 @@ use crate::app::{TestApp, TestDatabase, open_folder, printed};
 #[tokio::test]
 #[ignore = "needs pgbouncer"]
 async fn two_servers_and_the_commands_work_through_pgbouncer() {
-    let (database, folder) = (TestDatabase::create().await, open_folder());
+    let (database, folder) = (TestDatabase::on_one_postgres().await, open_folder());
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     // Round robin gives each transaction another session, which shows any reliance on one.
     let settings = format!(

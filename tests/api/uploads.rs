@@ -75,6 +75,23 @@ async fn taking_back_removes_what_an_upload_added_and_restores_what_it_changed()
 }
 
 #[tokio::test]
+async fn taking_back_an_edit_brings_back_the_version_before_it() {
+    let (app, ids) = (TestApp::new().await, ["1499114751783497701", "1499114751783497702"]);
+    let version = |at: usize| json!({"id": ids[at], "text": format!("Version {at}"), "edit_history_tweet_ids": ids[..=at]});
+    upload(&app, "/tweets", version(0)).await;
+    let edit = upload(&app, "/tweets", version(1)).await;
+    assert_eq!(app.items("/tweets").await[0]["text"], "Version 1");
+    take_back(&app, &edit).await;
+    let stored = app.items("/tweets").await;
+    assert_eq!((stored.len(), &stored[0]["text"]), (1, &json!("Version 0")));
+
+    let edit = upload(&app, "/tweets", version(1)).await;
+    app.delete(&format!("/tweets/{}", ids[1])).await.expect(204);
+    take_back(&app, &edit).await;
+    assert_eq!(app.get("/status").await.ok()["tweets"], 0);
+}
+
+#[tokio::test]
 async fn a_record_stays_until_every_upload_that_held_it_is_taken_back() {
     for order in [[0, 1, 2], [2, 1, 0], [1, 0, 2], [1, 2, 0]] {
         let (app, mut uploads) = (TestApp::new().await, Vec::new());

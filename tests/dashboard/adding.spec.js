@@ -37,6 +37,7 @@ test("an upload says how many tweets have no date, and can be taken back", async
     .setInputFiles({ name: "day.csv", mimeType: "text/csv", buffer: Buffer.from("id,text\n1,Tram\n2,Soup") });
   await expect(page.locator(".report")).toContainText("With no date: 2 tweets");
   expect((await server.api("/uploads")).items[0].name).toBe("day.csv");
+  page.once("dialog", (dialog) => dialog.accept());
   await page.getByRole("button", { name: "Take this upload back" }).click();
   await expect(page.locator(".report")).toContainText("2 removed");
   expect((await server.api("/status")).tweets).toBe(0);

@@ -3,6 +3,7 @@
 use chrono::{TimeDelta, Utc};
 use newsecho_core::records::Period;
 use newsecho_core::text::Term;
+use rustc_hash::FxHashMap;
 use sqlx::{AssertSqlSafe, PgTransaction, QueryBuilder, Result};
 
 use super::alerts::{ALERTS, AlertDefinition, Condition, StoredAlert, Watch};
@@ -58,29 +59,34 @@ impl AlertCheck {
         let (from, to) =
             range_of(if alert.condition == Condition::Speed { last_hour } else { Period::ALWAYS });
         let during = format!("at >= '{from}' AND at < {to}");
-        let is_watched =
-            alert.article.map_or("true".into(), |article| format!("bool_or(article = {article})"));
-        let values = match (alert.watch, alert.condition) {
-            (Watch::Articles, Condition::Speed) => format!(
-                "SELECT article, (SELECT count(*) FROM matches WHERE own AND article = counts.article AND {during}) AS value
-                 FROM counts WHERE linked + related >= {floor}"
-            ),
-            (Watch::Articles, _) => format!("SELECT article, linked + related AS value FROM counts WHERE linked + related >= {floor}"),
-            (Watch::Stories, _) => format!(
-                "SELECT unnest(keys) AS article, value FROM (
-                     SELECT array_agg(article) AS keys FROM story_articles LEFT JOIN counts USING (article)
-                     GROUP BY story_articles.story HAVING sum(linked + related + counts.story) >= {floor}
-                         AND max(last_at) >= '{from}' AND {is_watched}) AS stories,
-                 LATERAL (SELECT count(DISTINCT tweet) AS value FROM matches WHERE article = ANY(keys) AND {during}) AS tweets"
-            ),
-        };
-        let mut query = QueryBuilder::new(format!(
-            "WITH measured AS MATERIALIZED (
-                 SELECT key, value, coalesce(story_articles.story, -key) AS story, coalesce(linked + related, 0) AS total
-                 FROM ({values}) AS counted JOIN articles ON key = article
-                     LEFT JOIN story_articles USING (article) LEFT JOIN counts USING (article)
-                 WHERE true"
-        ));
+        let (articles, values): (Vec<i64>, Vec<i64>) = match alert.watch {
+Watch::Articles => {
+let value = match alert.condition { Condition::Speed => &format!("(SELECT count(*) FROM matches WHERE own AND article = counts.article AND {during})"), _ => "linked + related" };
+let is_watched = alert.article.map_or("true".into(), |article| format!("article = {article}"));
+let query = format!("SELECT article, {value} FROM counts WHERE linked + related >= {floor} AND last_at >= '{from}' AND {is_watched}");
+sqlx::query_as(AssertSqlSafe(query))
+}
+Watch::Stories => {
+let is_watched = alert.article.map_or("true".into(), |article| format!("bool_or(article = {article})"));
+sqlx::query_as(AssertSqlSafe(format!(
+"WITH members AS MATERIALIZED (SELECT article, story FROM story_articles WHERE story IN (
+                         SELECT story_articles.story FROM story_articles LEFT JOIN counts USING (article)
+                         GROUP BY 1 HAVING sum(linked + related + counts.story) >= {floor} AND max(last_at) >= '{from}' AND {is_watched}))
+                     SELECT article, value FROM members JOIN (
+                         SELECT story, count(DISTINCT tweet) AS value FROM members JOIN matches USING (article) WHERE {during}
+                         GROUP BY story) AS totals USING (story)")))
+}
+}.persistent(false).fetch_all(&mut *self.transaction).await?.into_iter().filter(|&(_, value): &(i64, i64)| value >= floor).unzip();
+        let totals = sqlx::query_as("SELECT article, linked + related FROM counts WHERE article = ANY($1)")
+            .bind(&articles);
+        let totals = FxHashMap::<i64, i64>::from_iter(totals.fetch_all(&mut *self.transaction).await?);
+        let totals =
+            Vec::from_iter(articles.iter().map(|article| totals.get(article).copied().unwrap_or_default()));
+        let mut query = QueryBuilder::new(
+            "WITH measured AS MATERIALIZED (SELECT key, value, coalesce(story, -key) AS story, total FROM unnest(",
+        );
+        query.separated(", ").push_bind(articles).push_bind(values).push_bind(totals);
+        query.push(") AS counted (article, value, total) JOIN articles ON key = article LEFT JOIN story_articles USING (article) WHERE true");
         if let Some(article) = alert.article {
             query.push(" AND key = ").push_bind(article);
         }

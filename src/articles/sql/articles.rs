@@ -68,12 +68,19 @@ impl ArticleFilter {
                 .push(")");
         }
         if let Some(section) = &self.section {
-            query.push(" AND lower(articles.section) = lower(").push_bind(section).push(")");
+            query.push(" AND articles.folded_section = ").push_bind(folded_words(section));
         }
         if let Some(byline) = &self.byline {
-            query.push(" AND strpos(lower(articles.byline), lower(").push_bind(byline).push(")) > 0");
+            query.push(" AND strpos(articles.folded_byline, ").push_bind(folded_words(byline)).push(") > 0");
         }
     }
+}
+
+/// With a space on each side of each word, so that `Ann Lee` is no part of `Joann Leeds`.
+pub(super) fn folded_words(name: &str) -> String {
+    let folded = newsecho_core::text::fold(name);
+    let words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.fold(" ".into(), |all, word| all + word + " ")
 }
 
 pub fn read_article(row: &PgRow) -> Result<Article> {

@@ -6,6 +6,7 @@ use newsecho_core::text;
 use serde::de::DeserializeOwned;
 use sqlx::{PgTransaction, Result};
 
+use super::articles::folded_words;
 use super::articles::{key_numbers, read_article};
 use crate::ingest::sql::{Undo, forget_records, note_effects, withdraw_records};
 use crate::ingest::{Effect, UploadId, UploadKind};
@@ -17,7 +18,8 @@ pub const PAGE_JOB: JobKind = fetch_kind("page");
 
 const COLUMNS: &str =
     "key, revision, id, url, aliases, domain, title, folded_title, body, language, published_at,
-    updated_at, window_from, window_to, text_state, text_problem, require, exclude, teaser, section, byline";
+    updated_at, window_from, window_to, text_state, text_problem, require, exclude, teaser, section, byline,
+    folded_section, folded_byline";
 
 /// A transaction that has the catalog to itself. Dropping it undoes its changes.
 pub struct Catalog {
@@ -101,6 +103,18 @@ impl Catalog {
         );
         sqlx::raw_sql(sqlx::AssertSqlSafe(update)).execute(&mut *self.transaction).await?;
         self.regroup(&articles.iter().map(|article| article.key).collect::<Vec<_>>()).await
+    }
+
+    /// Its text is as it was, so nothing that was made from that is outdated.
+    pub async fn note_text_problem(&mut self, article: &Article) -> Result<()> {
+        let query = sqlx::query("UPDATE articles SET text_state = $2, text_problem = $3 WHERE key = $1")
+            .bind(article.key.0);
+        query
+            .bind(<&str>::from(article.text_state))
+            .bind(&article.text_problem)
+            .execute(&mut *self.transaction)
+            .await
+            .map(drop)
     }
 
     /// Addresses that no article has yet.
@@ -203,7 +217,8 @@ impl Catalog {
 
     /// Queues the articles whose models another release stored in another format.
     pub async fn regroup_other_formats(&mut self, format: i64) -> Result<()> {
-        let query = "INSERT INTO regroups (article, revision) SELECT article, $1 FROM fits WHERE format < $2 OR format > $2";
+        let query = "WITH other AS MATERIALIZED (SELECT article FROM fits WHERE format < $2 OR format > $2)
+             INSERT INTO regroups (article, revision) SELECT article, $1 FROM other";
         sqlx::query(query).bind(self.revision).bind(format).execute(&mut *self.transaction).await.map(drop)
     }
 
@@ -242,6 +257,8 @@ impl Catalog {
             row.value(<&str>::from(article.text_state)).value(&article.text_problem);
             row.texts(&article.words.require).texts(&article.words.exclude);
             row.value(article.is_teaser).value(&article.section).value(&article.byline);
+            row.value(article.section.as_deref().map(folded_words))
+                .value(article.byline.as_deref().map(folded_words));
         }
         rows
     }

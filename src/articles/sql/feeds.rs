@@ -12,7 +12,7 @@ pub const FEED_JOB: JobKind = fetch_kind("feed");
 
 const SELECT: &str =
     "SELECT lpad(to_hex(key), 16, '0') AS id, argument AS url, interval_minutes, articles_added, read_at,
-        due_at AS next_poll_at, error AS last_error, etag, last_modified, items
+        due_at AS next_poll_at, error AS last_error, left_out, etag, last_modified, items
     FROM feeds JOIN jobs USING (key) WHERE kind = 'feed'";
 
 #[derive(Serialize, ToSchema)]
@@ -29,13 +29,15 @@ pub struct Feed {
     pub next_poll_at: Option<Time>,
     /// What went wrong in the last poll, if anything did.
     pub last_error: Option<String>,
+    /// How many of its items could not be used, and why the first of them could not.
+    pub left_out: Option<String>,
 
     #[serde(skip)]
     pub memory: FeedMemory,
 }
 
 from_row!(Feed {
-    id, url, interval_minutes, articles_added, read_at, next_poll_at, last_error,
+    id, url, interval_minutes, articles_added, read_at, next_poll_at, last_error, left_out,
     memory = |row| FeedMemory::from_row(row)
 });
 
@@ -89,6 +91,11 @@ pub async fn record_poll(db: &Database, key: i64, memory: &FeedMemory, added: us
     );
     let query = query.bind(key).bind(&memory.etag).bind(&memory.last_modified).bind(&memory.items);
     query.bind(added as i64).execute(db).await.map(drop)
+}
+
+pub async fn note_left_out(db: &Database, key: i64, left_out: Option<String>) -> Result<()> {
+    let query = sqlx::query("UPDATE feeds SET left_out = $2 WHERE key = $1").bind(key).bind(left_out);
+    query.execute(db).await.map(drop)
 }
 
 /// Says whether there was one.

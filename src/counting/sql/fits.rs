@@ -7,7 +7,7 @@ use newsecho_core::records::{ArticleKey, Period, Time};
 use sqlx::postgres::types::PgRange;
 use sqlx::{AssertSqlSafe, Result, Row};
 
-use super::shards::Shards;
+use super::shards::{Shards, shard_of};
 use crate::articles::sql::key_numbers;
 use crate::runtime::{Database, from_row};
 
@@ -52,22 +52,22 @@ impl Shards {
     }
 
     pub async fn closed_fits(&mut self, reach: &Reach) -> Result<Vec<FitState>> {
-        let query = format!(
-            "WITH reached AS (
-                 SELECT article FROM unnest($2::tstzrange[]) AS period,
-                     LATERAL (SELECT article FROM fits WHERE closed && period OFFSET 0) AS overlapping
-                 UNION SELECT unnest($3::bigint[])
-                 UNION SELECT article FROM matches WHERE tweet = ANY($4)
-                 UNION SELECT article FROM unnest($5::bigint[]) AS source,
-                     LATERAL (SELECT article FROM fits WHERE closed IS NOT NULL AND sources @> ARRAY[source] OFFSET 0) AS resting)
-             SELECT state.* FROM reached,
-                 LATERAL ({STATES} WHERE shard = reached.article % 16 AND article = reached.article AND closed IS NOT NULL OFFSET 0) AS state
-             WHERE reached.article % 16 = ANY($1)"
-        );
-        let query = sqlx::query_as(AssertSqlSafe(query)).bind(self.numbers());
-        let query = query.bind(Vec::from_iter(reach.periods.iter().copied().map(time_range)));
-        let query = query.bind(key_numbers(&reach.linked)).bind(&reach.tweets);
-        query.bind(bytemuck::cast_slice::<_, i64>(&reach.removed)).fetch_all(&mut *self.transaction).await
+        let query = "SELECT article FROM unnest($1::tstzrange[]) AS period, fits WHERE closed && period
+             UNION SELECT article FROM matches WHERE tweet = ANY($2)
+             UNION SELECT article FROM unnest($3::bigint[]) AS source, fits WHERE closed IS NOT NULL AND sources @> ARRAY[source]";
+        let query =
+            sqlx::query_scalar(query).bind(Vec::from_iter(reach.periods.iter().copied().map(time_range)));
+        let query = query.bind(&reach.tweets).bind(bytemuck::cast_slice::<_, i64>(&reach.removed));
+        let mut reached: Vec<i64> = query.fetch_all(&mut *self.transaction).await?;
+        reached.extend(key_numbers(&reach.linked));
+        reached.retain(|&key| self.fits_versions.contains_key(&shard_of(ArticleKey(key))));
+        if reached.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = AssertSqlSafe(format!(
+            "{STATES} WHERE shard = ANY($1) AND article = ANY($2) AND closed IS NOT NULL"
+        ));
+        sqlx::query_as(query).bind(self.numbers()).bind(reached).fetch_all(&mut *self.transaction).await
     }
 
     pub async fn models(&mut self, articles: &[ArticleKey]) -> Result<Vec<(i64, Vec<u8>)>> {
@@ -96,9 +96,9 @@ impl Shards {
 
 /// An article's models, unless it has changed since they were fitted.
 pub async fn current_models(db: &Database, article: ArticleKey, format: i64) -> Result<Option<Vec<u8>>> {
-    let query = "SELECT models FROM fits JOIN articles ON key = article AND articles.revision = fits.revision
-         WHERE shard = ($1 % 16)::smallint AND article = $1 AND format = $2";
-    sqlx::query_scalar(query).bind(article.0).bind(format).fetch_optional(db).await
+    let query = "SELECT models FROM fits WHERE shard = $3 AND article = $1 AND format = $2
+         AND revision = (SELECT revision FROM articles WHERE key = $1)";
+    sqlx::query_scalar(query).bind(article.0).bind(format).bind(shard_of(article)).fetch_optional(db).await
 }
 
 /// How far the articles and their fits had got at one moment.
@@ -121,13 +121,22 @@ pub async fn model_versions(
     limit: usize,
 ) -> Result<ModelVersions> {
     let query = "SELECT revision, last_key - articles AS deleted, ARRAY (SELECT fits_version FROM shards ORDER BY shard) AS fits,
-            ARRAY (SELECT id FROM articles WHERE revision > $1
-                UNION ALL SELECT id FROM unnest($2::bigint[]) WITH ORDINALITY AS known (version, place),
-                    LATERAL (SELECT article FROM fits WHERE shard = place - 1 AND written > version OFFSET 0) AS refitted,
-                    LATERAL (SELECT id FROM articles WHERE key = article OFFSET 0) AS named
-                LIMIT $3) AS changed
+            ARRAY (SELECT id FROM articles WHERE revision > $1 LIMIT $2) AS changed
         FROM catalog_head";
-    let query =
-        sqlx::query_as(query).bind(since.map(|since| since.revision)).bind(since.map(|since| &since.fits));
-    query.bind(limit as i64).fetch_one(db).await
+    let query = sqlx::query_as(query).bind(since.map(|since| since.revision)).bind(limit as i64);
+    let mut now: ModelVersions = query.fetch_one(db).await?;
+    if let Some(since) = since.filter(|since| since.fits != now.fits) {
+        db.await_results().await?;
+        let of_shard = |(shard, version)| format!("shard = {shard} AND written > {version}");
+        let refitted = Vec::from_iter(since.fits.iter().enumerate().map(of_shard)).join(" OR ");
+        let query =
+            sqlx::query_scalar(AssertSqlSafe(format!("SELECT article FROM fits WHERE {refitted} LIMIT $1")));
+        let keys: Vec<i64> =
+            query.bind((limit - now.changed.len()) as i64).persistent(false).fetch_all(db).await?;
+        let ids = sqlx::query_scalar::<_, String>(
+            "SELECT coalesce(id, '') FROM unnest($1::bigint[]) AS key LEFT JOIN articles USING (key)",
+        );
+        now.changed.extend(ids.bind(keys).fetch_all(db).await?);
+    }
+    Ok(now)
 }

@@ -1,5 +1,7 @@
 //! Users' labels on tweets.
 
+use std::collections::BTreeSet;
+
 use newsecho_core::records::{ArticleKey, TweetId};
 use serde::{Deserialize, Serialize};
 use sqlx::Result;
@@ -8,6 +10,7 @@ use utoipa::ToSchema;
 use super::samples::keep_sample;
 use crate::articles::sql::Catalog;
 use crate::runtime::{Database, undecodable};
+use crate::tweets::sql::stored_among;
 
 /// A user's word on whether a tweet is about an article.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -20,22 +23,26 @@ pub struct Label {
 /// Of two labels on one tweet, the later holds. Returns the ids that are not stored tweets.
 pub async fn label(catalog: &mut Catalog, article: ArticleKey, labels: &[Label]) -> Result<Vec<String>> {
     catalog.hold_tweets().await?;
-    let query = "WITH given AS (
-             SELECT DISTINCT ON (tweet) tweet, relevant, EXISTS (SELECT FROM tweets WHERE id = tweet) AS stored
-             FROM unnest($2::text[], $3::boolean[]) WITH ORDINALITY AS given (tweet, relevant, position)
-             ORDER BY tweet, position DESC),
-         labelled AS (
-             INSERT INTO labels (article, tweet, relevant)
-             SELECT key, tweet, relevant FROM given, articles WHERE stored AND key = $1
-             ON CONFLICT (article, tweet) DO UPDATE SET relevant = excluded.relevant)
-         SELECT tweet FROM given WHERE NOT stored";
     let (tweets, verdicts): (Vec<_>, Vec<_>) =
         labels.iter().map(|label| (label.tweet.as_str(), label.relevant)).unzip();
-    let query = sqlx::query_scalar(query).bind(article.0).bind(&tweets).bind(verdicts);
-    let unknown = query.fetch_all(&mut *catalog.transaction).await?;
+    let stored = stored_among(&mut catalog.transaction, &tweets).await?;
+    let unknown = BTreeSet::from_iter(tweets.iter().filter(|&&id| !stored.contains(id)));
+    if !unknown.is_empty() {
+        return Ok(unknown.into_iter().map(ToString::to_string).collect());
+    }
+    let query = "INSERT INTO labels (article, tweet, relevant)
+         SELECT DISTINCT ON (tweet) key, tweet, relevant
+         FROM unnest($2::text[], $3::boolean[]) WITH ORDINALITY AS given (tweet, relevant, position), articles WHERE key = $1
+         ORDER BY tweet, position DESC ON CONFLICT (article, tweet) DO UPDATE SET relevant = excluded.relevant";
+    sqlx::query(query)
+        .bind(article.0)
+        .bind(&tweets)
+        .bind(verdicts)
+        .execute(&mut *catalog.transaction)
+        .await?;
     keep_sample(catalog, article, &tweets).await?;
     catalog.revise(article).await?;
-    Ok(unknown)
+    Ok(Vec::new())
 }
 
 /// False if the tweet had no label.

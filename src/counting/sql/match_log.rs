@@ -104,13 +104,18 @@ pub async fn standing_matches(
     after: &MatchKey,
     limit: usize,
 ) -> Result<Vec<(MatchKey, String, Kind)>> {
-    let query = "SELECT article, at, tweet, id, linked FROM matches JOIN articles ON key = article
-         WHERE own AND key >= $1 AND (article, at, tweet) > ($1, $2, $3) ORDER BY article, at, tweet LIMIT $4";
+    let query = "SELECT article, at, tweet, linked FROM matches
+         WHERE own AND (article, at, tweet) > ($1, $2, $3) ORDER BY article, at, tweet LIMIT $4";
     let query = sqlx::query_as(query).bind(after.0).bind(after.1).bind(&after.2).bind(limit as i64);
-    let rows = query.fetch_all(db).await?.into_iter();
-    Ok(rows
-        .map(|(article, at, tweet, id, linked)| ((article, at, tweet), id, kind_of(linked, true)))
-        .collect())
+    let rows: Vec<(i64, i64, String, bool)> = query.fetch_all(db).await?;
+    // The log will tell that a deleted article's posts have left.
+    let query = "SELECT key, id FROM articles WHERE key = ANY($1) UNION ALL SELECT key, id FROM deleted_articles WHERE key = ANY($1)";
+    let ids = sqlx::query_as(query).bind(Vec::from_iter(rows.iter().map(|row| row.0))).fetch_all(db).await?;
+    let ids = FxHashMap::<i64, String>::from_iter(ids);
+    let named = |(article, at, tweet, linked)| {
+        ((article, at, tweet), ids.get(&article).cloned().unwrap_or_default(), kind_of(linked, true))
+    };
+    Ok(rows.into_iter().map(named).collect())
 }
 
 /// A day later than cursors expire, since an entry is dated before it commits.

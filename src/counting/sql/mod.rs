@@ -1,5 +1,6 @@
 //! This feature's queries.
 
+mod counts;
 mod fits;
 mod labels;
 mod match_log;

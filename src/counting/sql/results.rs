@@ -1,15 +1,17 @@
 //! Writing what a pass found: models, matches and counts, which change together.
 
+use std::collections::BTreeMap;
+
 use newsecho_core::corpus::TweetKey;
-use newsecho_core::matching::verdict::Kind;
 use newsecho_core::records::{ArticleKey, Period, PostType};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::postgres::PgRow;
 use sqlx::{Acquire, AssertSqlSafe, PgConnection, Result, Row};
 
+use super::counts::{CountChange, change_counts};
 use super::fits::time_range;
 use super::match_log::Movements;
-use super::matches::{Batch, ENGAGEMENT, Match, match_rows, read_match};
+use super::matches::{Batch, ENGAGEMENT, Match, kind_of, match_rows, read_match};
 use super::shards::{Shards, shard_of};
 use crate::runtime::database::copy::Rows;
 use crate::tweets::sql::engagements;
@@ -50,8 +52,14 @@ impl Shards {
                     FROM ranked WHERE (matches.article, matches.at, matches.tweet) = (ranked.article, ranked.at, ranked.tweet)
                         AND ranked.tweet = ANY($2)
                     RETURNING matches.article)
-                UPDATE counts SET stamp = DEFAULT, epoch = DEFAULT WHERE article IN (SELECT article FROM kept)";
-            sqlx::query(query).bind(self.numbers()).bind(tweets).execute(&mut *self.transaction).await?;
+                SELECT DISTINCT article FROM kept";
+            let articles = sqlx::query_scalar(query)
+                .bind(self.numbers())
+                .bind(tweets)
+                .fetch_all(&mut *self.transaction)
+                .await?;
+            let tally = |article| (article, CountChange { renews_epoch: true, ..CountChange::default() });
+            change_counts(&mut self.transaction, articles.into_iter().map(tally).collect()).await?;
         }
         Ok(())
     }
@@ -61,11 +69,13 @@ impl Shards {
         if tweets.is_empty() {
             return Ok(Vec::new());
         }
-        let query = uncounting("WHERE tweet = ANY($2) AND article % 16 = ANY($1)");
-        let gone: Vec<(i64, String, bool)> =
-            sqlx::query_as(query).bind(self.numbers()).bind(tweets).fetch_all(&mut *self.transaction).await?;
+        let query = sqlx::query_as(deleting("WHERE tweet = ANY($2) AND article % 16 = ANY($1)"))
+            .bind(self.numbers())
+            .bind(tweets);
+        let gone: Vec<Gone> = query.fetch_all(&mut *self.transaction).await?;
+        uncount_rows(&mut self.transaction, &gone).await?;
         let mut movements = Movements::default();
-        for (article, tweet, _) in gone.iter().filter(|(.., own)| *own) {
+        for (article, tweet, ..) in gone.iter().filter(|(.., own, _)| *own) {
             movements.left(ArticleKey(*article), tweet);
         }
         movements.log(&mut self.transaction).await?;
@@ -99,14 +109,11 @@ impl Shards {
             query.bind(Vec::from_iter(now.values().map(|new| new.counts()[at])))
         };
         (0..4).fold(query, with_column).execute(&mut *self.transaction).await?;
-        let query = "UPDATE counts SET engagement = engagement + gain, stamp = DEFAULT
-             FROM (SELECT key, sum(gain) AS gain FROM unnest($1::bigint[], $2::bigint[]) AS gains (key, gain) GROUP BY key) AS summed
-             WHERE article = key";
-        let (articles, gains): (Vec<i64>, Vec<i64>) = rows
-            .iter()
-            .map(|(article, tweet, before, own)| (article, i64::from(*own) * now[tweet].total() - before))
-            .unzip();
-        sqlx::query(query).bind(articles).bind(gains).execute(&mut *self.transaction).await.map(drop)
+        let mut changes = BTreeMap::<_, CountChange>::new();
+        for (article, tweet, before, own) in &rows {
+            changes.entry(*article).or_default().engagement += i64::from(*own) * now[tweet].total() - before;
+        }
+        change_counts(&mut self.transaction, changes).await
     }
 
     /// Writes all the outcomes or, on an error, none, and leaves the shards usable.
@@ -210,24 +217,30 @@ async fn clear(
         query.bind(Vec::from_iter(shards)).execute(&mut *connection).await?;
     }
     if !deleted.is_empty() {
-        let query = "WITH uncounted AS (DELETE FROM counts WHERE article = ANY($1)) DELETE FROM matches WHERE article = ANY($1)";
-        sqlx::query(query).bind(deleted).execute(connection).await?;
+        for query in
+            ["DELETE FROM counts WHERE article = ANY($1)", "DELETE FROM matches WHERE article = ANY($1)"]
+        {
+            sqlx::query(query).bind(&deleted).execute(&mut *connection).await?;
+        }
     }
     Ok(standing)
 }
 
-/// Deletes the matches that `which` selects, takes them out of the counts, and gives each one's article, tweet and `own`.
-fn uncounting(which: &str) -> AssertSqlSafe<String> {
-    AssertSqlSafe(format!(
-"WITH gone AS (DELETE FROM matches {which} RETURNING article, tweet, linked, own, {ENGAGEMENT} AS engagement),
-             uncounted AS (
-                 UPDATE counts SET linked = counts.linked - less.linked, related = counts.related - less.related,
-                     story = counts.story - less.story, engagement = counts.engagement - less.engagement, stamp = DEFAULT, epoch = DEFAULT
-                 FROM (SELECT article, count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE own AND NOT linked) AS related,
-                         count(*) FILTER (WHERE NOT own) AS story, sum(own::int * engagement) AS engagement
-                     FROM gone GROUP BY article) AS less
-                 WHERE counts.article = less.article)
-         SELECT article, tweet, own FROM gone"))
+/// A deleted match's article, tweet, `linked`, `own` and engagement.
+type Gone = (i64, String, bool, bool, i64);
+
+fn deleting(which: &str) -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!("DELETE FROM matches {which} RETURNING article, tweet, linked, own, {ENGAGEMENT}"))
+}
+
+async fn uncount_rows(connection: &mut PgConnection, rows: &[Gone]) -> Result<()> {
+    let mut changes = BTreeMap::<_, CountChange>::new();
+    for &(article, _, linked, own, engagement) in rows {
+        let change = changes.entry(article).or_default();
+        change.add(kind_of(linked, own), -1, engagement);
+        change.renews_epoch = true;
+    }
+    change_counts(connection, changes).await
 }
 
 /// Each by its article, its time and its tweet.
@@ -235,12 +248,14 @@ async fn remove_matches(connection: &mut PgConnection, rows: Vec<(i64, i64, Stri
     if rows.is_empty() {
         return Ok(());
     }
-    let query = uncounting(
+    let query = deleting(
         "USING unnest($1::bigint[], $2::bigint[], $3::text[]) AS outdated (key, micros, id)
          WHERE (article, at, tweet) = (key, micros, id)",
     );
     let (articles, times, tweets): (Vec<_>, Vec<_>, Vec<_>) = rows.into_iter().collect();
-    sqlx::query(query).bind(articles).bind(times).bind(tweets).execute(connection).await.map(drop)
+    let gone =
+        sqlx::query_as(query).bind(articles).bind(times).bind(tweets).fetch_all(&mut *connection).await?;
+    uncount_rows(connection, &gone).await
 }
 
 async fn add_matches(connection: &mut PgConnection, batches: &[Batch<'_>]) -> Result<()> {
@@ -252,40 +267,15 @@ async fn add_matches(connection: &mut PgConnection, batches: &[Batch<'_>]) -> Re
     let ids = FxHashSet::from_iter(all.map(|found| found.tweet.as_str()));
     let engagements = engagements(&mut *connection, &Vec::from_iter(ids)).await?;
     match_rows(batches, &engagements).copy(connection).await?;
-    let engagement = |batch: &Batch| -> i64 {
-        batch
-            .1
-            .iter()
-            .filter(|found| found.own)
-            .filter_map(|found| engagements.get(&found.tweet))
-            .map(|counts| counts.total())
-            .sum()
-    };
-    let count = |kind| {
-        Vec::from_iter(
-            batches.iter().map(|batch| batch.1.iter().filter(|found| found.kind() == kind).count() as i64),
-        )
-    };
-    let each =
-        |figure: fn(&[&Match]) -> Option<i64>| Vec::from_iter(batches.iter().map(|batch| figure(&batch.1)));
-    // A reader that tops its matches up would not find those of a refit.
-    let query = "INSERT INTO counts (article, linked, related, story, first_at, last_at, engagement)
-         SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $8::bigint[])
-         ON CONFLICT (article) DO UPDATE
-         SET linked = counts.linked + excluded.linked, related = counts.related + excluded.related,
-             story = counts.story + excluded.story, engagement = counts.engagement + excluded.engagement, stamp = DEFAULT,
-             epoch = CASE WHEN counts.article = ANY($7) THEN excluded.epoch ELSE counts.epoch END,
-             first_at = least(counts.first_at, excluded.first_at), last_at = greatest(counts.last_at, excluded.last_at)";
-    sqlx::query(query)
-        .bind(Vec::from_iter(batches.iter().map(|(article, ..)| article.0)))
-        .bind(count(Kind::Linked))
-        .bind(count(Kind::Related))
-        .bind(count(Kind::Story))
-        .bind(each(|matches| matches.iter().map(|found| found.at()).min()))
-        .bind(each(|matches| matches.iter().map(|found| found.at()).max()))
-        .bind(Vec::from_iter(batches.iter().filter(|batch| batch.2.is_none()).map(|batch| batch.0.0)))
-        .bind(Vec::from_iter(batches.iter().map(engagement)))
-        .execute(connection)
-        .await?;
-    Ok(())
+    let mut changes = BTreeMap::<_, CountChange>::new();
+    for (article, matches, added) in batches {
+        let change = changes.entry(article.0).or_default();
+        // A reader that tops its matches up would not find those of a refit.
+        change.renews_epoch |= added.is_none();
+        for found in matches {
+            change.add(found.kind(), 1, engagements.get(&found.tweet).map_or(0, |counts| counts.total()));
+            change.span(found.at());
+        }
+    }
+    change_counts(connection, changes).await
 }

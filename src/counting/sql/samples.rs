@@ -5,6 +5,7 @@ use sqlx::{AssertSqlSafe, Result};
 
 use crate::articles::sql::Catalog;
 use crate::runtime::Database;
+use crate::tweets::sql::stored_among;
 
 /// The article is as it was, and its related tweets, `$2`, have not doubled.
 const STANDS: &str = "sample_revision = revision AND $2 <= 2 * sample_of";
@@ -50,8 +51,7 @@ pub async fn draw_sample(
          ORDER BY random() LIMIT $3";
     let free = sqlx::query_scalar(free).bind(article.0).bind(taken).bind(size as i64);
     let mut drawn: Vec<String> = free.fetch_all(&mut *connection).await?;
-    let stored = sqlx::query_scalar("SELECT id FROM tweets WHERE id = ANY($1)").bind(&drawn);
-    let stored: Vec<String> = stored.fetch_all(&mut *connection).await?;
+    let stored = stored_among(connection, &Vec::from_iter(drawn.iter().map(String::as_str))).await?;
     drawn.retain(|id| stored.contains(id));
     sqlx::query(AssertSqlSafe(draw))
         .bind(article.0)

@@ -49,6 +49,9 @@ pub async fn claim_shards(db: &Database, review: bool, most: i16) -> Result<Opti
          ORDER BY passed_at LIMIT $2 FOR UPDATE SKIP LOCKED";
     let claimed: Vec<(i16, Version, i64)> =
         sqlx::query_as(query).bind(review).bind(most).fetch_all(&mut *transaction).await?;
+    if !claimed.is_empty() {
+        db.finish_commits().await?;
+    }
     Ok(claimed.first().map(|&(_, matched_through, _)| {
         let alike = claimed.iter().filter(|shard| shard.1 == matched_through);
         Shards {
@@ -147,7 +150,9 @@ impl Shards {
         let query =
             "UPDATE shards SET matched_through = $1, fits_version = claimed.fits_version, passed_at = clock_timestamp(),
                  reviewed_through = CASE WHEN shard = ANY($2) THEN least(reviewed_through, $1 - 1) ELSE $1 END
-             FROM unnest($3::smallint[], $4::bigint[]) AS claimed (number, fits_version) WHERE shard = number";
+             FROM unnest($3::smallint[], $4::bigint[]) AS claimed (number, fits_version),
+                 pg_advisory_xact_lock_shared('shards'::regclass::bigint)
+             WHERE shard = number";
         let (numbers, fits_versions): (Vec<i16>, Vec<i64>) = self.fits_versions.into_iter().unzip();
         let query = sqlx::query(query).bind(version).bind(unreviewed).bind(numbers).bind(fits_versions);
         query.execute(&mut *self.transaction).await?;

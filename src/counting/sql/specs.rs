@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, PgConnection, Result, Row};
 
+use super::shards::SHARDS;
 use crate::articles::sql::{key_numbers, read_article};
 use crate::runtime::{Database, undecodable};
 use crate::stories::sql::read_boilerplate;
@@ -71,7 +72,7 @@ pub struct ExpiringFit {
 
 // Most articles have no labels and no trained matchers, so those are joined, not looked up one by one.
 const QUERY: &str = "
-    SELECT articles.*, links, shorts, labelled_ids, labels, sampled_ids, numbers, methods, trainings, thresholds, expiring.*,
+    SELECT articles.*, links, shorts, labelled_ids, labels, sampled_ids, numbers, methods, trainings, thresholds,
         boilerplate_head, boilerplate_tail
     FROM articles LEFT JOIN story_articles ON story_articles.article = key AND story_articles.article = ANY($1)
     JOIN (SELECT article AS key, array_agg(link) AS links FROM article_links WHERE article = ANY($1) GROUP BY 1)
@@ -84,13 +85,14 @@ const QUERY: &str = "
     LEFT JOIN (SELECT article AS key, array_agg(number) AS numbers, array_agg(method) AS methods,
             array_agg(training) AS trainings, array_agg(threshold) AS thresholds
         FROM matchers WHERE article = ANY($1) GROUP BY 1) AS trained USING (key)
-    LEFT JOIN (SELECT article AS fitted, fits.revision AS fitted_revision, window_from AS fitted_from,
-            window_to AS fitted_to, coalesce(linked + related, 0) AS total
-        FROM tweet_head, unnest($1) AS wanted JOIN fits ON (shard, article) = (wanted % 16, wanted) LEFT JOIN counts USING (article)
-        WHERE expired_through IS NOT NULL AND (window_to <= expired_from) IS NOT TRUE
-            AND (window_from IS NULL OR window_from <= expired_through OR first_at <= date_part('epoch', expired_through) * 1e6)
-    ) AS expiring ON fitted = key
     WHERE key = ANY($1)";
+
+/// The fits that rested on tweets between `$2` and `$3`, which have expired.
+const EXPIRING: &str = "
+    SELECT article, revision, window_from, window_to, coalesce(linked + related, 0)
+    FROM fits LEFT JOIN counts USING (article)
+    WHERE shard = ANY($4) AND article = ANY($1) AND (window_to <= $2) IS NOT TRUE
+        AND (window_from IS NULL OR window_from <= $3 OR first_at <= $5)";
 
 const RIVALS: &str = "
     SELECT own.article, id, key = ANY(own.siblings) AS is_same_story, articles.published_at, language,
@@ -108,6 +110,24 @@ pub async fn spec(db: &Database, article: ArticleKey) -> Result<Option<Spec>> {
 pub async fn read_specs(connection: &mut PgConnection, articles: &[ArticleKey]) -> Result<Vec<Spec>> {
     let mut specs: Vec<Spec> =
         sqlx::query_as(QUERY).bind(key_numbers(articles)).fetch_all(&mut *connection).await?;
+    let expired: (Option<Time>, Option<Time>) =
+        sqlx::query_as("SELECT expired_from, expired_through FROM tweet_head")
+            .fetch_one(&mut *connection)
+            .await?;
+    if let (from, Some(through)) = expired {
+        let query = sqlx::query_as(EXPIRING).bind(key_numbers(articles)).bind(from).bind(through);
+        let query = query.bind(Vec::from_iter(0..SHARDS)).bind(through.timestamp_micros());
+        let rows: Vec<(i64, i64, _, _, i64)> = query.fetch_all(&mut *connection).await?;
+        let fits = FxHashMap::from_iter(rows.into_iter().map(|row| (row.0, row)));
+        for spec in &mut specs {
+            spec.expiring =
+                fits.get(&spec.article.key.0).map(|&(_, revision, from, to, total)| ExpiringFit {
+                    is_current: revision == spec.revision,
+                    window: Period { from, to },
+                    total: total as usize,
+                });
+        }
+    }
     let mut rivals = FxHashMap::<i64, Vec<_>>::default();
     for row in sqlx::query(RIVALS).bind(key_numbers(articles)).fetch_all(connection).await? {
         rivals.entry(row.try_get("article")?).or_default().push(StoredRival {
@@ -139,14 +159,6 @@ impl FromRow<'_, PgRow> for Spec {
         }
         matchers.sort_by_key(|&(id, _)| id);
         let revision = row.try_get("revision")?;
-        let expiring = match row.try_get::<Option<i64>, _>("fitted_revision")? {
-            Some(fitted) => Some(ExpiringFit {
-                is_current: fitted == revision,
-                window: Period { from: row.try_get("fitted_from")?, to: row.try_get("fitted_to")? },
-                total: row.try_get::<i64, _>("total")? as usize,
-            }),
-            None => None,
-        };
         let has_sample = row.try_get::<Option<i64>, _>("sample_revision")? == Some(revision);
         let sampled = list::<String>(row, "sampled_ids")?
             .into_iter()
@@ -158,7 +170,7 @@ impl FromRow<'_, PgRow> for Spec {
             revision,
             boilerplate: read_boilerplate(row)?,
             rivals: Vec::new(),
-            expiring,
+            expiring: None,
             links: links.map(|link| LinkKey(link as u64)).collect(),
             labels: labelled.zip(list(row, "labels")?).collect(),
             matchers,

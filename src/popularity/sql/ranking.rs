@@ -50,27 +50,32 @@ pub async fn ranking(
     after: Option<RankPosition>,
     limit: usize,
 ) -> Result<Vec<Ranked>> {
-    let figure = match ranking {
-        Ranking::Total | Ranking::Newest => "linked + related",
-        Ranking::Linked => "linked",
-        Ranking::Related => "related",
-        Ranking::Engagement => "engagement",
-        Ranking::Rising => {
-            let gain = |stretch: Stretch| {
-                format!("{} - {}", recent(selection, stretch), count(selection, stretch.earlier))
-            };
-            &format!("(({}) << 32) + linked + related", of_telling_stretch(selection, end, &gain))
-        }
-    };
-    let rank = match ranking {
-        Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
-        _ => "coalesce(figure, 0)",
-    };
+    let (mut gains, rank) = (
+        String::new(),
+        match ranking {
+            Ranking::Total => "coalesce(linked + related, 0)",
+            Ranking::Linked => "coalesce(linked, 0)",
+            Ranking::Related => "coalesce(related, 0)",
+            Ranking::Engagement => "coalesce(engagement, 0)",
+            Ranking::Newest => "coalesce(date_part('epoch', published_at), -1e15)::bigint",
+            Ranking::Rising => "coalesce((gain << 32) + linked + related, 0)",
+        },
+    );
+    if let Ranking::Rising = ranking {
+        let gain = |stretch: Stretch| {
+            format!("{} - {}", recent(selection, stretch), count(selection, stretch.earlier))
+        };
+        // Citus cannot take subqueries on `matches` into a join with `articles`, and this keeps them out of it.
+        let fence = if db.is_cluster { "OFFSET 0" } else { "" };
+        let gain = of_telling_stretch(selection, end, &gain);
+        gains = format!(
+            "LEFT JOIN (SELECT article, {gain} AS gain FROM counts {fence}) AS gains ON gains.article = counts.article"
+        );
+    }
     let start = format!(
 "SELECT articles.*, linked, related, engagement, rank FROM (
              SELECT key, coalesce(linked, 0) AS linked, coalesce(related, 0) AS related, coalesce(engagement, 0) AS engagement, {rank} AS rank
-             FROM articles LEFT JOIN (SELECT article, linked, related, engagement, {figure} AS figure FROM {}) AS figures
-             ON article = key WHERE true", counts_of(selection));
+             FROM articles LEFT JOIN {} ON counts.article = key {gains} WHERE true", counts_of(selection));
     let mut query = QueryBuilder::with_arguments(start, selection.arguments()?);
     filter.push_to(&mut query);
     if let Some(RankPosition(last_rank, last_key)) = after {
@@ -139,9 +144,9 @@ fn counts_of(selection: &Selection) -> String {
     let is_inside =
         format!("{} AND first_at >= '{from}' AND last_at < {to}", selection.posts == PostParams::default());
     format!(
-"(SELECT article, linked, related, engagement, last_at FROM counts WHERE {is_inside}
+"(SELECT article, linked, related, engagement FROM counts WHERE {is_inside}
           UNION ALL
-          SELECT article, part.*, last_at FROM counts,
+          SELECT article, part.* FROM counts,
               LATERAL (SELECT count(*) FILTER (WHERE linked) AS linked, count(*) FILTER (WHERE NOT linked) AS related,
                       sum({ENGAGEMENT})::bigint AS engagement
                   FROM matches WHERE own AND article = counts.article AND {condition}) AS part

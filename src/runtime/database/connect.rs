@@ -8,6 +8,7 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, Result, Row, SqlStr};
 
+use super::citus::HAS_CITUS;
 use super::pool::Database;
 
 /// The migrator's own lock lasts for a session, which a pooler would pass on to others.
@@ -30,7 +31,8 @@ pub static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| {
 });
 
 /// Servers that start together migrate one after the other. The number is "newsecho" in ASCII.
-pub const BEGIN_MIGRATING: &str = "BEGIN; SELECT pg_advisory_xact_lock(7954895654325807215)";
+/// Citus can change several tables in one transaction only over one connection to each node.
+pub const BEGIN_MIGRATING: &str = "BEGIN; SET LOCAL citus.multi_shard_modify_mode = sequential; SELECT pg_advisory_xact_lock(7954895654325807215)";
 
 /// Tells this process's sessions from those of other servers.
 pub static SESSION_NAME: LazyLock<String> =
@@ -80,24 +82,32 @@ fn unreachable(error: sqlx::Error) -> ConnectError {
     )
 }
 
-async fn migrate(connection: &mut PgConnection) -> Result<(), MigrateError> {
-    let mut transaction = connection.begin_with(BEGIN_MIGRATING).await?;
-    MIGRATIONS.run(&mut *transaction).await?;
-    Ok(transaction.commit().await?)
+pub(super) async fn migrate(connection: &mut PgConnection) -> Result<(), ConnectError> {
+    let migrated = async {
+        let mut transaction = connection.begin_with(BEGIN_MIGRATING).await?;
+        MIGRATIONS.run(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    };
+    migrated.await.map_err(|error| match error {
+        MigrateError::VersionMissing(_) => ConnectError::FromNewerRelease,
+        other => ConnectError::Migration(other),
+    })
+}
+
+pub async fn is_cluster(connection: &mut PgConnection) -> Result<bool, ConnectError> {
+    Ok(setting(connection, HAS_CITUS).await? == "true")
 }
 
 impl Database {
     pub async fn connect(options: PgConnectOptions) -> Result<Self, ConnectError> {
         let mut connection = connect_once(&options).await?;
-        migrate(&mut connection).await.map_err(|error| match error {
-            MigrateError::VersionMissing(_) => ConnectError::FromNewerRelease,
-            other => ConnectError::Migration(other),
-        })?;
+        migrate(&mut connection).await?;
+        let is_cluster = is_cluster(&mut connection).await?;
         // A session starts with our name only if we opened it. A pooler opens its own, and renames them.
         let first_name = "SELECT reset_val FROM pg_settings WHERE name = 'application_name'";
         let is_behind_pooler = setting(&mut connection, first_name).await? != *SESSION_NAME;
         connection.close().await.map_err(unreachable)?;
-        Ok(Self::new(for_any_database(options), is_behind_pooler))
+        Ok(Self::new(for_any_database(options), is_behind_pooler, is_cluster))
     }
 
     pub async fn ping(&self) -> Result<()> {

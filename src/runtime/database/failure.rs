@@ -28,7 +28,8 @@ fn sql_state(error: &sqlx::Error) -> Cow<'_, str> {
 }
 
 pub fn is_duplicate(error: &sqlx::Error) -> bool {
-    sql_state(error) == "23505"
+    // Citus passes on a worker's refusal of a COPY with its message, but not its code.
+    sql_state(error) == "23505" || sql_state(error) == "XX000" && error.to_string().contains("_pkey_")
 }
 
 /// Trying again later may work.

@@ -1,6 +1,7 @@
 //! Postgres: connecting and migrating, the private one and an outside one, and backups.
 
 pub mod backup;
+pub mod citus;
 pub mod connect;
 pub mod copy;
 pub mod failure;

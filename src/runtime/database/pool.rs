@@ -33,10 +33,11 @@ const TRANSACTION_SETTINGS: &str = "SET LOCAL jit = off";
 pub struct Database {
     connections: PgPool,
     is_behind_pooler: bool,
+    pub is_cluster: bool,
 }
 
 impl Database {
-    pub fn new(options: PgConnectOptions, is_behind_pooler: bool) -> Self {
+    pub fn new(options: PgConnectOptions, is_behind_pooler: bool, is_cluster: bool) -> Self {
         let pool = PgPoolOptions::new().max_connections(MAX_CONNECTIONS).acquire_timeout(ACQUIRE_TIMEOUT);
         let connections = if is_behind_pooler {
             pool.connect_lazy_with(options.statement_cache_capacity(0))
@@ -46,7 +47,7 @@ impl Database {
             })
             .connect_lazy_with(options)
         };
-        Self { connections, is_behind_pooler }
+        Self { connections, is_behind_pooler, is_cluster }
     }
 
     /// It holds one of the connections. A pooler lends none for long enough to listen on.
@@ -56,6 +57,25 @@ impl Database {
         } else {
             PgListener::connect_with(&self.connections).await.map(Some)
         }
+    }
+
+    /// A node of a cluster that failed in the middle of a commit hides its part until it is told to finish, which Citus does only
+    /// once a minute. Call this before a read from which something is concluded for good.
+    pub async fn finish_commits(&self) -> sqlx::Result<()> {
+        if self.is_cluster {
+            // The recovery passes over a node that is down, and the first statement does not.
+            self.execute("SELECT FROM tweets WHERE id < ''").await?;
+            self.execute("SELECT recover_prepared_transactions()").await?;
+        }
+        Ok(())
+    }
+
+    /// On a cluster the coordinator shows a pass's commit a moment before the other nodes do. This waits that moment out.
+    pub async fn await_results(&self) -> sqlx::Result<()> {
+        if self.is_cluster {
+            self.execute("SELECT pg_advisory_xact_lock('shards'::regclass::bigint)").await?;
+        }
+        Ok(())
     }
 
     pub async fn begin(&self) -> sqlx::Result<PgTransaction<'static>> {

@@ -33,19 +33,15 @@ pub async fn posts_without_handle(
 
 /// The numbers of a source's counted statuses that were checked longest ago. They count as checked from now.
 pub async fn statuses_to_check(db: &Database, source: i64, since: Time, limit: usize) -> Result<Vec<String>> {
-    let query = format!(
-        "UPDATE statuses SET checked_at = now() WHERE source = $2 AND number = ANY (ARRAY (
-             SELECT number FROM (SELECT DISTINCT tweet FROM {COUNTED_LATELY} WHERE platform = 'mastodon') AS shown,
+    let query = format!("SELECT DISTINCT tweet FROM {COUNTED_LATELY} WHERE platform = 'mastodon'");
+    let counted: Vec<String> =
+        sqlx::query_scalar(AssertSqlSafe(query)).bind(since.timestamp_micros()).fetch_all(db).await?;
+    let query = "UPDATE statuses SET checked_at = now() WHERE source = $2 AND number = ANY (ARRAY (
+             SELECT number FROM unnest($1::text[]) AS shown (tweet),
                  LATERAL (SELECT number, checked_at FROM statuses WHERE tweet = shown.tweet AND source = $2 OFFSET 0) AS own
              ORDER BY checked_at LIMIT $3))
-         RETURNING number"
-    );
-    sqlx::query_scalar(AssertSqlSafe(query))
-        .bind(since.timestamp_micros())
-        .bind(source)
-        .bind(limit as i64)
-        .fetch_all(db)
-        .await
+         RETURNING number";
+    sqlx::query_scalar(query).bind(counted).bind(source).bind(limit as i64).fetch_all(db).await
 }
 
 /// Each as its number and its post's id.

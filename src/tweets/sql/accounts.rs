@@ -3,7 +3,7 @@
 use newsecho_core::records::{Byline, Tweet};
 use sqlx::Result;
 
-use super::reads::{LABELLED_POSTS, anywhere};
+use super::reads::{LABELLED_POSTS, anywhere, stored_among};
 use crate::runtime::{Database, from_row};
 
 /// The handle in `RT @handle: text`, without its instance. An index has this very expression.
@@ -50,11 +50,20 @@ pub async fn authorships(
     let query = format!(
         "SELECT id, platform, author, author_id,
              CASE WHEN starts_with(text, 'RT @') THEN left(split_part(substr(text, 5), ':', 1), 1024) END AS credited,
-             CASE WHEN NOT EXISTS (SELECT FROM tweets WHERE id = posts.retweet_of) THEN retweet_of END AS unseen_original
+             retweet_of AS unseen_original
          FROM {} WHERE lower(left(split_part(author, '@', 1), 64)) = ANY({HANDLES}) OR author_id = ANY($2)
              OR starts_with(text, 'RT @') AND {CREDITED} = ANY({HANDLES})", posts("id = ANY($3)")
     );
-    sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(handles).bind(author_ids).bind(among).fetch_all(db).await
+    let mut snapshot = db.begin().await?;
+    let query = sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(handles).bind(author_ids).bind(among);
+    let mut posts: Vec<Authorship> = query.fetch_all(&mut *snapshot).await?;
+    let stored = stored_among(
+        &mut snapshot,
+        &Vec::from_iter(posts.iter().filter_map(|post| post.unseen_original.as_deref())),
+    )
+    .await?;
+    posts.iter_mut().for_each(|post| _ = post.unseen_original.take_if(|original| stored.contains(original)));
+    Ok(posts)
 }
 
 pub async fn retweet_ids(db: &Database, originals: &[&str]) -> Result<Vec<String>> {

@@ -1,10 +1,13 @@
 //! Posts that a source collected, and that nobody uploaded.
 
 use newsecho_core::records::Time;
+use rustc_hash::FxHashMap;
 use sqlx::{PgConnection, Result};
 
-use super::log::{ALONE, Change};
+use super::log::{Change, begin_alone};
 use super::placement::Holders;
+use super::reads::counted_among;
+use super::removals::note_expired;
 use crate::ingest::UploadId;
 use crate::runtime::Database;
 
@@ -30,7 +33,7 @@ pub async fn add_likes(connection: &mut PgConnection, ids: &[&str], likes: &[i64
 
 /// Each item is a post's id, its author's handle, and whether that author may not be shown.
 pub async fn name_authors(db: &Database, posts: &[(&str, &str, bool)]) -> Result<()> {
-    let (mut transaction, mut holders) = (db.begin_with(ALONE).await?, Holders::default());
+    let (mut transaction, mut holders) = (begin_alone(db).await?, Holders::default());
     holders.look_up(&mut transaction, posts.iter().map(|post| post.0).collect()).await?;
     for &(id, handle, is_restricted) in posts {
         if let Some((tweet, _)) = holders.stored.get_mut(id) {
@@ -43,29 +46,33 @@ pub async fn name_authors(db: &Database, posts: &[(&str, &str, bool)]) -> Result
 /// Those of `ids` that are stored or still count, each with whether it is a collected post that counts for nothing.
 pub async fn known_among(db: &Database, ids: &[&str]) -> Result<Vec<(String, bool)>> {
     let query =
-        "SELECT id, upload IS NOT DISTINCT FROM $2 AND NOT EXISTS (SELECT FROM matches WHERE tweet = id)
-            FROM tweets WHERE id = ANY($1)
-        UNION ALL SELECT DISTINCT tweet, false FROM matches WHERE tweet = ANY($1) AND expired";
-    sqlx::query_as(query).bind(ids).bind(COLLECTED).fetch_all(db).await
+        sqlx::query_as("SELECT tweet, bool_or(expired) FROM matches WHERE tweet = ANY($1) GROUP BY tweet")
+            .bind(ids);
+    let has_expired = FxHashMap::<String, bool>::from_iter(query.fetch_all(db).await?);
+    let query = sqlx::query_as("SELECT id, upload IS NOT DISTINCT FROM $2 FROM tweets WHERE id = ANY($1)")
+        .bind(ids)
+        .bind(COLLECTED);
+    let mut known: Vec<(String, bool)> = query.fetch_all(db).await?;
+    known.iter_mut().for_each(|(id, is_idle)| *is_idle &= !has_expired.contains_key(id));
+    known.extend(has_expired.into_iter().filter(|(_, has_expired)| *has_expired).map(|(id, _)| (id, false)));
+    Ok(known)
 }
 
 /// Removes those of `ids` that were collected and that nothing counts or labels, and returns them. Timelines keep their number.
 /// `through` is the time before which none is left to drop.
 pub async fn drop_uncounted(db: &Database, ids: &[&str], through: Time) -> Result<Vec<String>> {
-    let mut transaction = db.begin_with(ALONE).await?;
-    let query = "WITH old AS (
-                 SELECT id, created_at FROM tweets WHERE id = ANY($1) AND upload = $2
-                     AND NOT EXISTS (SELECT FROM matches WHERE tweet = id) AND NOT EXISTS (SELECT FROM labels WHERE tweet = id)),
-             noted AS (
-                 UPDATE tweet_head SET dropped_through = greatest(dropped_through, $3),
-                     expired_from = CASE WHEN expired_through IS NULL THEN (SELECT min(created_at) FROM old) ELSE expired_from END,
-                     expired_through = greatest(expired_through, (SELECT max(created_at) FROM old))),
-             counted AS (
-                 INSERT INTO expired_minutes SELECT date_trunc('minute', created_at), count(*) FROM old GROUP BY 1
-                 ON CONFLICT (minute) DO UPDATE SET tweets = expired_minutes.tweets + excluded.tweets)
-        SELECT id FROM old";
-    let query = sqlx::query_scalar(query).bind(ids).bind(COLLECTED).bind(through);
-    let dropped: Vec<String> = query.fetch_all(&mut *transaction).await?;
+    let mut transaction = begin_alone(db).await?;
+    let counted = counted_among(&mut transaction, ids).await?;
+    let query = sqlx::query_as::<_, (String, Time)>(
+        "SELECT id, created_at FROM tweets WHERE id = ANY($1) AND upload = $2",
+    );
+    let query = query.bind(Vec::from_iter(ids.iter().filter(|&&id| !counted.contains(id)))).bind(COLLECTED);
+    let (dropped, times): (Vec<String>, Vec<Time>) =
+        query.fetch_all(&mut *transaction).await?.into_iter().unzip();
+    let query = "UPDATE tweet_head SET dropped_through = greatest(dropped_through, $1),
+         expired_from = CASE WHEN expired_through IS NULL THEN $2 ELSE expired_from END";
+    sqlx::query(query).bind(through).bind(times.iter().min()).execute(&mut *transaction).await?;
+    note_expired(&mut transaction, &times).await?;
     let removed = dropped.iter().map(String::as_str).collect();
     Change { removed, expired: true, ..Change::default() }.commit(transaction).await?;
     Ok(dropped)

@@ -4,6 +4,7 @@
 use newsecho_core::corpus::AuthorKey;
 use sqlx::{PgConnection, Result};
 
+use super::reads::stored_among;
 use crate::follows::sql::revise_trends;
 use crate::runtime::Database;
 
@@ -20,8 +21,11 @@ pub async fn remove_from_trends(db: &Database, ids: &[&str], authors: &[AuthorKe
                      AND jsonb_path_exists(before::jsonb, '$.tweets[*] ? (@.id == $ids[*])', jsonb_build_object('ids', $1::text[]))
                  RETURNING 1)
          SELECT count(*) > 0 OR EXISTS (SELECT FROM earlier),
-             count(DISTINCT id) FILTER (WHERE NOT EXISTS (SELECT FROM tweets WHERE id = gone.id)) FROM gone";
-    let (any, only_here): (bool, i64) = sqlx::query_as(query).bind(ids).fetch_one(&mut *transaction).await?;
+             coalesce(array_agg(DISTINCT id), '{}') FROM gone";
+    let (any, gone): (bool, Vec<String>) =
+        sqlx::query_as(query).bind(ids).fetch_one(&mut *transaction).await?;
+    let only_here = gone.len()
+        - stored_among(&mut transaction, &Vec::from_iter(gone.iter().map(String::as_str))).await?.len();
     changed |= any;
     if changed {
         transaction.commit().await?;

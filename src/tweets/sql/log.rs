@@ -1,19 +1,32 @@
 //! The log of changes to the tweets, which every index and shard follows.
 
-use futures_util::{Stream, StreamExt};
+use futures_util::Stream;
 use newsecho_core::corpus::Version;
 use newsecho_core::records::{Time, Tweet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, PgExecutor, PgTransaction, Result};
 
 use super::rows::{TWEET_COLUMNS, chunk_of, read_tweet, tweet_rows};
 use crate::ingest::UploadId;
 use crate::runtime::{Database, from_row};
 
+/// Of the log, whose ids are then held in memory.
+const ENTRIES_AT_ONCE: usize = 16;
+
 /// Uploads of new tweets run side by side under a shared lock. Whatever changes stored tweets holds it alone.
 pub const SHARED: &str = "BEGIN; SELECT pg_advisory_xact_lock_shared('tweets'::regclass::bigint)";
 
-pub const ALONE: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweets'::regclass::bigint)";
+const ALONE: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweets'::regclass::bigint)";
+
+/// Writers share this one from when they draw their chunk's number until every node of a cluster has committed.
+const NO_WRITER: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweet_log'::regclass::bigint)";
+
+/// For whatever changes stored tweets.
+pub async fn begin_alone(db: &Database) -> Result<PgTransaction<'static>> {
+    db.finish_commits().await?;
+    db.begin_with(ALONE).await
+}
 
 /// One change to the tweets, and so one entry in the log.
 #[derive(Default)]
@@ -33,10 +46,13 @@ impl Change<'_> {
     pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<Version>> {
         let mut version = None;
         if self.written.len() + self.removed.len() + self.recounted.len() > 0 {
-            let query = "WITH removed AS (DELETE FROM tweets WHERE id = ANY($1) RETURNING 1)
-                SELECT nextval('tweet_chunks'), count(*) FROM removed";
-            let (chunk, deleted): (i64, i64) =
-                sqlx::query_as(query).bind(&self.removed).fetch_one(&mut *transaction).await?;
+            let query = "SELECT nextval('tweet_chunks') FROM pg_advisory_xact_lock_shared('tweet_log'::regclass::bigint)";
+            let (chunk, mut deleted): (i64, _) =
+                (sqlx::query_scalar(query).fetch_one(&mut *transaction).await?, 0);
+            if !self.removed.is_empty() {
+                let query = sqlx::query("DELETE FROM tweets WHERE id = ANY($1)").bind(&self.removed);
+                deleted = query.execute(&mut *transaction).await?.rows_affected() as i64;
+            }
             let ids = Vec::from_iter(self.written.iter().map(|(tweet, _)| tweet.id.as_str()));
             tweet_rows(self.written, chunk).copy(&mut transaction).await?;
             let query = "WITH head AS (
@@ -86,6 +102,8 @@ pub struct TweetChanges {
     /// Every tweet is wanted, so one scan beats looking each up.
     reads_all: bool,
     chunks: FxHashMap<i64, Version>,
+    /// From this number on, chunks are of later versions.
+    next_chunk: i64,
     skipped: FxHashSet<Version>,
     snapshot: PgTransaction<'static>,
 }
@@ -96,6 +114,12 @@ pub async fn tweet_version(db: &Database) -> Result<Version> {
 
 /// `since` is a version that was made at `since_at`.
 pub async fn tweet_changes(db: &Database, since: Version, since_at: Time) -> Result<TweetChanges> {
+    // A snapshot holds on the coordinator alone. So it is taken between writes, and later chunks are told by their numbers.
+    let (mut pause, mut next_chunk) = (None, i64::MAX);
+    if db.is_cluster {
+        let pause = pause.insert(db.begin_with(NO_WRITER).await?);
+        next_chunk = sqlx::query_scalar("SELECT nextval('tweet_chunks')").fetch_one(&mut **pause).await?;
+    }
     let mut snapshot = db.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
     let query =
         "SELECT version, coalesce((SELECT at FROM tweet_log WHERE version = tweet_head.version), changed_at),
@@ -103,6 +127,10 @@ pub async fn tweet_changes(db: &Database, since: Version, since_at: Time) -> Res
         FROM tweet_head";
     let (version, made_at, logged_at): (Version, Time, Time) =
         sqlx::query_as(query).bind(since).fetch_one(&mut *snapshot).await?;
+    if let Some(pause) = pause {
+        pause.commit().await?;
+        db.finish_commits().await?;
+    }
     let log = |since: Version| {
         sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since)
     };
@@ -124,6 +152,7 @@ pub async fn tweet_changes(db: &Database, since: Version, since_at: Time) -> Res
         removed: [deleted, expired].concat(),
         reads_all: from_scratch || since == 0,
         chunks,
+        next_chunk,
         skipped: FxHashSet::default(),
         snapshot,
     })
@@ -145,24 +174,30 @@ impl TweetChanges {
 
     /// Each tweet with the version that wrote it, or 0 if that is older than the log.
     pub fn written(&mut self) -> impl Stream<Item = Result<(Tweet, Version)>> {
-        let query = if self.reads_all {
-            sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets")))
-        } else {
-            let query = format!(
-                "SELECT stored.* FROM tweet_log, string_to_table(ids, chr(10)) AS logged,
-                     LATERAL (SELECT {TWEET_COLUMNS} FROM tweets WHERE id = logged AND chunk = tweet_log.chunk OFFSET 0) AS stored
-                 WHERE version = ANY($1)"
-            );
-            let wanted = self.chunks.values().copied().filter(|version| !self.skipped.contains(version));
-            sqlx::query(AssertSqlSafe(query)).bind(Vec::from_iter(wanted))
-        };
-        let rows = query.fetch(&mut *self.snapshot);
-        let chunks = &self.chunks;
-        rows.map(move |row| {
-            let row = row?;
-            let version = chunks.get(&chunk_of(&row)?).copied().unwrap_or_default();
-            Ok((read_tweet(&row)?, version))
-        })
+        async_stream::try_stream! {
+            let read = |row: PgRow| {
+                let version = self.chunks.get(&chunk_of(&row)?).copied().unwrap_or_default();
+                Ok((read_tweet(&row)?, version))
+            };
+            let select = |condition| sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE {condition}")));
+            if self.reads_all {
+                for await tweet in select("chunk < $1").bind(self.next_chunk).try_map(read).fetch(&mut *self.snapshot) {
+                    yield tweet?;
+                }
+                return;
+            }
+            let wanted = self.chunks.iter().filter(|(_, version)| !self.skipped.contains(version));
+            let (chunks, versions): (Vec<i64>, Vec<Version>) = wanted.unzip();
+            for (chunks, versions) in chunks.chunks(ENTRIES_AT_ONCE).zip(versions.chunks(ENTRIES_AT_ONCE)) {
+                let logged = sqlx::query_scalar("SELECT ids FROM tweet_log WHERE version = ANY($1)").bind(versions);
+                let logged: Vec<String> = logged.fetch_all(&mut *self.snapshot).await?;
+                let ids = Vec::from_iter(logged.iter().flat_map(|ids| ids.lines()));
+                let query = select("id = ANY($1) AND chunk = ANY($2)").bind(ids).bind(chunks);
+                for await tweet in query.try_map(read).fetch(&mut *self.snapshot) {
+                    yield tweet?;
+                }
+            }
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reading tweets.
 
 use chrono::TimeDelta;
-use newsecho_core::records::{Engagement, Time, Tweet, first_twitter_id};
-use rustc_hash::FxHashMap;
+use newsecho_core::records::{Engagement, Time, Tweet, first_twitter_id, twitter_time};
+use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, PgConnection, PgExecutor, Result};
 
@@ -24,8 +24,19 @@ pub async fn texts(db: &Database, ids: &[&str]) -> Result<Vec<(String, String)>>
     sqlx::query_as("SELECT id, text FROM tweets WHERE id = ANY($1)").bind(ids).fetch_all(db).await
 }
 
+pub async fn stored_among(connection: &mut PgConnection, ids: &[&str]) -> Result<FxHashSet<String>> {
+    let query = sqlx::query_scalar("SELECT id FROM tweets WHERE id = ANY($1)").bind(ids);
+    Ok(query.fetch_all(connection).await?.into_iter().collect())
+}
+
+/// Those of `ids` that some article counts or a user has labelled.
+pub async fn counted_among(connection: &mut PgConnection, ids: &[&str]) -> Result<FxHashSet<String>> {
+    let query = "SELECT tweet FROM matches WHERE tweet = ANY($1) UNION SELECT tweet FROM labels WHERE tweet = ANY($1)";
+    Ok(sqlx::query_scalar(query).bind(ids).fetch_all(connection).await?.into_iter().collect())
+}
+
 pub async fn is_stored_anywhere(db: &Database, id: &str) -> Result<bool> {
-    let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = $1) OR EXISTS (SELECT FROM labelled_tweets WHERE id = $1)";
+    let query = "SELECT EXISTS (SELECT 1 FROM tweets WHERE id = $1) OR EXISTS (SELECT 1 FROM labelled_tweets WHERE id = $1)";
     sqlx::query_scalar(query).bind(id).fetch_one(db).await
 }
 
@@ -50,8 +61,13 @@ pub async fn by_ids(executor: impl PgExecutor<'_>, ids: &[&str]) -> Result<Vec<T
 /// The tweets that Twitter numbered within two seconds of `time`.
 pub async fn numbered_around(db: &Database, time: Time) -> Result<Vec<Tweet>> {
     let [from, to] = [-2, 2].map(|seconds| first_twitter_id(time + TimeDelta::seconds(seconds)).to_string());
-    let query =
-        sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE id BETWEEN $1 AND $2")));
+    // Ids are compared as text, so shorter ones would span nearly all.
+    if twitter_time(&from).is_none() {
+        return Ok(Vec::new());
+    }
+    let query = sqlx::query(AssertSqlSafe(format!(
+        "SELECT {TWEET_COLUMNS} FROM tweets WHERE id BETWEEN $1 AND $2 LIMIT 50000"
+    )));
     query.bind(from).bind(to).try_map(|row| read_tweet(&row)).fetch_all(db).await
 }
 
@@ -61,7 +77,7 @@ pub async fn engagements(
     ids: &[&str],
 ) -> Result<FxHashMap<String, Engagement>> {
     let query = "SELECT id, ARRAY[likes, reposts, replies, quotes] FROM tweets
-         WHERE id = ANY($1) AND retweet_of IS NULL AND num_nonnulls(likes, reposts, replies, quotes) > 0";
+         WHERE id = ANY($1) AND retweet_of IS NULL AND NOT starts_with(text, 'RT @') AND num_nonnulls(likes, reposts, replies, quotes) > 0";
     let rows: Vec<(String, [Option<i64>; 4])> = sqlx::query_as(query).bind(ids).fetch_all(executor).await?;
     let read = |(id, counts): (String, [Option<i64>; 4])| {
         let [likes, reposts, replies, quotes] = counts.map(|count| count.map(|count| count as u32));

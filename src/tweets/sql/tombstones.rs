@@ -1,6 +1,6 @@
 //! The tweets that are gone, and that no upload may bring back.
 
-use newsecho_core::records::{Tombstone, Tweet, TweetId};
+use newsecho_core::records::{Time, Tombstone, Tweet, TweetId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::{PgConnection, Result};
 
@@ -26,12 +26,16 @@ pub async fn add(connection: &mut PgConnection, tombstones: &[(&str, Tombstone)]
 
 /// Returns the ids that had one.
 pub async fn remove(connection: &mut PgConnection, ids: &[&str]) -> Result<FxHashSet<String>> {
-    let query = "WITH gone AS (DELETE FROM deleted_tweets WHERE id = ANY($1) RETURNING id, minute),
-            uncounted AS (
-                UPDATE expired_minutes SET tweets = tweets - less.count
-                FROM (SELECT minute, count(*) FROM gone GROUP BY 1) AS less WHERE less.minute = expired_minutes.minute)
-        SELECT id FROM gone";
-    Ok(sqlx::query_scalar(query).bind(ids).fetch_all(connection).await?.into_iter().collect())
+    if ids.is_empty() {
+        return Ok(FxHashSet::default());
+    }
+    let query =
+        sqlx::query_as("DELETE FROM deleted_tweets WHERE id = ANY($1) RETURNING id, minute").bind(ids);
+    let (gone, minutes) =
+        query.fetch_all(&mut *connection).await?.into_iter().unzip::<String, Option<Time>, _, Vec<_>>();
+    let query = "UPDATE expired_minutes SET tweets = tweets - less.count
+         FROM (SELECT minute, count(*) FROM unnest($1::timestamptz[]) AS minute GROUP BY 1) AS less WHERE less.minute = expired_minutes.minute";
+    sqlx::query(query).bind(minutes).execute(connection).await.map(|_| gone)
 }
 
 /// The deleted and the withheld ones among some tweets and their originals.

@@ -8,7 +8,7 @@ use serde_json::json;
 use sqlx::{PgConnection, PgTransaction, Result};
 
 use super::collected::{COLLECTED, adopt};
-use super::log::{ALONE, Change, SHARED};
+use super::log::{Change, SHARED, begin_alone};
 use super::placement::{self, Placed, Renamed};
 use super::tombstones::{self, Deleted};
 use crate::ingest::sql::note_effects;
@@ -50,7 +50,7 @@ pub async fn save_tweets(
             Err(error) => return Err(error),
         }
     }
-    merge_tweets(db.begin_with(ALONE).await?, upload, file, tweets, origins).await
+    merge_tweets(begin_alone(db).await?, upload, file, tweets, origins).await
 }
 
 /// Commits a transaction that holds the tweets' lock alone.
@@ -91,8 +91,8 @@ async fn save_as_new(db: &Database, upload: UploadId, tweets: &[Tweet]) -> Resul
     let probed = sorted.iter().step_by(sorted.len().div_ceil(PROBES).max(1));
     let probes = Vec::from_iter(probed.flat_map(|tweet| [tweet.id.to_string(), spare_id(tweet).to_string()]));
     let mut transaction = db.begin_with(SHARED).await?;
-    let query = "SELECT EXISTS (SELECT FROM tweets WHERE id = ANY($1)) OR EXISTS (SELECT FROM deleted_tweets WHERE id = ANY($1)),
-         EXISTS (SELECT FROM deleted_tweets) OR EXISTS (SELECT FROM withheld_tweets) OR EXISTS (SELECT FROM closed_accounts)";
+    let query = "SELECT EXISTS (SELECT 1 FROM tweets WHERE id = ANY($1)) OR EXISTS (SELECT 1 FROM deleted_tweets WHERE id = ANY($1)),
+         EXISTS (SELECT 1 FROM deleted_tweets) OR EXISTS (SELECT 1 FROM withheld_tweets) OR EXISTS (SELECT 1 FROM closed_accounts)";
     let (known, any_deleted): (bool, bool) =
         sqlx::query_as(query).bind(probes).fetch_one(&mut *transaction).await?;
     if known || (any_deleted && !Deleted::among(&mut transaction, &sorted).await?.is_empty()) {
@@ -110,7 +110,7 @@ async fn save_as_new(db: &Database, upload: UploadId, tweets: &[Tweet]) -> Resul
 
 /// From now on no upload brings in these accounts' posts.
 pub async fn close_accounts(db: &Database, author_ids: &[&str]) -> Result<()> {
-    let mut transaction = db.begin_with(ALONE).await?;
+    let mut transaction = begin_alone(db).await?;
     let query = sqlx::query("INSERT INTO closed_accounts SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
     query.bind(author_ids).execute(&mut *transaction).await?;
     transaction.commit().await
@@ -118,7 +118,7 @@ pub async fn close_accounts(db: &Database, author_ids: &[&str]) -> Result<()> {
 
 /// Keeps tweets out of public view, also those that arrive later.
 pub async fn restrict_tweets(db: &Database, ids: &[&str]) -> Result<()> {
-    let (mut transaction, mut holders) = (db.begin_with(ALONE).await?, placement::Holders::default());
+    let (mut transaction, mut holders) = (begin_alone(db).await?, placement::Holders::default());
     let query = sqlx::query("INSERT INTO withheld_tweets SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
     query.bind(ids).execute(&mut *transaction).await?;
     holders.look_up(&mut transaction, ids.to_vec()).await?;

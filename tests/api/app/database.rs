@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
 
 use newsecho::runtime::database::private::PrivatePostgres;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, PgConnection};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
+use super::cluster::CLUSTER;
 use super::open_folder;
 
 /// Nothing drops a static, so a shell cleans up when its input closes, which it does however the tests end.
@@ -18,6 +19,7 @@ const CLEAN_UP: &str =
 
 /// The servers of so many tests fit in Postgres's connections.
 static TURNS: Semaphore = Semaphore::const_new(4);
+static FREE_TURNS: LazyLock<Mutex<Vec<usize>>> = LazyLock::new(|| Mutex::new(Vec::from_iter(0..4)));
 static CREATED: AtomicUsize = AtomicUsize::new(0);
 
 static POSTGRES: LazyLock<(PgConnectOptions, Child)> = LazyLock::new(|| {
@@ -39,12 +41,41 @@ static POSTGRES: LazyLock<(PgConnectOptions, Child)> = LazyLock::new(|| {
 pub struct TestDatabase {
     pub url: String,
     pub name: String,
-    _turn: Arc<SemaphorePermit<'static>>,
+    server: PgConnectOptions,
+    _turn: Arc<Turn>,
+}
+
+struct Turn {
+    number: usize,
+    _permit: SemaphorePermit<'static>,
+}
+
+impl Turn {
+    async fn take() -> Self {
+        let _permit = TURNS.acquire().await.unwrap();
+        Self { number: FREE_TURNS.lock().unwrap().pop().unwrap(), _permit }
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        FREE_TURNS.lock().unwrap().push(self.number);
+    }
 }
 
 impl TestDatabase {
+    /// On the cluster, if one is named.
     pub async fn create() -> Self {
-        let turn = TURNS.acquire().await.unwrap();
+        let Some(cluster) = &*CLUSTER else { return Self::on_one_postgres().await };
+        let turn = Turn::take().await;
+        // The next test with this turn drops the database.
+        let name = format!("newsecho_test_{}", turn.number);
+        Self { url: cluster.create(&name).await, name, server: cluster.coordinator(), _turn: Arc::new(turn) }
+    }
+
+    /// For a test that reaches into Postgres itself, by its socket or with a trigger.
+    pub async fn on_one_postgres() -> Self {
+        let turn = Turn::take().await;
         let (options, name) = (&POSTGRES.0, format!("test_{}", CREATED.fetch_add(1, Ordering::Relaxed)));
         let mut connection = options.connect().await.unwrap();
         // This Postgres is never killed, so its commits need not wait for the disk.
@@ -54,7 +85,12 @@ impl TestDatabase {
             sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
         }
         let (socket, user) = (options.get_socket().unwrap().display(), options.get_username());
-        Self { url: format!("postgres:///{name}?host={socket}&user={user}"), name, _turn: Arc::new(turn) }
+        Self {
+            url: format!("postgres:///{name}?host={socket}&user={user}"),
+            name,
+            server: options.clone(),
+            _turn: Arc::new(turn),
+        }
     }
 
     /// Holds Postgres's socket, and belongs to the user that it runs as.
@@ -73,7 +109,7 @@ impl TestDatabase {
 
     /// Cutting it off also ends its sessions.
     pub async fn set_reachable(&self, reachable: bool) {
-        let (mut connection, name) = (POSTGRES.0.connect().await.unwrap(), &self.name);
+        let (mut connection, name) = (self.server.connect().await.unwrap(), &self.name);
         for sql in [
             format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {reachable}"),
             format!(

@@ -1,5 +1,6 @@
 //! `TestApp`: a server of its own for each test, on a database of its own.
 
+pub mod cluster;
 mod database;
 mod gate;
 mod process;
@@ -63,6 +64,10 @@ impl TestApp {
         let process = Process::serve(data_dir.path(), database.as_ref(), &options).await;
         let client = reqwest::Client::builder().no_proxy().build().unwrap();
         Self { process, database, data_dir, key: None, options, client }
+    }
+
+    pub async fn on_one_postgres() -> Self {
+        Self::start(Some(TestDatabase::on_one_postgres().await), &[]).await
     }
 
     /// Kills the server with SIGKILL, if it still runs, and starts it again.

@@ -45,7 +45,7 @@ fn fill_disk(table: &str) -> String {
 
 #[tokio::test]
 async fn a_full_disk_refuses_writes_by_name_and_damages_nothing() {
-    let app = TestApp::new().await;
+    let app = TestApp::on_one_postgres().await;
     app.load(&[article()], &[link("a")]).await;
     app.execute(&fill_disk("matches")).await;
     app.post("/tweets", link("b")).await.ok();

@@ -32,7 +32,7 @@ async fn route_to(database: &TestDatabase) -> (u16, watch::Sender<()>) {
 
 #[tokio::test]
 async fn queries_in_flight_end_and_their_locks_are_freed_after_a_silent_failover() {
-    let database = TestDatabase::create().await;
+    let database = TestDatabase::on_one_postgres().await;
     let (port, switch) = route_to(&database).await;
     let mut app = TestApp::start(Some(database.behind(port)), &[]).await;
     app.database = Some(database);

@@ -36,7 +36,7 @@ async fn hold_matching(app: &TestApp, tweets: Value) -> Gate {
 
 #[tokio::test]
 async fn what_changes_while_an_article_is_matched_leaves_no_stale_count() {
-    let app = TestApp::new().await;
+    let app = TestApp::on_one_postgres().await;
     app.load(&[article()], &[]).await;
 
     let gate = hold_matching(&app, json!([link("a"), link("gone"), talk("b")])).await;

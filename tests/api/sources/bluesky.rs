@@ -184,7 +184,10 @@ async fn a_post_that_the_database_refuses_is_skipped_and_a_fault_that_refuses_al
     let mut first = jetstream.stream.accept().await;
     first.send(&events);
     app.wait_for("/sources/1", |source| source["state"] == "retrying").await;
-    app.execute("ALTER TABLE tweets DROP CONSTRAINT fault, ADD CHECK (id NOT LIKE '%chat')").await;
+    app.execute(
+        "ALTER TABLE tweets DROP CONSTRAINT fault; ALTER TABLE tweets ADD CHECK (id NOT LIKE '%chat')",
+    )
+    .await;
     let mut second = jetstream.stream.accept().await;
     assert!(!second.parameters().contains_key("cursor"));
     second.send(&events);

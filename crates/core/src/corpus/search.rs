@@ -31,6 +31,13 @@ impl Search {
             && text::terms(&words, self.language.unwrap_or_else(|| Language::of(None, &words))).is_empty()
     }
 
+    /// As other search boxes have them. Read as words, they would find the opposite of what is meant.
+    pub fn has_operators(&self) -> bool {
+        let excludes =
+            |word: &str| word.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        self.text.split_whitespace().any(|word| matches!(word, "OR" | "NOT") || excludes(word))
+    }
+
     /// In no order.
     pub fn all<'a>(&'a self, corpus: &'a Corpus) -> Vec<Doc<'a>> {
         self.within(corpus, self.period)
@@ -101,11 +108,13 @@ impl Search {
                 && links.iter().all(|link| doc.links().contains(link))
                 && is_by_author(*doc)
         };
-        let listed = match (&handle, links.first()) {
+        let mut listed = match (&handle, links.first()) {
             (Some(handle), _) => Some(Vec::from_iter(corpus.naming(handle))),
             (None, Some(&link)) => Some(corpus.linking(link).collect()),
             (None, None) => None,
         };
+        // A post is listed for each way in which it has a name.
+        listed.iter_mut().for_each(|docs| docs.dedup_by_key(|doc| doc.key()));
         let languages = pool.languages().into_iter().map(|(language, _)| language);
         let languages = languages.filter(|&language| self.language.is_none_or(|wanted| wanted == language));
         let with_words = |language| self.with_words(&pool, language, listed.as_deref());

@@ -22,6 +22,12 @@ pub struct Rejection {
     pub detail: String,
 }
 
+impl Rejection {
+    pub(super) fn in_part(self, name: &str) -> Self {
+        Self { detail: format!("in `{name}`: {}", self.detail), ..self }
+    }
+}
+
 /// A rejection whose line is not known yet.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Fault {
@@ -103,6 +109,9 @@ pub enum FormatError {
         "the feed has more than {MAX_FEED_ELEMENTS} elements or {MAX_NESTING} levels: split it, or send JSON Lines"
     )]
     FeedTooComplex,
+    /// With the name of the sheet, or of the file in a ZIP archive.
+    #[error("in `{0}`: {1}")]
+    InPart(String, Box<Self>),
 }
 
 impl FormatError {
@@ -123,6 +132,7 @@ impl FormatError {
             | Self::FeedTooLarge
             | Self::FeedTooComplex => "file_too_large",
             Self::RecordTooLarge { .. } => "record_too_large",
+            Self::InPart(_, error) => error.code(),
         }
     }
 

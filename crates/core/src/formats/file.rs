@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use super::archive::{self, Archive};
+use super::archive::{self, Archive, Part};
 use super::error::{FormatError, Rejection};
 use super::input::{Input, Source};
 use super::json::Frames;
@@ -46,7 +46,7 @@ fn read_text<R: Record>(
     input.fill(SNIFFED_BYTES)?;
     let outcome = match sniff::syntax(input.rest()) {
         Syntax::Json => reader.json(Frames::new(input)),
-        Syntax::Table => table::read(input, &mut reader),
+        Syntax::Table => table::read(input, &mut reader, options.needs_sure_header),
         Syntax::Feed(format) => {
             reader.recognised.add_format(format);
             R::from_feed(input)
@@ -63,12 +63,17 @@ fn read_archive<R: Record>(
     options: &ReadOptions,
     sink: Sink<R>,
 ) -> Result<Recognised, FormatError> {
-    let files = archive.data_files()?;
+    let (files, others) = archive.data_files()?;
     let empty = FormatError::Unsupported {
         looks_like: "a ZIP archive with no table, JSON or feed in it",
         accepted: R::ACCEPTED,
     };
-    read_parts(files, empty, sink, |index, sink| read_text(Box::new(archive.member(index)?), options, sink))
+    let read = |&index: &usize, options: &ReadOptions, sink: Sink<R>| {
+        read_text(Box::new(archive.member(index)?), options, sink)
+    };
+    let mut recognised = read_parts(&files, empty, options, sink, read)?;
+    recognised.pass_over(others);
+    Ok(recognised)
 }
 
 fn read_workbook<R: Record>(
@@ -77,44 +82,63 @@ fn read_workbook<R: Record>(
     sink: Sink<R>,
 ) -> Result<Recognised, FormatError> {
     let (sheets, options) = (workbook.visible_sheets(), ReadOptions { charset: None, ..options.clone() });
-    let recognised =
-        read_parts(sheets, FormatError::Workbook("it shows no sheet".into()), sink, |name, sink| {
-            let Sheet { csv, first_lines } = workbook.sheet(&name)?;
+    let sheets = Vec::from_iter(sheets.into_iter().map(|name| (archive::part_name(&name), name)));
+    let recognised = read_parts(
+        &sheets,
+        FormatError::Workbook("it shows no sheet".into()),
+        &options,
+        sink,
+        |name, options, sink| {
+            let Sheet { csv, first_lines } = workbook.sheet(name)?;
             let row = |line| first_lines.partition_point(|&first| first <= line) as u64;
-            read_text(Box::new(csv), &options, &mut |record| {
+            read_text(Box::new(csv), options, &mut |record| {
                 sink(
                     record
                         .map(|(line, record)| (row(line), record))
                         .map_err(|fault| Rejection { line: row(fault.line), ..fault }),
                 )
             })
-        })?;
+        },
+    )?;
     Ok(Recognised { formats: vec!["Excel workbook"], ..recognised })
 }
 
 /// Passes over a sheet or a file that is no table of such records, unless all are so.
-fn read_parts<R: Record, Part>(
-    parts: Vec<Part>,
+fn read_parts<R: Record, Key>(
+    parts: &[Part<Key>],
     if_none: FormatError,
+    options: &ReadOptions,
     sink: Sink<R>,
-    mut read: impl FnMut(Part, Sink<R>) -> Result<Recognised, FormatError>,
+    mut read: impl FnMut(&Key, &ReadOptions, Sink<R>) -> Result<Recognised, FormatError>,
 ) -> Result<Recognised, FormatError> {
-    let (mut all, mut first_refusal, mut flow) = (Recognised::default(), None, ControlFlow::Continue(()));
-    for part in parts {
-        let outcome = read(part, &mut |record| {
-            flow = sink(record);
-            flow
-        });
-        match outcome {
-            Ok(recognised) => all.absorb(recognised),
-            Err(refusal @ (FormatError::NoHeader { .. } | FormatError::Unsupported { .. })) => {
-                first_refusal.get_or_insert(refusal);
+    let (is_one_of_many, mut refusal) = (parts.len() > 1, if_none);
+    // A codebook has a `description`, so such a header counts only if no part has a better one.
+    for needs_sure_header in [true, false].into_iter().skip(usize::from(!is_one_of_many)) {
+        let options = ReadOptions { needs_sure_header, ..options.clone() };
+        let (mut all, mut flow) = (Recognised::default(), ControlFlow::Continue(()));
+        for (name, key) in parts {
+            let outcome = read(key, &options, &mut |record| {
+                flow = sink(record.map_err(|fault| if is_one_of_many { fault.in_part(name) } else { fault }));
+                flow
+            });
+            match outcome {
+                Ok(recognised) => all.absorb(recognised),
+                Err(error @ (FormatError::NoHeader { .. } | FormatError::Unsupported { .. })) => {
+                    if all.passed_over.is_empty() {
+                        refusal = error;
+                    }
+                    all.pass_over([name.clone()]);
+                }
+                Err(error) if is_one_of_many => return Err(FormatError::InPart(name.clone(), error.into())),
+                Err(error) => return Err(error),
             }
-            Err(error) => return Err(error),
+            if flow.is_break() {
+                break;
+            }
         }
-        if flow.is_break() {
-            break;
+        if !all.formats.is_empty() {
+            return Ok(all);
         }
     }
-    if all.formats.is_empty() { Err(first_refusal.unwrap_or(if_none)) } else { Ok(all) }
+    Err(refusal)
 }

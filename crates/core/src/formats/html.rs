@@ -20,6 +20,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(3);
 /// Nothing for HTML past the limits. Parsing can take time and memory in the square of the length,
 /// so it goes in steps, and the limits are checked after each.
 pub fn parse(mut html: &str) -> Option<Document> {
+    let most_attribute_bytes = 4 * html.len() + (1 << 20);
     let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
     let mut parser = parse_document(Document::default(), ParseOpts { tree_builder, ..ParseOpts::default() });
     let started = Instant::now();
@@ -42,7 +43,17 @@ pub fn parse(mut html: &str) -> Option<Document> {
         Some(level.iter().flat_map(|node| node.children()).collect::<Vec<_>>())
             .filter(|next| !next.is_empty())
     });
-    (levels.count() <= MAX_HTML_NESTING).then_some(document)
+    // An unclosed tag is opened again in each later block, with all its attributes.
+    let root = document.root();
+    let attributes =
+        root.descendants_it().flat_map(|node| node.attrs()).map(|attribute| 1 + attribute.value.len());
+    let is_swollen = attributes
+        .scan(0, |sum, bytes| {
+            *sum += bytes;
+            Some(*sum)
+        })
+        .any(|sum| sum > most_attribute_bytes);
+    (!is_swollen && levels.count() <= MAX_HTML_NESTING).then_some(document)
 }
 
 pub fn fragment(html: &str) -> Result<Document, Fault> {

@@ -50,6 +50,8 @@ pub struct ReadOptions {
     pub columns: Vec<(String, String)>,
     pub date_order: Option<DateOrder>,
     pub zone: Option<Tz>,
+    /// For a table that is one of several, which need not all hold records.
+    pub needs_sure_header: bool,
 }
 
 impl ReadOptions {
@@ -58,6 +60,7 @@ impl ReadOptions {
         let pairs =
             params.columns.iter().flat_map(|list| list.split(',')).filter(|pair| !pair.trim().is_empty());
         Ok(Self {
+            needs_sure_header: false,
             charset: params.charset.as_deref().or(charset).map(str::to_owned),
             columns: pairs.map(column).collect::<Result<_, _>>()?,
             date_order: params.date_order,

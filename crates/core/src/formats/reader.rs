@@ -77,12 +77,19 @@ impl<'a, R: Record> Reader<'a, R> {
         self.stopped = self.stopped || (self.sink)(record).is_break();
     }
 
+    fn emit_row(&mut self, line: u64, row: &Row) {
+        let record = R::from_row(row, &self.conventions);
+        let more = if record.is_ok() { R::beside(row) } else { Vec::new() };
+        self.emit(line, record);
+        more.into_iter().for_each(|more| self.emit(line, Ok(more)));
+    }
+
     pub fn row(&mut self, line: u64, row: Row) -> Result<(), FormatError> {
         self.conventions.learn(&row);
-        R::beside(&row).into_iter().for_each(|more| self.emit(line, Ok(more)));
+
         if !self.conventions.in_doubt() {
             self.release()?;
-            self.emit(line, R::from_row(&row, &self.conventions));
+            self.emit_row(line, &row);
             return Ok(());
         }
         self.held_bytes += size_of::<(u64, Row)>() + row.bytes();
@@ -103,7 +110,7 @@ impl<'a, R: Record> Reader<'a, R> {
         }
         self.conventions.trust_ids_if_unsettled();
         for (line, row) in held {
-            self.emit(line, R::from_row(&row, &self.conventions));
+            self.emit_row(line, &row);
         }
         Ok(())
     }

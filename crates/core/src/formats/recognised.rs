@@ -12,6 +12,8 @@ pub struct Recognised {
     pub formats: Vec<&'static str>,
     /// The columns of a table, or keys of flat JSON, that were not read. `columns` can name one for a field.
     pub unused_columns: Vec<String>,
+    /// The sheets of a workbook, or files of a ZIP archive, that were not read.
+    pub passed_over: Vec<String>,
 }
 
 impl Recognised {
@@ -19,9 +21,14 @@ impl Recognised {
         add_new(&mut self.formats, [format]);
     }
 
+    pub fn pass_over(&mut self, parts: impl IntoIterator<Item = String>) {
+        add_new(&mut self.passed_over, parts);
+    }
+
     pub fn absorb(&mut self, other: Self) {
         add_new(&mut self.formats, other.formats);
         add_new(&mut self.unused_columns, other.unused_columns);
+        self.pass_over(other.passed_over);
     }
 }
 

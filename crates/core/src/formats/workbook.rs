@@ -12,6 +12,8 @@ use super::limits::{MAX_COLUMNS, MAX_WORKBOOK_BYTES, max_unpacked};
 /// Excel's own limit.
 const MAX_ROWS: usize = 1 << 20;
 
+const MAX_SHEETS: usize = 256;
+
 /// Excel keeps 15 digits of a number.
 const FIRST_ROUNDED: f64 = 1e15;
 
@@ -43,7 +45,15 @@ impl Workbook {
                 });
             }
         }
-        Ok(Self { xlsx: Xlsx::new(archive.zip.into_inner()).map_err(unreadable)?, room })
+        let parts = archive.zip.len();
+        let xlsx = Xlsx::new(archive.zip.into_inner()).map_err(unreadable)?;
+        // Any number of sheets can name one part, which would be read for each.
+        if xlsx.sheets_metadata().len() > parts.min(MAX_SHEETS) {
+            return Err(FormatError::Workbook(format!(
+                "it has more than {MAX_SHEETS} sheets, or lacks some"
+            )));
+        }
+        Ok(Self { xlsx, room })
     }
 
     pub fn visible_sheets(&self) -> Vec<String> {
@@ -58,6 +68,7 @@ impl Workbook {
         let mut csv = BufWriter::new(tempfile::tempfile().map_err(FormatError::Io)?);
         let (mut first_lines, mut line, mut last_column) = (vec![1], 1, 0);
         while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+            self.room = self.room.checked_sub(1).ok_or(FormatError::PackedTooWell)?;
             let Some(text) = text(cell.get_value()) else { continue };
             let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
             if row >= MAX_ROWS || column >= MAX_COLUMNS {

@@ -7,10 +7,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use futures_util::TryStreamExt;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{Connection, Executor, Result};
+use sqlx::{Connection, Executor, PgConnection, PgTransaction, Result};
 
 use super::{END_OF_TABLE, Error, FORMAT, Manifest, SETTINGS, SIGNATURE, is_set_up, tables};
-use crate::runtime::database::connect::connect_once;
+use crate::runtime::database::connect::{connect_once, is_cluster};
 
 /// Higher levels take much longer for little.
 const COMPRESSION: Compression = Compression::new(3);
@@ -18,6 +18,8 @@ const COMPRESSION: Compression = Compression::new(3);
 /// Writes everything as of one moment, holding up no server. Writing to `file` may block.
 pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), Error> {
     let mut connection = connect_once(database).await?;
+    let mut guard = connect_once(database).await?;
+    let _pause = pause_cluster(&mut guard).await?;
     let mut snapshot = connection.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
     snapshot.execute(SETTINGS).await?;
     if !is_set_up(&mut snapshot).await? {
@@ -49,4 +51,15 @@ pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), E
     }
     let finished = text.into_inner().map_err(Into::into).and_then(GzEncoder::finish);
     finished.and_then(|mut file| file.flush()).map_err(Error::Unwritable)
+}
+
+/// The nodes of a cluster share no snapshot, so whatever writes to the distributed tables has to wait. The order is the writers' own.
+async fn pause_cluster(connection: &mut PgConnection) -> Result<Option<PgTransaction<'_>>, Error> {
+    if !is_cluster(connection).await? || !is_set_up(connection).await? {
+        return Ok(None);
+    }
+    let locks = "BEGIN; SELECT FROM story_head FOR UPDATE; SELECT FROM catalog_head FOR UPDATE;
+        SELECT pg_advisory_xact_lock('tweets'::regclass::bigint); SELECT FROM shards ORDER BY shard FOR UPDATE;
+        SELECT recover_prepared_transactions()";
+    Ok(Some(connection.begin_with(locks).await?))
 }

@@ -53,7 +53,7 @@ export function feeds() {
  * @param {import("../../api.js").Schemas["Feed"]} feed
  * @param {() => Promise<void>} changed
  */
-function row({ id, url, articles_added, read_at, last_error }, changed) {
+function row({ id, url, articles_added, read_at, last_error, left_out }, changed) {
   const result = outcome();
   const unfollow = () => call("delete", "/feeds/{id}", { path: { id } }).then(changed);
   const state = byline(
@@ -69,6 +69,7 @@ function row({ id, url, articles_added, read_at, last_error }, changed) {
       outsideLink(url, shortAddress(url)),
       state,
       last_error && h("p", "problem", explanation(last_error)),
+!last_error && left_out && h("p", "problem", explanation(left_out)),
       result,
     ),
     h("button", { onclick: () => attempt(result, unfollow) }, "Unfollow"),

@@ -107,7 +107,8 @@ function report(result) {
 }
 
 /** @param {import("../../api.js").Schemas["UploadReport"]} report */
-const remarks = ({ undated, renamed, deleted, rounded_parents, unused_columns }) => [
+const remarks = ({ undated, renamed, deleted, rounded_parents, unused_columns, passed_over }) => [
+  passed_over.length > 0 && note(`Passed over: ${passed_over.join(", ")}.`),
   unused_columns.length > 0 && note(`Not read: ${unused_columns.join(", ")}.`),
   !!rounded_parents &&
     note(
@@ -148,6 +149,7 @@ const earlier = () =>
 /** @param {string} id */ function takeBack(id) {
   const result = outcome();
   async function undo() {
+    if (!confirm("Remove what this upload added, with the marks on it, and undo what it changed?")) return;
     const { removed, restored, kept } = await call("delete", "/uploads/{id}", { path: { id } });
     button.remove();
     expectChange();

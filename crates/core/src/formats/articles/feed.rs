@@ -125,7 +125,8 @@ fn article(entry: Entry, site: Option<&Url>) -> Result<ArticleRecord, Fault> {
 fn name_of(person: &Person) -> Option<&str> {
     let written = person.name.as_deref().or(person.email.as_deref())?;
     let name = written.split_once('(').filter(|(address, _)| address.contains('@'));
-    Some(name.map_or(written, |(_, name)| name.trim_end_matches(')'))).filter(|name| !name.contains('@'))
+    let in_brackets = written.trim().strip_prefix('(').or(name.map(|(_, name)| name));
+    Some(in_brackets.map_or(written, |name| name.trim_end_matches(')'))).filter(|name| !name.contains('@'))
 }
 
 /// Feeds hold HTML whatever type they declare, so it is told by its tags.

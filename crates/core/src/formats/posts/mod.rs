@@ -30,8 +30,8 @@ use super::kind;
 use super::names::NameTable;
 use super::reader::Record;
 use super::row::{Field, Row};
+use crate::records::Tweet;
 use crate::records::collision::Origin;
-use crate::records::{Tweet, TweetId};
 
 /// What a file of posts holds.
 #[derive(Debug, Clone, PartialEq)]
@@ -85,7 +85,7 @@ impl Record for Entry {
     }
 
     fn beside(row: &Row) -> Vec<Self> {
-        plain::earlier_versions(row).into_iter().map(|id| Self::Notice(Notice::Edited(id))).collect()
+        plain::earlier_versions(row).into_iter().map(Self::Notice).collect()
     }
 
     fn from_platform(
@@ -105,9 +105,13 @@ impl Record for Entry {
             return None;
         }
         let (entry, mut edited) = (|post| Self::Post(post, Origin::default()), Vec::new());
-        let format =
-            platform(object, &mut |post| emit(post.and_then(build::finish).map(entry)), &mut edited)?;
-        edited.into_iter().for_each(|id| emit(Ok(Self::Notice(Notice::Edited(id)))));
+        let mut has_fault = false;
+        let mut take = |post: Result<Tweet, Fault>| {
+            emit(post.and_then(build::finish).map(entry).inspect_err(|_| has_fault = true))
+        };
+        let format = platform(object, &mut take, &mut edited)?;
+        // A version that is rejected replaces nothing.
+        edited.into_iter().filter(|_| !has_fault).for_each(|edit| emit(Ok(Self::Notice(edit))));
         Some(format)
     }
 }
@@ -174,11 +178,11 @@ const SHAPES: &[Shape] = &[
     ),
 ];
 
-/// Names the format, if it is a platform's. `edited` gets the ids of the versions that its tweets replace.
+/// Names the format, if it is a platform's. `edited` gets a notice for each version that its tweets replace.
 fn platform(
     object: &Object,
     emit: &mut dyn FnMut(Result<Tweet, Fault>),
-    edited: &mut Vec<TweetId>,
+    edited: &mut Vec<Notice>,
 ) -> Option<&'static str> {
     if twitter_v2::is_page(object) {
         twitter_v2::read_page(object, emit, edited);

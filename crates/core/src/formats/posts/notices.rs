@@ -12,7 +12,10 @@ pub enum Notice {
     /// It may no longer be shown to everyone.
     Withheld(TweetId),
     /// It is a version of a tweet that has a later one.
-    Edited(TweetId),
+    Edited {
+        earlier: TweetId,
+        later: TweetId,
+    },
     /// A Bluesky account, by its DID. On X a notice for each post follows, once the deletion can no longer be undone.
     AccountDeleted(String),
 }

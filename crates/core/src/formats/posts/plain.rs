@@ -98,7 +98,7 @@ pub fn read(row: &Row, conventions: &Conventions) -> Result<(Tweet, Origin), Fau
     Ok((tweet, Origin { is_table_row: row.is_table_row, written, has_lost_parent }))
 }
 
-pub fn earlier_versions(row: &Row) -> Vec<TweetId> {
+pub fn earlier_versions(row: &Row) -> Vec<super::Notice> {
     let history = row.list(Field::Edits).ok().flatten().map(cell::phrases);
     history
         .zip(row.value(Field::Id))

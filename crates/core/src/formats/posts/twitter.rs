@@ -1,5 +1,6 @@
 //! What all of Twitter's shapes have in common.
 
+use super::Notice;
 use super::build;
 use crate::formats::cell;
 use crate::formats::error::Fault;
@@ -86,7 +87,7 @@ const EDIT_HISTORIES: [&str; 7] = [
 ];
 
 /// X gives each edit of a tweet a new id.
-pub fn earlier_versions(tweet: &Object) -> Vec<TweetId> {
+pub fn earlier_versions(tweet: &Object) -> Vec<Notice> {
     let history = EDIT_HISTORIES.iter().map(|path| tweet.at(path)).find(|history| history.is_array());
     let own = tweet.get("id_str").or(tweet.get("rest_id")).or(tweet.get("id")).text();
     let ids = history.map(|history| Vec::from_iter(history.items().filter_map(Json::string)));
@@ -94,10 +95,11 @@ pub fn earlier_versions(tweet: &Object) -> Vec<TweetId> {
 }
 
 /// `history` starts with the first version, and may go on past `own`.
-pub fn versions_before(own: &str, mut history: Vec<String>) -> Vec<TweetId> {
+pub fn versions_before(own: &str, mut history: Vec<String>) -> Vec<Notice> {
     history.truncate(history.iter().position(|id| id == own).unwrap_or_default());
     history
         .into_iter()
         .filter_map(|id| TweetId::new(id).ok().filter(|id| id.twitter_time().is_some()))
+        .filter_map(|earlier| Some(Notice::Edited { earlier, later: TweetId::new(own).ok()? }))
         .collect()
 }

@@ -6,7 +6,7 @@ use super::{build, twitter};
 use crate::formats::error::Fault;
 use crate::formats::json::{Json, Object};
 use crate::formats::row::Field;
-use crate::records::{Tweet, TweetId};
+use crate::records::Tweet;
 
 /// Keys that only a tweet of v2 has. X has renamed those with `tweet` in them.
 const OWN_KEYS: &[&str] = &[
@@ -31,7 +31,7 @@ pub fn is_tweet(object: &Object) -> bool {
     object.has("id") && object.has("text") && OWN_KEYS.iter().any(|key| object.get(key).is_nested())
 }
 
-pub fn read_page(page: &Object, emit: &mut dyn FnMut(Result<Tweet, Fault>), edited: &mut Vec<TweetId>) {
+pub fn read_page(page: &Object, emit: &mut dyn FnMut(Result<Tweet, Fault>), edited: &mut Vec<super::Notice>) {
     let includes = page.get("includes").object();
     let users = includes.get("users").objects().filter_map(|user| {
         Some((user.get("id").string()?, (user.get("username"), twitter::is_restricted(&user))))

@@ -5,7 +5,7 @@ use crate::formats::error::{FormatError, excerpt};
 use crate::formats::input::{Input, is_malformed};
 use crate::formats::names::Names;
 use crate::formats::reader::Record;
-use crate::formats::row::Column;
+use crate::formats::row::{Column, DOUBTFUL};
 
 /// With the line end as separator, a file of one column keeps the commas in its cells.
 const SEPARATORS: [u8; 5] = [b'\n', b',', b';', b'\t', b'|'];
@@ -25,12 +25,17 @@ pub struct Header {
 
 impl Header {
     /// Takes the header and all above it from `input`.
-    pub fn find<R: Record>(input: &mut Input, names: &Names) -> Result<Self, FormatError> {
+    pub fn find<R: Record>(
+        input: &mut Input,
+        names: &Names,
+        must_be_sure: bool,
+    ) -> Result<Self, FormatError> {
         input.fill(BYTES_SEARCHED)?;
         let head = input.rest();
         let candidates = SEPARATORS.into_iter().flat_map(|separator| candidates(head, separator, names));
         let candidates: Vec<_> = candidates
             .filter(|header| header.columns.iter().flatten().any(|column| R::KEYS.contains(&column.field)))
+            .filter(|header| !must_be_sure || header.is_sure())
             .collect();
         // The header may follow a row of group names, but a text further down cannot pass for it.
         let last_row =
@@ -51,6 +56,11 @@ impl Header {
         names.check_mapped(&header.names)?;
         input.take(header.end);
         Ok(header)
+    }
+
+    /// It has more than one name that often means something else.
+    fn is_sure(&self) -> bool {
+        self.fields() > 1 || self.columns.iter().flatten().any(|column| column.rank < DOUBTFUL)
     }
 
     /// How many different fields it names.

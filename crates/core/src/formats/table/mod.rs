@@ -14,8 +14,12 @@ use super::reader::{Reader, Record};
 use super::row::Row;
 use super::spreadsheet;
 
-pub fn read<R: Record>(mut input: Input, reader: &mut Reader<R>) -> Result<(), FormatError> {
-    let header = Header::find::<R>(&mut input, &reader.names)?;
+pub fn read<R: Record>(
+    mut input: Input,
+    reader: &mut Reader<R>,
+    needs_sure_header: bool,
+) -> Result<(), FormatError> {
+    let header = Header::find::<R>(&mut input, &reader.names, needs_sure_header)?;
     reader.names.remember(&header.names);
     reader.recognised.add_format(if header.separator == b'\t' { "TSV" } else { "CSV" });
     while !reader.stopped() {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::platforms::{LINK, assert_reads};
 use super::*;
 use crate::links;
+use crate::records::TweetId;
 
 /// Made at 21:05:30 UTC on 25 March 2024.
 const ID: u64 = (1_711_400_730_000 - 1_288_834_974_657) << 22 | 1234;
@@ -175,7 +176,7 @@ fn shortened_text_and_pictures_are_no_links_and_unspaced_text_ends_one() {
 
 #[test]
 fn the_report_names_the_format_and_what_was_not_read() {
-    let Recognised { formats, unused_columns } =
+    let Recognised { formats, unused_columns, .. } =
         read("Views\ttext\tdescription\tid\n9\tFog\tSailor\t1").recognised;
     assert_eq!((formats, unused_columns), (vec!["TSV"], vec!["Views".to_owned(), "description".into()]));
     assert_eq!(read(r#"{"items": [{"text": "Fog", "mood": 1}]}"#).recognised.unused_columns, ["mood"]);
@@ -191,7 +192,10 @@ fn a_version_of_an_edited_tweet_names_only_those_before_it() {
     for file in [tweet.to_string(), json!({"data": tweet}).to_string(), archived.to_string(), table] {
         assert_eq!(
             read(&file).notices,
-            [Notice::Edited(crate::records::TweetId::new(&first).unwrap())],
+            [Notice::Edited {
+                earlier: TweetId::new(&first).unwrap(),
+                later: TweetId::new(&second).unwrap()
+            }],
             "{file}"
         );
     }

@@ -65,7 +65,11 @@ fn a_workbook_is_read_as_its_tables_and_faults_name_their_row() {
     );
     assert_eq!(
         reading.recognised,
-        Recognised { formats: vec!["Excel workbook"], unused_columns: vec!["mood".into()] }
+        Recognised {
+            formats: vec!["Excel workbook"],
+            unused_columns: vec!["mood".into()],
+            passed_over: vec!["S0".into()]
+        }
     );
 }
 
@@ -91,6 +95,18 @@ fn an_archive_gives_its_tables_and_an_accounts_archive_only_its_tweets() {
     ];
     assert_eq!(read(zip(&files)).ids(), ["2", "3"]);
     assert!(read(zip(&[("cat.png", "")])).failure().contains("no table"));
+}
+
+#[test]
+fn what_an_archive_leaves_unread_is_listed_and_a_fault_names_its_file() {
+    let codebook = ("codebook.csv", "column,description\nid,The id of the post");
+    let reading = read(zip(&[codebook, ("mon.csv", "id,text\n1,Fog\n2,"), ("tue.xlsx", "")]));
+    assert_eq!(reading.ids(), ["1"]);
+    assert_eq!(reading.recognised.passed_over, ["codebook.csv", "tue.xlsx"]);
+    assert!(format!("{reading:?}").contains("in `mon.csv`: "));
+    assert_eq!(read(zip(&[("a.csv", "message\nFog"), ("b.csv", "message\nRain")])).tweets.len(), 2);
+    let doubtful = zip(&[codebook, ("mon.csv", "text,date\nFog,04/03/2024")]);
+    assert!(read(doubtful).failure().starts_with("ambiguous_date: in `mon.csv`: line 2"));
 }
 
 #[test]

@@ -42,6 +42,11 @@ fn what_stands_in_an_articles_place_is_named() {
         ("<title>Harbour News</title><link rel=canonical href=\"/\">", story(), NoArticle::HomePage),
         ("", String::new(), NoArticle::NoText),
         ("", "<div/>".repeat(100_000), NoArticle::TooComplex),
+        (
+            "",
+            format!("<div><b class={}></div>{}", "a".repeat(50_000), "<div>x</div>".repeat(500)),
+            NoArticle::TooComplex,
+        ),
         ("", format!("{}a{}", "<b>".repeat(260), "</b>".repeat(260)), NoArticle::TooComplex),
     ];
     for (head, body, obstacle) in cases {
