@@ -13,7 +13,7 @@ from newsday import DAY, Feed
 from server import Server
 from workload import Record, Workload, lines, parse_options
 
-KILLS = 4
+KILLS = 20
 
 
 class Uploads:
@@ -53,9 +53,9 @@ class Uploads:
 
 def crash(node: Node, uploads: Uploads) -> float:
     """Seconds from the node's return to the next acknowledged batch."""
-    uploads.await_batches(10)
+    uploads.await_batches(4)
     node.kill()
-    time.sleep(3)
+    time.sleep(2)
     node.start()
     return uploads.await_batches(1)
 

@@ -162,7 +162,9 @@ impl Models {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        postcard::from_bytes(bytes).ok()
+        postcard::from_bytes(bytes)
+            .inspect_err(|error| tracing::warn!(%error, "a stored fit cannot be read, and is made again"))
+            .ok()
     }
 
     fn matches<'a>(&self, corpus: &'a Corpus, hits: &[Hit<'a>]) -> Vec<Match> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::app::TestApp;
-use crate::app::story::{article, chat, link, on, talk, with};
+use crate::app::story::{TITLE, article, chat, link, on, talk, with};
 
 const FITS: &str = "SELECT sum(fits_version)::bigint FROM shards";
 
@@ -24,6 +24,20 @@ async fn a_like_count_is_stored_and_taken_back_and_wakes_no_matcher() {
     app.delete(&format!("/uploads/{}", report["upload"].as_str().unwrap())).await.ok();
     assert_eq!(app.number("SELECT likes FROM tweets").await, 1);
     assert_eq!(app.counted("tram").await, "a |");
+}
+
+#[tokio::test]
+async fn a_restart_refits_no_article_that_has_a_rival() {
+    let mut app = TestApp::new().await;
+    let rival = json!({"id": "inquiry", "url": "https://other.example/inquiry", "title": format!("Inquiry opens: {TITLE}")});
+    app.load(&[], &[chatter("first", 200), vec![talk("a")]].concat()).await;
+    app.load(&[article(), with(article(), rival)], &[]).await;
+    let named = "SELECT count(*) FROM fits WHERE position('inquiry' IN models) > 0 AND article = 1";
+    assert_eq!(app.number(named).await, 1);
+    let fits = app.number(FITS).await;
+    app.restart().await;
+    app.load(&[], &[chat("b")]).await;
+    assert_eq!(app.number(FITS).await, fits);
 }
 
 #[tokio::test]

@@ -112,3 +112,15 @@ async fn place(
     let query = "SELECT truncate_local_data_after_distributing_table($1::regclass)";
     sqlx::query(query).bind(table).execute(connection).await.map(drop)
 }
+
+/// A statement that changes nothing, to run before a COPY into a table that may be distributed.
+///
+/// Citus 13 commits a COPY in one phase if the transaction has only read those shards before, so a worker that dies at the commit
+/// loses its rows while the client is told of success. After this it takes the shards for written, and commits in two phases.
+pub(super) fn marking_as_written(table: &str) -> Option<String> {
+    match PLACEMENTS.iter().find(|(name, _)| *name == table)?.1 {
+        Placement::By { column: "id", .. } => Some(format!("DELETE FROM {table} WHERE id < ''")),
+        Placement::By { column, .. } => Some(format!("DELETE FROM {table} WHERE {column} < 0")),
+        Placement::Everywhere => None,
+    }
+}

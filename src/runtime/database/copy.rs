@@ -20,6 +20,7 @@ pub struct Rows {
     buffer: PgArgumentBuffer,
     columns: i16,
     statement: String,
+    first: Option<String>,
     count: usize,
 }
 
@@ -28,7 +29,13 @@ impl Rows {
         let mut buffer = PgArgumentBuffer::default();
         buffer.extend_from_slice(HEADER);
         let statement = format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)");
-        Self { buffer, columns: columns.split(',').count() as i16, statement, count: 0 }
+        Self {
+            first: super::citus::marking_as_written(table),
+            buffer,
+            columns: columns.split(',').count() as i16,
+            statement,
+            count: 0,
+        }
     }
 
     /// Starts a row. A value for each column must follow.
@@ -69,6 +76,9 @@ impl Rows {
 
     pub async fn copy(mut self, connection: &mut PgConnection) -> Result<()> {
         if self.count > 0 {
+            if let Some(first) = self.first {
+                sqlx::query(sqlx::AssertSqlSafe(first)).execute(&mut *connection).await?;
+            }
             self.buffer.extend_from_slice(&END_OF_ROWS.to_be_bytes());
             let mut sink = connection.copy_in_raw(&self.statement).await?;
             for message in self.buffer.chunks(MESSAGE_BYTES) {

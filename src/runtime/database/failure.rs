@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use sqlx::postgres::PgDatabaseError;
+
 use crate::runtime::codes;
 use crate::runtime::error::Error;
 use crate::runtime::lock::locked;
@@ -38,6 +40,17 @@ pub fn is_transient(error: &sqlx::Error) -> bool {
     let states = ["3D000", "55000", "25006", "25P03", "08", "28", "40", "53", "57", "58"];
     matches!(error, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed)
         || states.iter().any(|start| sql_state(error).starts_with(start))
+        || error
+            .as_database_error()
+            .and_then(|refusal| refusal.try_downcast_ref())
+            .is_some_and(is_lost_worker)
+}
+
+/// Citus gives no code of its own when a worker's connection breaks in a COPY.
+fn is_lost_worker(error: &PgDatabaseError) -> bool {
+    error.code() == "XX000"
+        && (error.r#where().is_some_and(|context| context.contains("while executing command on"))
+            || error.message().starts_with("terminating connection"))
 }
 
 impl From<sqlx::Error> for Error {

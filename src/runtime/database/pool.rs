@@ -21,12 +21,15 @@ const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Compiling queries costs more than ours take. Our filters are optional, so a plan must see their values.
 /// The keepalives free the shards of a server whose machine has vanished.
+/// Citus would open more connections to a node than our short queries repay, and let only one upload write at a time.
 const SESSION_SETTINGS: &str =
     "SET jit = off; SET plan_cache_mode = force_custom_plan; SET client_min_messages = warning;
-    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+    SET citus.max_adaptive_executor_pool_size = 1; SET citus.enable_deadlock_prevention = off";
 
 /// A pooler's sessions serve other programs too, and must be left as they were.
-const TRANSACTION_SETTINGS: &str = "SET LOCAL jit = off";
+const TRANSACTION_SETTINGS: &str = "SET LOCAL jit = off;
+    SET LOCAL citus.max_adaptive_executor_pool_size = 1; SET LOCAL citus.enable_deadlock_prevention = off";
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]

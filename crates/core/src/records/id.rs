@@ -40,7 +40,12 @@ impl Visitor<'_> for TextOrDigits {
 
 /// Reads a string, or a JSON number digit for digit.
 pub fn text_or_digits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    deserializer.deserialize_any(TextOrDigits)
+    // A stored model's format does not say what type comes next.
+    if deserializer.is_human_readable() {
+        deserializer.deserialize_any(TextOrDigits)
+    } else {
+        deserializer.deserialize_str(TextOrDigits)
+    }
 }
 
 macro_rules! id_type {
