@@ -31,7 +31,12 @@ class Node:
     def run(self, program: str, *arguments: str) -> None:
         command = [str(PROGRAMS / program), "-D", str(self.folder), *arguments]
         subprocess.run(
-            command, user=USER, env={"HOME": str(self.folder)}, cwd="/", check=True, stdout=subprocess.DEVNULL
+            command,
+            user=USER,
+            env={"HOME": str(self.folder)},
+            cwd="/",
+            check=True,
+            stdout=subprocess.DEVNULL,
         )
 
     def start(self) -> None:

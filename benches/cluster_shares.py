@@ -55,7 +55,7 @@ def show_reach(cluster: Cluster, server: Server, posts: list[Record]) -> None:
         starts = {node.log: node.log.stat().st_size for node in cluster.workers}
         server.call(path, body)
         logged = b"".join(log.read_bytes()[start:] for log, start in starts.items())
-        shards = set(re.findall(rb"\b(tweets|matches|counts)_(\d+)", logged))
+        shards = set(re.findall(rb"\b(tweets|matches|counts)_(\d{6,})", logged))
         tables = sorted(table.decode() for table, _ in shards)
         print(f"  {path}:", {table: tables.count(table) for table in tables})
 

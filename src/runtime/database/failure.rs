@@ -40,17 +40,16 @@ pub fn is_transient(error: &sqlx::Error) -> bool {
     let states = ["3D000", "55000", "25006", "25P03", "08", "28", "40", "53", "57", "58"];
     matches!(error, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed)
         || states.iter().any(|start| sql_state(error).starts_with(start))
-        || error
-            .as_database_error()
-            .and_then(|refusal| refusal.try_downcast_ref())
-            .is_some_and(is_lost_worker)
+        || error.as_database_error().and_then(|refusal| refusal.try_downcast_ref()).is_some_and(is_lost_node)
 }
 
-/// Citus gives no code of its own when a worker's connection breaks in a COPY.
-fn is_lost_worker(error: &PgDatabaseError) -> bool {
+/// Citus gives no code of its own when a node dies under a statement.
+fn is_lost_node(error: &PgDatabaseError) -> bool {
     error.code() == "XX000"
         && (error.r#where().is_some_and(|context| context.contains("while executing command on"))
-            || error.message().starts_with("terminating connection"))
+            || ["terminating connection", "postmaster was shut down"]
+                .iter()
+                .any(|start| error.message().starts_with(start)))
 }
 
 impl From<sqlx::Error> for Error {

@@ -69,7 +69,7 @@ function row({ id, url, articles_added, read_at, last_error, left_out }, changed
       outsideLink(url, shortAddress(url)),
       state,
       last_error && h("p", "problem", explanation(last_error)),
-!last_error && left_out && h("p", "problem", explanation(left_out)),
+      !last_error && left_out && h("p", "problem", explanation(left_out)),
       result,
     ),
     h("button", { onclick: () => attempt(result, unfollow) }, "Unfollow"),

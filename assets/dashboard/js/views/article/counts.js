@@ -37,7 +37,11 @@ export function counts({
       ? figure("Authors", number(authors), "different accounts")
       : figure("Authors", "–", "these tweets name none"),
     engagement.likes + engagement.reposts > 0 &&
-      figure("Likes", number(engagement.likes), engagement.reposts > 0 ? `and ${counted(engagement.reposts, "repost")}` : "as last uploaded"),
+      figure(
+        "Likes",
+        number(engagement.likes),
+        engagement.reposts > 0 ? `and ${counted(engagement.reposts, "repost")}` : "as last uploaded",
+      ),
     figure("Busiest 60 minutes", number(peak_per_hour), `${number(tweets_per_hour)} an hour lately`),
   );
 }
