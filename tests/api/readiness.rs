@@ -22,6 +22,8 @@ async fn a_server_is_not_ready_until_it_has_read_the_tweets() {
     let mut app = TestApp::new().await;
     app.load(&[article()], &[link("a")]).await;
     app.process.terminate();
+    // With its index on disk, it would have no tweet to read.
+    app.data_dir = crate::app::open_folder();
     let mut holder = app.connect().await;
     sqlx::raw_sql("BEGIN; LOCK TABLE tweets").execute(&mut holder).await.unwrap();
     app.restart().await;

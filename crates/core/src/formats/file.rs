@@ -11,6 +11,7 @@ use super::names::Names;
 use super::options::ReadOptions;
 use super::reader::{Reader, Record, Sink};
 use super::recognised::Recognised;
+use super::row::Field;
 use super::sniff::{self, Syntax};
 use super::table;
 use super::workbook::{Sheet, Workbook};
@@ -82,6 +83,12 @@ fn read_workbook<R: Record>(
     sink: Sink<R>,
 ) -> Result<Recognised, FormatError> {
     let (sheets, options) = (workbook.visible_sheets(), ReadOptions { charset: None, ..options.clone() });
+    let names = Names::new(R::NAMES, &options.columns)?;
+    let names_links = |header: &str| {
+        names.find(header).is_some_and(|column| {
+            matches!(column.field, Field::Url | Field::Urls | Field::Link | Field::Permalink)
+        })
+    };
     let sheets = Vec::from_iter(sheets.into_iter().map(|name| (archive::part_name(&name), name)));
     let recognised = read_parts(
         &sheets,
@@ -89,7 +96,7 @@ fn read_workbook<R: Record>(
         &options,
         sink,
         |name, options, sink| {
-            let Sheet { csv, first_lines } = workbook.sheet(name)?;
+            let Sheet { csv, first_lines } = workbook.sheet(name, names_links)?;
             let row = |line| first_lines.partition_point(|&first| first <= line) as u64;
             read_text(Box::new(csv), options, &mut |record| {
                 sink(

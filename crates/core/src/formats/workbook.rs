@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::archive::{Archive, damaged};
 use super::error::FormatError;
 use super::limits::{MAX_COLUMNS, MAX_WORKBOOK_BYTES, max_unpacked};
+use super::table::HEADER_ROWS;
 
 /// Excel's own limit.
 const MAX_ROWS: usize = 1 << 20;
@@ -63,16 +65,26 @@ impl Workbook {
         shown.map(|sheet| sheet.name.clone()).collect()
     }
 
-    pub fn sheet(&mut self, name: &str) -> Result<Sheet, FormatError> {
+    /// Under a header that `names_links`, a cell such as "Read more" stands for the address that it leads to.
+    pub fn sheet(&mut self, name: &str, names_links: impl Fn(&str) -> bool) -> Result<Sheet, FormatError> {
+        let hyperlinks = self.xlsx.hyperlinks_by_sheet_name(name).map_err(unreadable)?.into_iter();
+        let mut targets =
+            FxHashMap::from_iter(hyperlinks.filter_map(|link| Some((link.range.start, link.target?))));
+        let mut link_columns = FxHashSet::default();
         let mut cells = self.xlsx.worksheet_cells_reader(name).map_err(unreadable)?;
         let mut csv = BufWriter::new(tempfile::tempfile().map_err(FormatError::Io)?);
         let (mut first_lines, mut line, mut last_column) = (vec![1], 1, 0);
         while let Some(cell) = cells.next_cell().map_err(unreadable)? {
             self.room = self.room.checked_sub(1).ok_or(FormatError::PackedTooWell)?;
-            let Some(text) = text(cell.get_value()) else { continue };
+            let Some(mut text) = text(cell.get_value()) else { continue };
             let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
             if row >= MAX_ROWS || column >= MAX_COLUMNS {
                 return Err(FormatError::Workbook("a cell lies outside any sheet".into()));
+            }
+            if link_columns.contains(&column) && !text.contains("://") {
+                text = targets.remove(&cell.get_position()).unwrap_or(text);
+            } else if !targets.is_empty() && row < HEADER_ROWS && names_links(&text) {
+                link_columns.insert(column);
             }
             let mut piece = String::new();
             while first_lines.len() <= row {

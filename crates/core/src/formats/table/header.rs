@@ -11,7 +11,7 @@ use crate::formats::row::{Column, DOUBTFUL};
 const SEPARATORS: [u8; 5] = [b'\n', b',', b';', b'\t', b'|'];
 
 /// Room for a title and an export's details above the header.
-const ROWS_SEARCHED: usize = 50;
+pub const HEADER_ROWS: usize = 50;
 const BYTES_SEARCHED: usize = 256 << 10;
 
 pub struct Header {
@@ -72,7 +72,7 @@ impl Header {
 fn candidates(head: &str, separator: u8, known: &Names) -> Vec<Header> {
     let (mut headers, mut end) = (Vec::new(), 0);
     let blank = head.len() - head.trim_start().len();
-    for row in 0..ROWS_SEARCHED {
+    for row in 0..HEADER_ROWS {
         let is_first = end <= blank;
         let cells = match split::row(&head[end..], separator, true) {
             Split::Row(cells, length) => {

@@ -5,6 +5,7 @@ mod split;
 
 use std::borrow::Cow;
 
+pub use self::header::HEADER_ROWS;
 use self::header::Header;
 use self::split::Split;
 use super::error::{Fault, FormatError};

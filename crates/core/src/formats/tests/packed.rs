@@ -13,7 +13,7 @@ fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// Each sheet is the XML of its rows. Style 1 is a date with its time.
+/// Each sheet is the XML of its rows. Style 1 is a date with its time, and A9 and B9 are hyperlinks.
 fn workbook(sheets: &[String]) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let each = |item: fn(usize) -> String| String::from_iter((0..sheets.len()).map(item));
@@ -38,7 +38,11 @@ fn workbook(sheets: &[String]) -> Vec<u8> {
     for (at, rows) in sheets.iter().enumerate() {
         files.push((
             format!("xl/worksheets/{at}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            format!(r#"<worksheet xmlns:r="{RELATIONS}"><sheetData>{rows}</sheetData><hyperlinks><hyperlink ref="A9" r:id="h"/><hyperlink ref="B9" r:id="h"/></hyperlinks></worksheet>"#),
+        ));
+        files.push((
+            format!("xl/worksheets/_rels/{at}.xml.rels"),
+            format!(r#"<Relationships><Relationship Id="h" Type="{RELATIONS}/hyperlink" Target="https://news.example/fog" TargetMode="External"/></Relationships>"#),
         ));
     }
     zip(&Vec::from_iter(files.iter().map(|(name, content)| (name.as_str(), content.as_str()))))
@@ -71,6 +75,13 @@ fn a_workbook_is_read_as_its_tables_and_faults_name_their_row() {
             passed_over: vec!["S0".into()]
         }
     );
+}
+
+#[test]
+fn a_hyperlink_is_read_in_a_column_of_links_alone() {
+    let cells = [words("A1", "text"), words("B1", "link"), words("A9", "Fog"), words("B9", "Read more")];
+    let reading = read(workbook(&[format!("<row>{}</row>", cells.concat())]));
+    assert_eq!((&*reading.tweets[0].text, &*reading.tweets[0].urls[0]), ("Fog", "https://news.example/fog"));
 }
 
 #[test]
