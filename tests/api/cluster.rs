@@ -60,11 +60,12 @@ async fn used_data_moves_to_a_cluster_is_spread_there_and_moves_back() {
     let query = "SELECT min(result::bigint), sum(result::bigint)::bigint FROM run_command_on_shards('tweets', 'SELECT count(*) FROM %s')";
     let (least, all): (i64, i64) = sqlx::query_as(query).fetch_one(&mut connection).await.unwrap();
     assert!(least > 0 && all == 59, "{least} of {all}");
-    let later_migration = format!(
-        "{BEGIN_MIGRATING}; ALTER TABLE tweets ADD views bigint; UPDATE tweets SET views = likes; CREATE INDEX ON matches (likes);
-         ALTER TABLE articles ADD desk text; CREATE TABLE desks (name text); ROLLBACK"
-    );
-    sqlx::raw_sql(sqlx::AssertSqlSafe(later_migration)).execute(&mut connection).await.unwrap();
+    let later_migration = "DO $$ BEGIN
+        ALTER TABLE tweets ADD views bigint; UPDATE tweets SET views = likes; CREATE INDEX ON matches (likes);
+        ALTER TABLE articles ADD desk text; CREATE TABLE desks (name text); END $$";
+    for sql in [BEGIN_MIGRATING, later_migration, "ROLLBACK"] {
+        sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
+    }
     app.restart().await;
     assert_eq!(answers(&app).await, before);
 
