@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -52,9 +53,13 @@ class Node:
         return [first, *children.split()]
 
     def kill(self) -> None:
-        for process in self.processes():
+        processes = self.processes()
+        for process in processes:
             with suppress(ProcessLookupError):
                 os.kill(int(process), signal.SIGKILL)
+        # Postgres does not start again while the old one's id is taken.
+        while any(Path("/proc", process).exists() for process in processes):
+            time.sleep(0.05)
 
     def cpu_seconds(self) -> float:
         return sum(map(cpu_of, self.processes()))

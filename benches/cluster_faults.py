@@ -55,7 +55,7 @@ def crash(node: Node, uploads: Uploads) -> float:
     """Seconds from the node's return to the next acknowledged batch."""
     uploads.await_batches(4)
     node.kill()
-    time.sleep(2)
+    time.sleep(1)
     node.start()
     return uploads.await_batches(1)
 
