@@ -55,6 +55,14 @@ pub struct List<T> {
     next_cursor: Option<String>,
 }
 
+impl<T> List<T> {
+    /// An item past the limit shows that there is a next page.
+    fn of(found: Page<T, impl Serialize>, limit: usize) -> Result<Self> {
+        let next_cursor = if found.len() > limit { Some(cursor_of(&found[limit - 1].1)?) } else { None };
+        Ok(Self { items: found.into_iter().take(limit).map(|(item, _)| item).collect(), next_cursor })
+    }
+}
+
 #[derive(Serialize, ToSchema)]
 pub struct Resumable<T> {
     items: Vec<T>,
@@ -100,11 +108,7 @@ impl Listing {
         let format = self.format.unwrap_or(Format::Json);
         if format == Format::Json {
             let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-            let mut found = page(after, limit + 1).await?;
-            let next_cursor = if found.len() > limit { Some(cursor_of(&found[limit - 1].1)?) } else { None };
-            found.truncate(limit);
-            return Ok(Json(List { items: found.into_iter().map(|(item, _)| item).collect(), next_cursor })
-                .into_response());
+            return Ok(Json(List::of(page(after, limit + 1).await?, limit)?).into_response());
         }
         // The first page comes before the status line, so that an unknown article is still a 404.
         let mut found = page(after, self.limit.unwrap_or(MAX_LIMIT)).await?;
@@ -145,12 +149,10 @@ impl Listing {
             return self.respond(move |after, limit| page(after, limit).map_ok(|(found, _)| found)).await;
         }
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let (mut found, end) = page(self.cursor.as_deref().map(position_of).transpose()?, limit + 1).await?;
-        let has_more = found.len() > limit;
-        let resume = cursor_of(if has_more { &found[limit - 1].1 } else { &end })?;
-        found.truncate(limit);
-        let items = found.into_iter().map(|(item, _)| item).collect();
-        Ok(Json(Resumable { items, next_cursor: has_more.then(|| resume.clone()), resume }).into_response())
+        let (found, end) = page(self.cursor.as_deref().map(position_of).transpose()?, limit + 1).await?;
+        let List { items, next_cursor } = List::of(found, limit)?;
+        let resume = next_cursor.clone().map_or_else(|| cursor_of(&end), Ok)?;
+        Ok(Json(Resumable { items, next_cursor, resume }).into_response())
     }
 
     /// For a list that is computed whole.

@@ -3,7 +3,7 @@
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection, PgConnection};
 
-use super::connect::{BEGIN_MIGRATING, ConnectError, connect_once, migrate};
+use super::connect::{BEGIN_MIGRATING, ConnectError, connect_once, is_cluster, migrate};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
@@ -44,8 +44,6 @@ pub enum Error {
     Database(#[from] sqlx::Error),
 }
 
-pub const HAS_CITUS: &str = "SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')::text";
-
 /// Places each table that is not placed yet, in a transaction of its own, and tells `report` of it.
 /// Returns each worker's address, with how many shards and bytes it holds.
 pub async fn distribute(
@@ -76,7 +74,7 @@ pub async fn distribute(
 }
 
 async fn check_cluster(connection: &mut PgConnection) -> Result<(), Error> {
-    if sqlx::query_scalar::<_, String>(HAS_CITUS).fetch_one(&mut *connection).await? != "true" {
+    if !is_cluster(connection).await? {
         return Err(Error::NoExtension);
     }
     let query = "SELECT count(*) FILTER (WHERE groupid = 0), count(*) FILTER (WHERE groupid <> 0 AND isactive) FROM pg_dist_node";

@@ -8,7 +8,6 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, Result, Row, SqlStr};
 
-use super::citus::HAS_CITUS;
 use super::pool::Database;
 
 /// The migrator's own lock lasts for a session, which a pooler would pass on to others.
@@ -95,7 +94,8 @@ pub(super) async fn migrate(connection: &mut PgConnection) -> Result<(), Connect
 }
 
 pub async fn is_cluster(connection: &mut PgConnection) -> Result<bool, ConnectError> {
-    Ok(setting(connection, HAS_CITUS).await? == "true")
+    let query = "SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')::text";
+    Ok(setting(connection, query).await? == "true")
 }
 
 impl Database {

@@ -15,11 +15,15 @@ use crate::runtime::database::connect::{connect_once, is_cluster};
 /// Higher levels take much longer for little.
 const COMPRESSION: Compression = Compression::new(3);
 
-/// Writes everything as of one moment, holding up no server. Writing to `file` may block.
+/// Writes everything as of one moment, holding up writes only on a cluster. Writing to `file` may block.
 pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), Error> {
     let mut connection = connect_once(database).await?;
-    let mut guard = connect_once(database).await?;
-    let _pause = pause_cluster(&mut guard).await?;
+    let mut guard = None;
+    let _pause = if is_cluster(&mut connection).await? {
+        pause_cluster(guard.insert(connect_once(database).await?)).await?
+    } else {
+        None
+    };
     let mut snapshot = connection.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
     snapshot.execute(SETTINGS).await?;
     if !is_set_up(&mut snapshot).await? {
@@ -55,7 +59,7 @@ pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), E
 
 /// The nodes of a cluster share no snapshot, so whatever writes to the distributed tables has to wait. The order is the writers' own.
 async fn pause_cluster(connection: &mut PgConnection) -> Result<Option<PgTransaction<'_>>, Error> {
-    if !is_cluster(connection).await? || !is_set_up(connection).await? {
+    if !is_set_up(connection).await? {
         return Ok(None);
     }
     let locks = "BEGIN; SELECT FROM story_head FOR UPDATE; SELECT FROM catalog_head FOR UPDATE;
