@@ -25,7 +25,7 @@ use crate::http::openapi::document;
 use crate::http::router::router;
 use crate::links::{self, Links};
 use crate::popularity::{self, Popularity};
-use crate::runtime::releases::{RELEASE_CHECK_EVERY, Release};
+use crate::runtime::workers::{Presence, REPORT_EVERY};
 use crate::runtime::{Again, Result, Runtime};
 use crate::sources::{self, Sources};
 use crate::status::{self, Monitor};
@@ -113,24 +113,23 @@ impl App {
     }
 
     /// Call it before serving. The work that writes waits until it is known that no newer release is running.
-    pub async fn follow_releases(self: &Arc<Self>, works: bool) -> Result<()> {
-        self.clone().check_release(works).await?;
+    pub async fn join_servers(self: &Arc<Self>, works: bool) -> Result<()> {
+        self.clone().report_presence(works).await?;
+        let index = self.tweets.index.clone();
         self.runtime.tasks.follow(
-            "looking for newer releases",
+            "looking for other servers",
             self,
-            |_| (),
-            move |app| async move {
-                tokio::time::sleep(RELEASE_CHECK_EVERY).await;
-                app.check_release(works).await.map(|()| Again::Now)
-            },
+            move |_| index.is_loading(),
+            move |app| async move { app.report_presence(works).await.map(|()| Again::Within(REPORT_EVERY)) },
         );
         Ok(())
     }
 
-    async fn check_release(self: Arc<Self>, works: bool) -> Result<()> {
+    async fn report_presence(self: Arc<Self>, works: bool) -> Result<()> {
         let Runtime { db, tasks, .. } = &self.runtime;
-        let release = Release { formats: [counting::models::STORED_FORMAT, classify::STORED_FORMAT], works };
-        let is_newest = !release.is_superseded(db).await?;
+        let formats = [counting::models::STORED_FORMAT, classify::STORED_FORMAT];
+        let presence = Presence { formats, works, is_matching: !self.tweets.index.is_loading() };
+        let is_newest = !presence.is_superseded(db).await?;
         if is_newest && !*tasks.may_work.borrow() {
             classifiers::sql::retrain_other_formats(db, classify::STORED_FORMAT).await?;
             self.links.rekey().await?;

@@ -110,7 +110,7 @@ async fn serve(
     let app = App::new(runtime, data_dir, options.fetching.shorteners()?, options.encoder.sources());
     let access = options.access.start(&app.runtime, listener.local_addr()?.ip(), &options.database).await?;
     let max_connections = options.access.max_connections()?;
-    app.follow_releases(options.role != Role::Api).await?;
+    app.join_servers(options.role != Role::Api).await?;
     if options.role != Role::Api {
         app.start_work(
             options.fetching.resolve_links,

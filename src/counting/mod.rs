@@ -41,6 +41,7 @@ pub struct Counting {
     scorers: Cache<String, u64, Arc<Scorer>>,
     freshness: Freshness,
     fits: AtomicU64,
+    kept: Arc<worker::Kept>,
 }
 
 impl Counting {
@@ -62,12 +63,18 @@ impl Counting {
             scorers: Cache::new(20_000),
             freshness: Freshness::default(),
             fits: AtomicU64::new(0),
+            kept: Arc::default(),
         })
     }
 
     /// How many this process has made in the background.
     pub fn fits(&self) -> u64 {
         self.fits.load(Ordering::Relaxed)
+    }
+
+    /// How many articles this process has in memory for matching.
+    pub fn articles_held(&self) -> usize {
+        self.kept.articles()
     }
 
     /// Queues the articles whose models another release has stored in another format.

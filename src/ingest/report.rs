@@ -1,6 +1,5 @@
 //! What became of an upload's records.
 
-use newsecho_core::corpus::Version;
 use newsecho_core::formats::{Recognised, Rejection};
 use newsecho_core::records::Tweet;
 use serde::Serialize;
@@ -106,8 +105,8 @@ pub struct Saved {
     /// Got a spare id, as their own is another post's.
     pub renamed: u64,
     pub undated: u64,
-    /// `None` if nothing changed.
-    pub version: Option<Version>,
-    /// The tweets that this version wrote, unless they are exactly those that were given.
+    /// The number of the change to the tweets. `None` if nothing changed.
+    pub chunk: Option<i64>,
+    /// The tweets that this chunk wrote, unless they are exactly those that were given.
     pub merged: Option<Vec<Tweet>>,
 }

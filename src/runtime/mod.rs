@@ -10,8 +10,8 @@ pub mod lock;
 pub mod outbound;
 pub mod progress;
 pub mod queue;
-pub mod releases;
 pub mod tasks;
+pub mod workers;
 
 pub use self::admission::Admission;
 pub use self::cache::{Cache, Entry, Kept};

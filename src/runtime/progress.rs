@@ -7,24 +7,32 @@ use newsecho_core::corpus::Version;
 use super::database::mapping::from_row;
 use super::database::pool::Database;
 
+/// Counts the uploads that have committed and have yet to be given their versions.
+pub const LATEST_TWEET_VERSION: &str =
+    "SELECT version + (SELECT count(*) FROM tweet_log WHERE version IS NULL) FROM tweet_head";
+
 const QUERY: &str = "
     WITH RECURSIVE kinds AS (
         SELECT min(kind) AS name FROM jobs
         UNION ALL SELECT (SELECT min(kind) FROM jobs WHERE kind > name) FROM kinds WHERE name IS NOT NULL)
-    SELECT articles, tweets, version AS tweet_version, revision, revision + fits AS models_version, counts_version,
-        matched_through, reviewed_through, tweets_pending, articles_pending + regroups AS articles_pending, failed_refits,
+    SELECT articles, tweets + fresh.written AS tweets, version + fresh.entries AS tweet_version,
+        revision, revision + fits AS models_version, counts_version,
+        matched_through, reviewed_through, tweets_pending + fresh.written AS tweets_pending,
+        articles_pending + regroups AS articles_pending, failed_refits,
         oldest_refit, oldest_regroup, newest_regroup,
         date_part('epoch', now() - least(oldest_change, oldest_due, oldest_asked)) AS lag,
         coalesce(date_part('epoch', now() - oldest_change), 0) AS tweets_lag,
-        date_part('epoch', clock_timestamp() - greatest(tweet_head.changed_at, catalog_head.loaded_at)) AS quiet,
+        date_part('epoch', clock_timestamp() - greatest(tweet_head.changed_at, fresh.last_at, catalog_head.loaded_at)) AS quiet,
         (SELECT count(*) + count(revoked_at) FROM api_keys) AS keys_version,
         (SELECT coalesce(sum(key), 0)::bigint FROM alerts WHERE enabled) AS alerts_version,
         ARRAY (SELECT name FROM kinds WHERE (SELECT min(due_at) FROM jobs WHERE kind = name) <= now()) AS due_jobs
     FROM tweet_head, catalog_head,
+        (SELECT count(*) AS entries, coalesce(sum(written), 0)::bigint AS written, min(at) AS first_at, max(at) AS last_at
+         FROM tweet_log WHERE version IS NULL) AS fresh,
         (SELECT min(matched_through) AS matched_through, min(reviewed_through) AS reviewed_through,
              sum(fits_version)::bigint AS fits, sum(matched_through + fits_version)::bigint AS counts_version
          FROM shards) AS shards,
-        LATERAL (SELECT coalesce(sum(written), 0)::bigint AS tweets_pending, min(at) AS oldest_change
+        LATERAL (SELECT coalesce(sum(written), 0)::bigint AS tweets_pending, least(min(at), fresh.first_at) AS oldest_change
                  FROM tweet_log WHERE tweet_log.version > matched_through) AS log,
         (SELECT count(due_at) AS articles_pending, count(*) - count(due_at) AS failed_refits, min(due_at) AS oldest_due,
              min(revision) FILTER (WHERE due_at IS NOT NULL) AS oldest_refit

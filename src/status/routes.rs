@@ -60,7 +60,7 @@ async fn get_status(State(monitor): State<Arc<Monitor>>) -> Result<Json<Status>>
     responses((status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain")))]
 async fn get_metrics(State(monitor): State<Arc<Monitor>>) -> impl IntoResponse {
     let status = monitor.status().await.ok();
-    let text = render(|| set_gauges(status.as_ref(), &monitor.obstacles(), monitor.counting.fits()));
+    let text = render(|| set_gauges(status.as_ref(), &monitor.obstacles(), &monitor.counting));
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }
 

@@ -37,8 +37,8 @@ impl Tweets {
         }
         let (room, origins) = (self.index.fresh_chunks.room().await?, vec![Origin::default(); posts.len()]);
         let saved = sql::merge_tweets(transaction, COLLECTED, &mut file, &posts, &origins).await?;
-        if let Some((version, written)) = saved.version.zip(saved.merged) {
-            self.index.fresh_chunks.offer(version, Arc::new(written), None, room);
+        if let Some((chunk, written)) = saved.chunk.zip(saved.merged) {
+            self.index.fresh_chunks.offer(chunk, Arc::new(written), None, room);
             self.changes.announce();
         }
         Ok(())

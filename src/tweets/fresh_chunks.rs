@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use newsecho_core::corpus::{Draft, SEALED_DOCS, Version};
+use newsecho_core::corpus::{Draft, SEALED_DOCS};
 use newsecho_core::links::{self, CanonicalUrl};
 use newsecho_core::records::Tweet;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinHandle, spawn_blocking};
 
+use super::sql::ChunkNumber;
 use crate::runtime::admission::cores;
 use crate::runtime::{Error, Result, locked};
 
@@ -16,7 +17,7 @@ use crate::runtime::{Error, Result, locked};
 const MAX_BYTES: usize = 96 << 20;
 
 pub struct FreshChunks {
-    waiting: Mutex<BTreeMap<Version, Chunk>>,
+    waiting: Mutex<BTreeMap<ChunkNumber, Chunk>>,
     /// Records take more room than their drafts, so an upload waits when analysis falls behind.
     analysing: Arc<Semaphore>,
 }
@@ -38,10 +39,10 @@ impl FreshChunks {
         self.analysing.clone().acquire_owned().await.map_err(Error::internal)
     }
 
-    /// `tweets` must be exactly the rows that `version` wrote, and `links` those of each, if they are known.
+    /// `tweets` must be exactly the rows that the chunk wrote, and `links` those of each, if they are known.
     pub fn offer(
         &self,
-        version: Version,
+        number: ChunkNumber,
         tweets: Arc<Vec<Tweet>>,
         links: Option<Vec<Vec<CanonicalUrl>>>,
         room: OwnedSemaphorePermit,
@@ -53,11 +54,11 @@ impl FreshChunks {
             let draft = spawn_blocking(move || {
                 let links = links.unwrap_or_else(|| tweets.iter().map(links::of_tweet).collect());
                 let mut draft = Draft::default();
-                tweets.iter().zip(&links).for_each(|(tweet, links)| draft.push(tweet, links, version));
+                tweets.iter().zip(&links).for_each(|(tweet, links)| draft.push(tweet, links, 0));
                 drop(room);
                 draft
             });
-            waiting.insert(version, Chunk { draft, tweets: count, bytes });
+            waiting.insert(number, Chunk { draft, tweets: count, bytes });
         }
     }
 
@@ -68,8 +69,9 @@ impl FreshChunks {
             && waiting.values().map(|chunk| chunk.bytes).sum::<usize>() < MAX_BYTES / 2
     }
 
-    pub fn take_all(&self) -> Vec<(Version, JoinHandle<Draft>)> {
+    /// The drafts have yet to be given their versions.
+    pub fn take_all(&self) -> Vec<(ChunkNumber, JoinHandle<Draft>)> {
         let taken = std::mem::take(&mut *locked(&self.waiting));
-        taken.into_iter().map(|(version, chunk)| (version, chunk.draft)).collect()
+        taken.into_iter().map(|(number, chunk)| (number, chunk.draft)).collect()
     }
 }

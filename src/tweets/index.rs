@@ -108,29 +108,47 @@ impl Index {
         let chunks = self.fresh_chunks.take_all();
         let mut changes = sql::tweet_changes(&self.db, known.version, known_at).await?;
         self.is_loading.fetch_or(changes.from_scratch, Ordering::Relaxed);
-        let (since, changed_at) = (known.version, changes.made_at);
+        let changed_at = changes.made_at;
         let mut corpus = if changes.from_scratch { Corpus::default() } else { known };
         corpus.version = changes.version;
         let removed: Vec<_> = changes.removed.iter().map(|id| TweetKey::of(id)).collect();
         let gone = FxHashSet::from_iter(removed.iter().copied());
-        let mut building = spawn_blocking(move || {
+        let building = spawn_blocking(move || {
             corpus.remove(&removed);
             corpus
         });
         let mut fresh = Vec::new();
-        for (version, draft) in chunks {
-            let draft = draft.await?;
+        for (chunk, draft) in chunks {
+            let mut draft = draft.await?;
             // After a removal, only the database knows which of a chunk's tweets still stand.
-            if (since + 1..=changes.version).contains(&version)
-                && !changes.from_scratch
-                && !draft.keys().any(|key| gone.contains(&key))
+            if !draft.keys().any(|key| gone.contains(&key))
+                && let Some(version) = changes.skip(chunk)
             {
-                changes.skip(version);
+                draft.set_version(version);
                 fresh.push(Ok(draft));
             }
         }
         let read = analysing(changes.written()).map_ok(TryFutureExt::err_into).try_buffered(cores());
-        let mut drafts = pin!(stream::iter(fresh).chain(read));
+        let mut corpus = self.extend_by(building, stream::iter(fresh).chain(read)).await?;
+        let premature =
+            Vec::from_iter(changes.into_premature(&self.db).await?.iter().map(|id| TweetKey::of(id)));
+        let corpus = spawn_blocking(move || {
+            corpus.remove(&premature);
+            Arc::new(corpus)
+        })
+        .await?;
+        self.latest.store(corpus.clone());
+        *made_at = Some(changed_at);
+        self.is_loading.store(false, Ordering::Relaxed);
+        Ok(corpus)
+    }
+
+    async fn extend_by(
+        &self,
+        mut building: JoinHandle<Corpus>,
+        drafts: impl Stream<Item = Result<Draft>>,
+    ) -> Result<Corpus> {
+        let mut drafts = pin!(drafts);
         let (mut batch, mut docs, mut bytes) = (Vec::new(), 0, 0);
         while let Some(draft) = drafts.try_next().await? {
             // A little more than a sealed segment's worth stays whole, as the rest would need merging.
@@ -141,11 +159,7 @@ impl Index {
             (docs, bytes) = (docs + draft.len(), bytes + draft.weight());
             batch.push(draft);
         }
-        let corpus = Arc::new(self.extend(building.await?, batch).await?);
-        self.latest.store(corpus.clone());
-        *made_at = Some(changed_at);
-        self.is_loading.store(false, Ordering::Relaxed);
-        Ok(corpus)
+        Ok(self.extend(building.await?, batch).await?)
     }
 
     /// Works while the next batch is analysed.

@@ -96,11 +96,11 @@ impl Tweets {
         let room = self.index.fresh_chunks.room().await?;
         let mut saved = sql::save_tweets(&self.db, upload, file, &chunk, origins).await?;
         let (unresolved, links) = finding_links.await?;
-        if let Some(version) = saved.version {
+        if let Some(number) = saved.chunk {
             note_successful_write();
             let (written, links) =
                 saved.merged.take().map_or((chunk, Some(links)), |merged| (Arc::new(merged), None));
-            self.index.fresh_chunks.offer(version, written, links, room);
+            self.index.fresh_chunks.offer(number, written, links, room);
             self.changes.announce();
         }
         let mut report = UploadReport {

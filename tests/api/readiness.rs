@@ -37,8 +37,10 @@ async fn a_server_is_not_ready_until_it_has_read_the_tweets() {
 async fn an_older_release_stands_down_while_a_newer_one_works() {
     let app = TestApp::new().await;
     app.load(&[article()], &[]).await;
-    app.execute("INSERT INTO releases SELECT rank || 1::bigint, now() + interval '1 day' FROM releases")
-        .await;
+    app.execute(
+        "INSERT INTO workers SELECT 'newer', rank || 1::bigint, true, now() + interval '1 day' FROM workers",
+    )
+    .await;
     shows(&app, "superseded", "a newer release").await;
     // As the newer one does to every article.
     app.execute("UPDATE fits SET format = 0; UPDATE shards SET fits_version = fits_version + 1").await;
@@ -46,7 +48,7 @@ async fn an_older_release_stands_down_while_a_newer_one_works() {
     let status = app.wait_for("/status", |status| status["lag_seconds"].as_f64() > Some(1.5)).await;
     assert_eq!(status["tweets_pending"], 1);
 
-    app.execute("UPDATE releases SET seen_at = now() - interval '1 hour'").await;
+    app.execute("UPDATE workers SET seen_at = now() - interval '1 hour'").await;
     assert_eq!(app.counted("tram").await, "a |");
     app.execute("INSERT INTO _sqlx_migrations VALUES (9999, 'future', now(), true, '', 0)").await;
     shows(&app, "superseded", "a newer release").await;

@@ -5,11 +5,13 @@ use newsecho_core::corpus::Version;
 use newsecho_core::records::ArticleKey;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use sqlx::{PgTransaction, Result};
+use sqlx::{AssertSqlSafe, PgTransaction, Result};
 use utoipa::ToSchema;
 
 use super::specs::{Spec, read_specs};
 use crate::articles::sql::key_numbers;
+use crate::runtime::progress::LATEST_TWEET_VERSION;
+use crate::runtime::workers::place_among_matchers;
 use crate::runtime::{Database, from_row};
 use crate::tweets::sql::{Removals, removed_between};
 
@@ -40,15 +42,24 @@ pub struct Refit {
     attempts: i16,
 }
 
-/// Up to `most` free shards with work, from the one that has waited longest. `review` includes those that may only need refits.
-pub async fn claim_shards(db: &Database, review: bool, most: i16) -> Result<Option<Shards>> {
+/// The shards whose articles this server holds and matches. Two servers may differ on it for a moment, which their locks make safe.
+pub async fn own_shards(db: &Database) -> Result<Vec<i16>> {
+    let (place, servers) = place_among_matchers(db).await?;
+    Ok((0..SHARDS).filter(|&shard| i64::from(shard) % servers == place).collect())
+}
+
+/// Up to `most` of these shards that are free and have work, from the one that has waited longest.
+/// `review` includes those that may only need refits.
+pub async fn claim_shards(db: &Database, among: &[i16], review: bool, most: i16) -> Result<Option<Shards>> {
     let mut transaction = db.begin().await?;
-    let query = "SELECT shard, matched_through, fits_version FROM shards
-         WHERE CASE WHEN $1 THEN reviewed_through ELSE matched_through END < (SELECT version FROM tweet_head)
-             OR EXISTS (SELECT FROM refits WHERE refits.shard = shards.shard AND due_at <= now())
-         ORDER BY passed_at LIMIT $2 FOR UPDATE SKIP LOCKED";
-    let claimed: Vec<(i16, Version, i64)> =
-        sqlx::query_as(query).bind(review).bind(most).fetch_all(&mut *transaction).await?;
+    let query = format!(
+        "SELECT shard, matched_through, fits_version FROM shards
+         WHERE shard = ANY($3) AND (CASE WHEN $1 THEN reviewed_through ELSE matched_through END < ({LATEST_TWEET_VERSION})
+             OR EXISTS (SELECT FROM refits WHERE refits.shard = shards.shard AND due_at <= now()))
+         ORDER BY passed_at LIMIT $2 FOR UPDATE SKIP LOCKED"
+    );
+    let query = sqlx::query_as(AssertSqlSafe(query)).bind(review).bind(most).bind(among);
+    let claimed: Vec<(i16, Version, i64)> = query.fetch_all(&mut *transaction).await?;
     if !claimed.is_empty() {
         db.finish_commits().await?;
     }

@@ -17,8 +17,9 @@ use tokio::time::timeout;
 
 use self::delta::{Delta, Snapshot};
 use self::pace::{Pace, is_heavy, rest_after};
-use self::tracking::Kept;
-use super::{Counting, sql};
+pub(super) use self::tracking::Kept;
+use super::Counting;
+use super::sql::{self, Shards};
 use crate::encoder::EncoderState;
 use crate::encoder::slot::Slot;
 use crate::runtime::admission::cores;
@@ -33,12 +34,15 @@ const WAITING_PAUSE: Duration = Duration::from_millis(10);
 /// How long to wait for word that another server, or the grouping, has finished its part.
 const OTHERS_PAUSE: Duration = Duration::from_millis(200);
 
+/// Past this lag, a server with no work of its own takes that of the others, which are slower or have stopped.
+const HELP_AFTER_SECONDS: f64 = 5.0;
+
 /// The encoder loads in a second, but its first download can take minutes. Counts then start on words alone.
 const ENCODER_WAIT: Duration = Duration::from_secs(10);
 
 /// What this process's workers keep between passes. All of it can be read again from the database.
 struct Memory {
-    kept: Kept,
+    kept: Arc<Kept>,
     /// The shards move through the same steps, so the first to take one prepares it for the others.
     step: Mutex<Option<(Snapshot, Arc<Delta>)>>,
     refits_at_once: AtomicUsize,
@@ -48,9 +52,9 @@ struct Memory {
 }
 
 impl Memory {
-    fn new() -> Arc<Self> {
+    fn new(kept: Arc<Kept>) -> Arc<Self> {
         Arc::new(Self {
-            kept: Kept::default(),
+            kept,
             step: Mutex::new(None),
             refits_at_once: pass::MAX_REFITS.into(),
             resting_until: Mutex::new(Instant::now()),
@@ -63,9 +67,9 @@ impl Memory {
 
     /// Only new tweets wait for it.
     fn rest_left(&self, progress: &Progress) -> Duration {
-        let is_mid_step = locked(&self.step)
-            .as_ref()
-            .is_some_and(|(last, _)| last.corpus.version > progress.matched_through);
+        let step = locked(&self.step).as_ref().map(|(last, _)| last.corpus.version);
+        let is_mid_step =
+            step.is_some_and(|step| step > progress.matched_through && self.kept.is_behind(step));
         let waits = progress.matched_through < progress.tweet_version && !is_heavy(progress) && !is_mid_step;
         if waits {
             locked(&self.resting_until).saturating_duration_since(Instant::now())
@@ -86,7 +90,7 @@ impl Counting {
         let encoder = self.encoder.clone();
         let loaded =
             async move { drop(timeout(ENCODER_WAIT, encoder.wait_while_loading()).await) }.boxed().shared();
-        let state = (self.clone(), Memory::new(), loaded);
+        let state = (self.clone(), Memory::new(self.kept.clone()), loaded);
         for is_helper in [false, true] {
             runtime.tasks.work(
                 "matching",
@@ -143,8 +147,7 @@ impl Counting {
         if self.tweets.index.latest().version == 0 {
             self.tweets.corpus().await?;
         }
-        let most = if is_heavy(&progress) { SHARDS_WHEN_HEAVY } else { sql::SHARDS };
-        let Some(shards) = sql::claim_shards(&self.db, pace != Pace::Bulk, most).await? else {
+        let Some(shards) = self.claim(memory, &progress, pace).await? else {
             let has_moved = |now: &Progress| now.sum_of_versions() != progress.sum_of_versions();
             let _ = timeout(OTHERS_PAUSE, self.changes.wait_for(has_moved)).await;
             return Ok(Again::Now);
@@ -155,5 +158,18 @@ impl Counting {
         self.changes.announce();
         self.changes.refresh().await?;
         Ok(Again::Now)
+    }
+
+    async fn claim(&self, memory: &Memory, progress: &Progress, pace: Pace) -> Result<Option<Shards>> {
+        let most = if is_heavy(progress) { SHARDS_WHEN_HEAVY } else { sql::SHARDS };
+        let (own, review) = (sql::own_shards(&self.db).await?, pace != Pace::Bulk);
+        memory.kept.limit_to(&own);
+        let others = Vec::from_iter((0..sql::SHARDS).filter(|shard| !own.contains(shard)));
+        match sql::claim_shards(&self.db, &own, review, most).await? {
+            None if !others.is_empty() && progress.lag_seconds() > HELP_AFTER_SECONDS => {
+                Ok(sql::claim_shards(&self.db, &others, review, most).await?)
+            }
+            claimed => Ok(claimed),
+        }
     }
 }

@@ -53,17 +53,33 @@ pub type Tracking = FxHashMap<ArticleKey, Box<Tracked>>;
 /// The `matched_through` and the `fits_version` that this process left a shard at.
 type LeftAt = (Version, i64);
 
-/// By shard.
+/// An entry for each of this server's own shards. It is empty before the first pass, and during one.
 #[derive(Default)]
-pub struct Kept(Mutex<FxHashMap<i16, (LeftAt, Tracking)>>);
+pub struct Kept(Mutex<FxHashMap<i16, Option<(LeftAt, Tracking)>>>);
 
 impl Kept {
+    /// Forgets the articles of any other shard.
+    pub fn limit_to(&self, own: &[i16]) {
+        let mut shards = locked(&self.0);
+        *shards = own.iter().map(|&number| (number, shards.remove(&number).flatten())).collect();
+    }
+
+    /// Whether one of the shards may have yet to reach this version of the tweets.
+    pub fn is_behind(&self, version: Version) -> bool {
+        locked(&self.0).values().any(|kept| kept.as_ref().is_none_or(|(left_at, _)| left_at.0 < version))
+    }
+
+    /// Leaves out those of a pass that is running.
+    pub fn articles(&self) -> usize {
+        locked(&self.0).values().flatten().map(|(_, tracking)| tracking.len()).sum()
+    }
+
     /// With the open articles awake. A pass that fails puts nothing back.
     pub async fn take(&self, shards: &mut Shards) -> Result<Tracking> {
         let (mut tracking, mut doubtful, mut changed) =
             (Tracking::default(), Tracking::default(), Vec::new());
         for (&number, &fits_version) in &shards.fits_versions {
-            match locked(&self.0).remove(&number) {
+            match locked(&self.0).get_mut(&number).and_then(Option::take) {
                 Some((versions, kept)) if versions == (shards.matched_through, fits_version) => {
                     tracking.extend(kept)
                 }
@@ -102,7 +118,9 @@ impl Kept {
                 kept.insert(article, tracked);
             }
         }
-        locked(&self.0).extend(shards);
+        for (number, kept) in shards {
+            locked(&self.0).entry(number).and_modify(|own| *own = Some(kept));
+        }
     }
 }
 

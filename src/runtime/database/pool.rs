@@ -35,7 +35,7 @@ const TRANSACTION_SETTINGS: &str = "SET LOCAL jit = off;
 #[derive(Debug, Clone)]
 pub struct Database {
     connections: PgPool,
-    is_behind_pooler: bool,
+    pub is_behind_pooler: bool,
     pub is_cluster: bool,
 }
 

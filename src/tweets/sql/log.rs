@@ -5,10 +5,11 @@ use newsecho_core::corpus::Version;
 use newsecho_core::records::{Time, Tweet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::postgres::PgRow;
-use sqlx::{AssertSqlSafe, PgExecutor, PgTransaction, Result};
+use sqlx::{AssertSqlSafe, Executor, PgExecutor, PgTransaction, Result};
 
 use super::rows::{TWEET_COLUMNS, chunk_of, read_tweet, tweet_rows};
 use crate::ingest::UploadId;
+use crate::runtime::progress::LATEST_TWEET_VERSION;
 use crate::runtime::{Database, from_row};
 
 /// Of the log, whose ids are then held in memory.
@@ -19,8 +20,26 @@ pub const SHARED: &str = "BEGIN; SELECT pg_advisory_xact_lock_shared('tweets'::r
 
 const ALONE: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweets'::regclass::bigint)";
 
-/// Writers share this one from when they draw their chunk's number until every node of a cluster has committed.
-const NO_WRITER: &str = "BEGIN; SELECT pg_advisory_xact_lock('tweet_log'::regclass::bigint)";
+/// Gives the committed entries their versions. A change to a tweet draws a later chunk than the one that wrote it.
+const NUMBER_ENTRIES: &str = "SELECT FROM tweet_head FOR UPDATE;
+    WITH numbered AS (
+        UPDATE tweet_log SET version = (SELECT version FROM tweet_head) + place
+        FROM (SELECT chunk, row_number() OVER (ORDER BY chunk) AS place FROM tweet_log WHERE version IS NULL) AS waiting
+        WHERE version IS NULL AND tweet_log.chunk = waiting.chunk RETURNING written, at)
+    UPDATE tweet_head SET version = version + entries, tweets = tweets + written, changed_at = greatest(changed_at, at)
+    FROM (SELECT count(*) AS entries, sum(written) AS written, max(at) AS at FROM numbered) AS new WHERE entries > 0";
+
+/// A writer holds a lock on its chunk's number until every node of a cluster has committed.
+const DRAW_CHUNK: &str = "SELECT chunk FROM nextval('tweet_chunks') AS chunk,
+    pg_advisory_xact_lock('tweet_log'::regclass::int, (chunk % 2147483648)::int)";
+
+/// The coordinator shows an entry a moment before the other nodes show its rows.
+const AWAIT_CHUNKS: &str = "SELECT pg_advisory_xact_lock_shared(classid::int, objid::int) FROM pg_locks
+    WHERE locktype = 'advisory' AND classid = 'tweet_log'::regclass AND objsubid = 2
+        AND objid::bigint IN (SELECT chunk % 2147483648 FROM tweet_log WHERE version > $1)";
+
+/// The number of one change to the tweets, which its rows carry.
+pub type ChunkNumber = i64;
 
 /// For whatever changes stored tweets.
 pub async fn begin_alone(db: &Database) -> Result<PgTransaction<'static>> {
@@ -42,37 +61,38 @@ pub struct Change<'a> {
 }
 
 impl Change<'_> {
-    /// Returns the new version, unless the change is empty.
-    pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<Version>> {
-        let mut version = None;
+    /// For a transaction that holds the tweets' lock alone. It takes its version at once, since a reader at the version
+    /// before must not miss a tweet that it replaces. Gives nothing if the change is empty.
+    pub async fn commit(self, mut transaction: PgTransaction<'_>) -> Result<Option<ChunkNumber>> {
+        let mut chunk = None;
         if self.written.len() + self.removed.len() + self.recounted.len() > 0 {
-            let query = "SELECT nextval('tweet_chunks') FROM pg_advisory_xact_lock_shared('tweet_log'::regclass::bigint)";
-            let (chunk, mut deleted): (i64, _) =
-                (sqlx::query_scalar(query).fetch_one(&mut *transaction).await?, 0);
+            let mut deleted = 0;
             if !self.removed.is_empty() {
                 let query = sqlx::query("DELETE FROM tweets WHERE id = ANY($1)").bind(&self.removed);
                 deleted = query.execute(&mut *transaction).await?.rows_affected() as i64;
             }
-            let ids = Vec::from_iter(self.written.iter().map(|(tweet, _)| tweet.id.as_str()));
-            tweet_rows(self.written, chunk).copy(&mut transaction).await?;
-            let query = "WITH head AS (
-                     UPDATE tweet_head
-                     SET version = version + 1, tweets = tweets + $2 - $6, changed_at = clock_timestamp()
-                     RETURNING version)
-                 INSERT INTO tweet_log (version, chunk, written, removed, ids, expired, recounted)
-                 SELECT version, $1, $2, $3, $4, $5, $7 FROM head RETURNING version";
-            let query =
-                sqlx::query_scalar(query).bind((!ids.is_empty()).then_some(chunk)).bind(ids.len() as i64);
-            let query = query
-                .bind(self.removed)
-                .bind(ids.join("\n"))
-                .bind(self.expired)
-                .bind(deleted)
-                .bind(self.recounted);
-            version = Some(query.fetch_one(&mut *transaction).await?);
+            chunk = Some(self.write(&mut transaction).await?);
+            let query = format!("UPDATE tweet_head SET tweets = tweets - {deleted}; {NUMBER_ENTRIES}");
+            transaction.execute(AssertSqlSafe(query)).await?;
         }
         transaction.commit().await?;
-        Ok(version)
+        Ok(chunk)
+    }
+
+    /// For new tweets, under the shared lock. It waits for no other upload, and a reader gives it its version.
+    pub async fn commit_beside_others(self, mut transaction: PgTransaction<'_>) -> Result<ChunkNumber> {
+        let chunk = self.write(&mut transaction).await?;
+        transaction.commit().await.map(|()| chunk)
+    }
+
+    async fn write(self, transaction: &mut PgTransaction<'_>) -> Result<ChunkNumber> {
+        let chunk = sqlx::query_scalar(DRAW_CHUNK).fetch_one(&mut **transaction).await?;
+        let ids = Vec::from_iter(self.written.iter().map(|(tweet, _)| tweet.id.as_str()));
+        tweet_rows(self.written, chunk).copy(transaction).await?;
+        let query = "INSERT INTO tweet_log (chunk, written, ids, removed, expired, recounted) VALUES ($1, $2, $3, $4, $5, $6)";
+        let query = sqlx::query(query).bind(chunk).bind(ids.len() as i64).bind(ids.join("\n"));
+        let query = query.bind(self.removed).bind(self.expired).bind(self.recounted);
+        query.execute(&mut **transaction).await.map(|_| chunk)
     }
 }
 
@@ -101,24 +121,22 @@ pub struct TweetChanges {
     pub removed: Vec<String>,
     /// Every tweet is wanted, so one scan beats looking each up.
     reads_all: bool,
-    chunks: FxHashMap<i64, Version>,
-    /// From this number on, chunks are of later versions.
-    next_chunk: i64,
+    /// Those that wrote tweets.
+    chunks: FxHashMap<ChunkNumber, Version>,
     skipped: FxHashSet<Version>,
     snapshot: PgTransaction<'static>,
 }
 
+/// The version that has every tweet which has been acknowledged.
 pub async fn tweet_version(db: &Database) -> Result<Version> {
-    sqlx::query_scalar("SELECT version FROM tweet_head").fetch_one(db).await
+    sqlx::query_scalar(LATEST_TWEET_VERSION).fetch_one(db).await
 }
 
 /// `since` is a version that was made at `since_at`.
 pub async fn tweet_changes(db: &Database, since: Version, since_at: Time) -> Result<TweetChanges> {
-    // A snapshot holds on the coordinator alone. So it is taken between writes, and later chunks are told by their numbers.
-    let (mut pause, mut next_chunk) = (None, i64::MAX);
-    if db.is_cluster {
-        let pause = pause.insert(db.begin_with(NO_WRITER).await?);
-        next_chunk = sqlx::query_scalar("SELECT nextval('tweet_chunks')").fetch_one(&mut **pause).await?;
+    if sqlx::query_scalar("SELECT EXISTS (SELECT FROM tweet_log WHERE version IS NULL)").fetch_one(db).await?
+    {
+        db.execute(NUMBER_ENTRIES).await?;
     }
     let mut snapshot = db.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
     let query =
@@ -127,32 +145,31 @@ pub async fn tweet_changes(db: &Database, since: Version, since_at: Time) -> Res
         FROM tweet_head";
     let (version, made_at, logged_at): (Version, Time, Time) =
         sqlx::query_as(query).bind(since).fetch_one(&mut *snapshot).await?;
-    if let Some(pause) = pause {
-        pause.commit().await?;
-        db.finish_commits().await?;
-    }
     let log = |since: Version| {
-        sqlx::query_as("SELECT version, chunk FROM tweet_log WHERE version > $1").bind(since)
+        sqlx::query_as("SELECT chunk, written > 0, version FROM tweet_log WHERE version > $1").bind(since)
     };
-    let mut entries: Vec<(Version, Option<i64>)> = log(since).fetch_all(&mut *snapshot).await?;
+    let mut entries: Vec<(Option<ChunkNumber>, bool, Version)> = log(since).fetch_all(&mut *snapshot).await?;
     let from_scratch = entries.len() as i64 != version - since || (since > 0 && logged_at != since_at);
     if from_scratch {
         entries = log(0).fetch_all(&mut *snapshot).await?;
+    }
+    if db.is_cluster {
+        sqlx::query(AWAIT_CHUNKS).bind(if from_scratch { 0 } else { since }).execute(&mut *snapshot).await?;
+        db.finish_commits().await?;
     }
     let Removals { deleted, expired, .. } = if from_scratch {
         Removals::default()
     } else {
         removed_between(&mut *snapshot, since, version).await?
     };
-    let chunks = entries.into_iter().filter_map(|(version, chunk)| Some((chunk?, version))).collect();
+    let writing = entries.into_iter().filter(|&(_, has_written, _)| has_written);
     Ok(TweetChanges {
         version,
         made_at,
         from_scratch,
         removed: [deleted, expired].concat(),
         reads_all: from_scratch || since == 0,
-        chunks,
-        next_chunk,
+        chunks: writing.filter_map(|(chunk, _, version)| Some((chunk?, version))).collect(),
         skipped: FxHashSet::default(),
         snapshot,
     })
@@ -166,10 +183,24 @@ pub async fn prune_tweet_log(db: &Database, kept: Version) -> Result<()> {
 }
 
 impl TweetChanges {
-    /// Leaves out of `written` a version whose tweets the caller has. Not after `from_scratch`.
-    pub fn skip(&mut self, version: Version) {
+    /// Leaves out of `written` a chunk whose tweets the caller has, and gives its version. Nothing, if it is not among the changes.
+    pub fn skip(&mut self, chunk: ChunkNumber) -> Option<Version> {
+        let version = *self.chunks.get(&chunk).filter(|_| !self.from_scratch)?;
         self.skipped.insert(version);
         self.reads_all = false;
+        Some(version)
+    }
+
+    /// The ids that `written` may have given although they are new in a later version. A scan meets the uploads that had no
+    /// version yet, and on a cluster, whose nodes share no snapshot, also those that came meanwhile.
+    pub async fn into_premature(self, db: &Database) -> Result<Vec<String>> {
+        self.snapshot.commit().await?;
+        if !self.reads_all {
+            return Ok(Vec::new());
+        }
+        let query = "WITH later AS (SELECT ids, removed FROM tweet_log WHERE version > $1 OR version IS NULL)
+            SELECT unnest(string_to_array(ids, E'\\n')) FROM later EXCEPT SELECT unnest(removed) FROM later";
+        sqlx::query_scalar(query).bind(self.version).fetch_all(db).await
     }
 
     /// Each tweet with the version that wrote it, or 0 if that is older than the log.
@@ -181,7 +212,7 @@ impl TweetChanges {
             };
             let select = |condition| sqlx::query(AssertSqlSafe(format!("SELECT {TWEET_COLUMNS} FROM tweets WHERE {condition}")));
             if self.reads_all {
-                for await tweet in select("chunk < $1").bind(self.next_chunk).try_map(read).fetch(&mut *self.snapshot) {
+                for await tweet in select("true").try_map(read).fetch(&mut *self.snapshot) {
                     yield tweet?;
                 }
                 return;

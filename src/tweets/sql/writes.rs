@@ -102,8 +102,7 @@ async fn save_as_new(db: &Database, upload: UploadId, tweets: &[Tweet]) -> Resul
     Ok(Some(Saved {
         inserted: tweets.len() as u64,
         undated: tweets.iter().filter(|tweet| tweet.created_at.is_none()).count() as u64,
-        version: Change { written, ..Change::default() }.commit(transaction).await?,
-
+        chunk: Some(Change { written, ..Change::default() }.commit_beside_others(transaction).await?),
         ..Saved::default()
     }))
 }
@@ -174,7 +173,7 @@ async fn merge(
     adopt(&mut transaction, &adopted).await?;
     let rows = written.iter().map(|(tweet, upload)| (tweet.as_ref(), *upload)).collect();
     let recounted = recounted.iter().map(|(id, _)| id.to_string()).chain(liked).collect();
-    saved.version = Change { written: rows, removed, expired: false, recounted }.commit(transaction).await?;
+    saved.chunk = Change { written: rows, removed, expired: false, recounted }.commit(transaction).await?;
     saved.merged = Some(written.into_iter().map(|(tweet, _)| tweet.into_owned()).collect());
     Ok(saved)
 }

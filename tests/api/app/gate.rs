@@ -12,11 +12,16 @@ pub struct Gate(PgConnection);
 impl Gate {
     /// `event` is that of a trigger, such as `INSERT ON counts`.
     pub async fn after(app: &TestApp, event: &str) -> Self {
+        Self::after_where(app, event, "true").await
+    }
+
+    /// Lets the rows pass that do not meet `condition`.
+    pub async fn after_where(app: &TestApp, event: &str, condition: &str) -> Self {
         let mut connection = app.connect().await;
         let sql = format!(
             "CREATE OR REPLACE FUNCTION wait_at_gate() RETURNS trigger LANGUAGE plpgsql AS
                  'BEGIN PERFORM pg_advisory_xact_lock_shared(0, hashtext(TG_ARGV[0])); RETURN NULL; END';
-             CREATE OR REPLACE TRIGGER gate AFTER {event} FOR EACH ROW EXECUTE FUNCTION wait_at_gate('{event}');
+             CREATE OR REPLACE TRIGGER gate AFTER {event} FOR EACH ROW WHEN ({condition}) EXECUTE FUNCTION wait_at_gate('{event}');
              SELECT pg_advisory_lock(0, hashtext('{event}'))"
         );
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();

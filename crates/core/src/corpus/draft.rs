@@ -37,6 +37,10 @@ impl Draft {
         self.rows.iter().map(|row| TweetKey(row.key))
     }
 
+    pub fn set_version(&mut self, version: Version) {
+        self.rows.iter_mut().for_each(|row| row.version = version);
+    }
+
     /// In bytes, roughly.
     pub fn weight(&self) -> usize {
         let texts = [&self.ids, &self.handles, &self.platforms, &self.addresses].map(ListsBuilder::total);
