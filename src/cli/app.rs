@@ -129,7 +129,7 @@ impl App {
         let Runtime { db, tasks, .. } = &self.runtime;
         let formats = [counting::models::STORED_FORMAT, classify::STORED_FORMAT];
         let presence = Presence { formats, works, is_matching: !self.tweets.index.is_loading() };
-        let is_newest = !presence.is_superseded(db).await?;
+        let is_newest = !presence.report(db).await?;
         if is_newest && !*tasks.may_work.borrow() {
             classifiers::sql::retrain_other_formats(db, classify::STORED_FORMAT).await?;
             self.links.rekey().await?;

@@ -63,6 +63,9 @@ impl Changes {
     /// As of now. Afterwards this server's caches reflect all that had been committed.
     pub async fn refresh(&self) -> Result<Arc<Progress>> {
         let (started, read) = (Instant::now(), Arc::new(Progress::read(&self.0.db).await?));
+        if read.counts_version != self.latest().counts_version {
+            self.0.db.finish_commits().await?;
+        }
         self.0.latest.send_modify(|latest| {
             if latest.read_at < started || latest.sum_of_versions() <= read.sum_of_versions() {
                 self.0

@@ -94,6 +94,11 @@ impl Progress {
         self.lag.map_or(0.0, |lag| lag.max(0.0) + self.read_at.elapsed().as_secs_f64())
     }
 
+    /// As the lag, also when all that is left are refits that nobody asked for.
+    pub fn waiting_seconds(&self) -> f64 {
+        if self.lag.is_some() { self.lag_seconds() } else { self.quiet_seconds() }
+    }
+
     /// How many of the pending tweets came each second.
     pub fn arrival_rate(&self) -> f64 {
         self.tweets_pending as f64 / self.tweets_lag.max(f64::EPSILON)

@@ -23,8 +23,8 @@ pub struct Presence {
 }
 
 impl Presence {
-    /// Notes that this server is running. True if a newer release has migrated the tables, or has a worker running.
-    pub async fn is_superseded(&self, db: &Database) -> sqlx::Result<bool> {
+    /// Notes that this server is running. True if it is superseded: a newer release has migrated the tables, or has a worker running.
+    pub async fn report(&self, db: &Database) -> sqlx::Result<bool> {
         let query = "WITH forgotten AS (DELETE FROM workers WHERE seen_at < now() - interval '1 day' AND name <> $5),
                 noted AS (INSERT INTO workers SELECT $5, $1 || $2, $6, now() WHERE $3
                     ON CONFLICT (name) DO UPDATE SET is_matching = $6, seen_at = now())

@@ -48,17 +48,27 @@ pub async fn own_shards(db: &Database) -> Result<Vec<i16>> {
     Ok((0..SHARDS).filter(|&shard| i64::from(shard) % servers == place).collect())
 }
 
-/// Up to `most` of these shards that are free and have work, from the one that has waited longest.
-/// `review` includes those that may only need refits.
-pub async fn claim_shards(db: &Database, among: &[i16], review: bool, most: i16) -> Result<Option<Shards>> {
+/// Up to `most` free shards with work, from the one that has waited longest. `review` includes those that may only need refits.
+/// With `help`, it also takes other servers' shards that have waited well longer than any of `own`.
+pub async fn claim_shards(
+    db: &Database,
+    own: &[i16],
+    help: bool,
+    review: bool,
+    most: i16,
+) -> Result<Option<Shards>> {
     let mut transaction = db.begin().await?;
+    let has_work = format!(
+        "(CASE WHEN $1 THEN reviewed_through ELSE matched_through END < ({LATEST_TWEET_VERSION})
+            OR EXISTS (SELECT FROM refits WHERE refits.shard = shards.shard AND due_at <= now()))"
+    );
     let query = format!(
         "SELECT shard, matched_through, fits_version FROM shards
-         WHERE shard = ANY($3) AND (CASE WHEN $1 THEN reviewed_through ELSE matched_through END < ({LATEST_TWEET_VERSION})
-             OR EXISTS (SELECT FROM refits WHERE refits.shard = shards.shard AND due_at <= now()))
+         WHERE {has_work} AND (shard = ANY($3) OR $4 AND passed_at < ALL (
+             SELECT passed_at - interval '5 seconds' FROM shards WHERE shard = ANY($3) AND {has_work}))
          ORDER BY passed_at LIMIT $2 FOR UPDATE SKIP LOCKED"
     );
-    let query = sqlx::query_as(AssertSqlSafe(query)).bind(review).bind(most).bind(among);
+    let query = sqlx::query_as(AssertSqlSafe(query)).bind(review).bind(most).bind(own).bind(help);
     let claimed: Vec<(i16, Version, i64)> = query.fetch_all(&mut *transaction).await?;
     if !claimed.is_empty() {
         db.finish_commits().await?;

@@ -34,7 +34,7 @@ const WAITING_PAUSE: Duration = Duration::from_millis(10);
 /// How long to wait for word that another server, or the grouping, has finished its part.
 const OTHERS_PAUSE: Duration = Duration::from_millis(200);
 
-/// Past this lag, a server with no work of its own takes that of the others, which are slower or have stopped.
+/// Past this lag, a server helps the others, which are slower or have stopped.
 const HELP_AFTER_SECONDS: f64 = 5.0;
 
 /// The encoder loads in a second, but its first download can take minutes. Counts then start on words alone.
@@ -162,14 +162,8 @@ impl Counting {
 
     async fn claim(&self, memory: &Memory, progress: &Progress, pace: Pace) -> Result<Option<Shards>> {
         let most = if is_heavy(progress) { SHARDS_WHEN_HEAVY } else { sql::SHARDS };
-        let (own, review) = (sql::own_shards(&self.db).await?, pace != Pace::Bulk);
+        let (own, help) = (sql::own_shards(&self.db).await?, progress.waiting_seconds() > HELP_AFTER_SECONDS);
         memory.kept.limit_to(&own);
-        let others = Vec::from_iter((0..sql::SHARDS).filter(|shard| !own.contains(shard)));
-        match sql::claim_shards(&self.db, &own, review, most).await? {
-            None if !others.is_empty() && progress.lag_seconds() > HELP_AFTER_SECONDS => {
-                Ok(sql::claim_shards(&self.db, &others, review, most).await?)
-            }
-            claimed => Ok(claimed),
-        }
+        Ok(sql::claim_shards(&self.db, &own, help, pace != Pace::Bulk, most).await?)
     }
 }

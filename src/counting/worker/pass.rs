@@ -116,6 +116,9 @@ impl Counting {
             .values_mut()
             .filter(|tracked| tracked.is_awake)
             .for_each(|tracked| tracked.assess(&delta, meanings.as_deref()));
+        // Only this server knows that they are due, and it forgets the articles of a shard that it has helped with.
+        let outgrown = self::outgrown(&tracking, &queued, Need::Due);
+        shards.queue(&Vec::from_iter(outgrown.filter(|&article| !memory.kept.is_own(article)))).await?;
         let unreviewed = keep_outgrown_open(&mut shards, &mut tracking, &queued).await?;
 
         let fits_versions = shards.fits_versions.clone();

@@ -64,6 +64,10 @@ impl Kept {
         *shards = own.iter().map(|&number| (number, shards.remove(&number).flatten())).collect();
     }
 
+    pub fn is_own(&self, article: ArticleKey) -> bool {
+        locked(&self.0).contains_key(&shard_of(article))
+    }
+
     /// Whether one of the shards may have yet to reach this version of the tweets.
     pub fn is_behind(&self, version: Version) -> bool {
         locked(&self.0).values().any(|kept| kept.as_ref().is_none_or(|(left_at, _)| left_at.0 < version))

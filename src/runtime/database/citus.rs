@@ -26,6 +26,10 @@ pub const PLACEMENTS: [(&str, Placement); 6] = {
     ]
 };
 
+/// Each in a transaction of its own. The recovery passes over a node that is down, so the first statement is there to fail.
+pub(super) const FINISH_COMMITS: [&str; 2] =
+    ["SELECT FROM tweets WHERE id < ''", "SELECT recover_prepared_transactions()"];
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(

@@ -13,6 +13,8 @@ use sqlx::postgres::{
 };
 use sqlx::{AssertSqlSafe, Either, Execute, Executor, PgPool, PgTransaction, Postgres, SqlStr};
 
+use super::citus::FINISH_COMMITS;
+
 /// With the heartbeat's connection, four servers fit in Postgres's default of 100.
 const MAX_CONNECTIONS: u32 = 23;
 
@@ -66,9 +68,9 @@ impl Database {
     /// once a minute. Call this before a read from which something is concluded for good.
     pub async fn finish_commits(&self) -> sqlx::Result<()> {
         if self.is_cluster {
-            // The recovery passes over a node that is down, and the first statement does not.
-            self.execute("SELECT FROM tweets WHERE id < ''").await?;
-            self.execute("SELECT recover_prepared_transactions()").await?;
+            for statement in FINISH_COMMITS {
+                self.execute(statement).await?;
+            }
         }
         Ok(())
     }

@@ -117,9 +117,12 @@ pub async fn close_accounts(db: &Database, author_ids: &[&str]) -> Result<()> {
 
 /// Keeps tweets out of public view, also those that arrive later.
 pub async fn restrict_tweets(db: &Database, ids: &[&str]) -> Result<()> {
-    let (mut transaction, mut holders) = (begin_alone(db).await?, placement::Holders::default());
+    let mut transaction = begin_alone(db).await?;
     let query = sqlx::query("INSERT INTO withheld_tweets SELECT unnest($1::text[]) ON CONFLICT DO NOTHING");
     query.bind(ids).execute(&mut *transaction).await?;
+    transaction.commit().await?;
+    // On a cluster, an upload that the first transaction waited for may show only to the next.
+    let (mut transaction, mut holders) = (begin_alone(db).await?, placement::Holders::default());
     holders.look_up(&mut transaction, ids.to_vec()).await?;
     holders.stored.retain(|_, (tweet, _)| !std::mem::replace(&mut tweet.restricted, true));
     holders.write_back(transaction).await

@@ -10,6 +10,7 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection, Executor, PgConnection, PgTransaction, Result};
 
 use super::{END_OF_TABLE, Error, FORMAT, Manifest, SETTINGS, SIGNATURE, is_set_up, tables};
+use crate::runtime::database::citus::FINISH_COMMITS;
 use crate::runtime::database::connect::{connect_once, is_cluster};
 
 /// Higher levels take much longer for little.
@@ -19,11 +20,16 @@ const COMPRESSION: Compression = Compression::new(3);
 pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), Error> {
     let mut connection = connect_once(database).await?;
     let mut guard = None;
-    let _pause = if is_cluster(&mut connection).await? {
+    let pause = if is_cluster(&mut connection).await? {
         pause_cluster(guard.insert(connect_once(database).await?)).await?
     } else {
         None
     };
+    if pause.is_some() {
+        for statement in FINISH_COMMITS {
+            connection.execute(statement).await?;
+        }
+    }
     let mut snapshot = connection.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
     snapshot.execute(SETTINGS).await?;
     if !is_set_up(&mut snapshot).await? {
@@ -53,6 +59,10 @@ pub async fn dump(database: &PgConnectOptions, file: impl Write) -> Result<(), E
         }
         write(END_OF_TABLE)?;
     }
+    // This fails if the pause has ended early, and the tables are then of different moments.
+    if let Some(pause) = pause {
+        pause.commit().await?;
+    }
     let finished = text.into_inner().map_err(Into::into).and_then(GzEncoder::finish);
     finished.and_then(|mut file| file.flush()).map_err(Error::Unwritable)
 }
@@ -62,8 +72,10 @@ async fn pause_cluster(connection: &mut PgConnection) -> Result<Option<PgTransac
     if !is_set_up(connection).await? {
         return Ok(None);
     }
-    let locks = "BEGIN; SELECT FROM story_head FOR UPDATE; SELECT FROM catalog_head FOR UPDATE;
-        SELECT pg_advisory_xact_lock('tweets'::regclass::bigint); SELECT FROM shards ORDER BY shard FOR UPDATE;
-        SELECT recover_prepared_transactions()";
-    Ok(Some(connection.begin_with(locks).await?))
+    let mut pause = connection.begin().await?;
+    pause.execute(SETTINGS).await?;
+    let locks = "SELECT FROM story_head FOR UPDATE; SELECT FROM catalog_head FOR UPDATE;
+        SELECT pg_advisory_xact_lock('tweets'::regclass::bigint); SELECT FROM shards ORDER BY shard FOR UPDATE";
+    pause.execute(locks).await?;
+    Ok(Some(pause))
 }
