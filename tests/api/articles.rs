@@ -93,3 +93,13 @@ async fn articles_are_filtered_by_outlet_date_and_title() {
     assert_eq!(app.column("/articles?q=sondu+ışık", "id").await, ["sub"]);
     assert_eq!(app.column("/articles?q=%25", "id").await, ["lookalike"]);
 }
+
+#[tokio::test]
+async fn a_date_alone_is_its_midnight_and_a_time_with_no_zone_is_refused_with_advice() {
+    let app = TestApp::new().await;
+    let dated = |at: &str| json!({"url": "https://a.example/1", "published_at": at, "window": {"to": at}});
+    let article = app.post("/articles", dated("2024-05-14")).await.expect(201);
+    assert_eq!([&article["published_at"], &article["window"]["to"]], ["2024-05-14T00:00:00Z"; 2]);
+    let refusal = app.post("/articles", dated("2024-05-14T09:30")).await.problem(400, "invalid_field");
+    assert!(refusal.contains("`published_at`: give a date such as"), "{refusal}");
+}

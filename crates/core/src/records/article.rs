@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::period::time_or_date;
 use super::{ArticleId, EditorWords, MatcherId, Period, Time};
 use crate::text::Language;
 
@@ -31,8 +32,10 @@ pub struct ArticleRecord {
     /// Detected when left out.
     pub language: Option<String>,
     #[schema(value_type = Option<String>, format = DateTime)]
+    #[serde(default, deserialize_with = "time_or_date")]
     pub published_at: Option<Time>,
     #[schema(value_type = Option<String>, format = DateTime)]
+    #[serde(default, deserialize_with = "time_or_date")]
     pub updated_at: Option<Time>,
     /// When a tweet's text can count. An end that is left out is the default one: a day before
     /// `published_at`, and seven days after the later of `published_at` and `updated_at`. With neither

@@ -1,6 +1,8 @@
 //! A stretch of time.
 
-use serde::{Deserialize, Serialize};
+use chrono::{NaiveDate, NaiveTime};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
 use super::Time;
@@ -10,8 +12,10 @@ use super::Time;
 #[serde(deny_unknown_fields)]
 pub struct Period {
     #[schema(value_type = Option<String>, format = DateTime)]
+    #[serde(default, deserialize_with = "time_or_date")]
     pub from: Option<Time>,
     #[schema(value_type = Option<String>, format = DateTime)]
+    #[serde(default, deserialize_with = "time_or_date")]
     pub to: Option<Time>,
 }
 
@@ -35,4 +39,14 @@ impl Period {
     pub fn contains(&self, time: Time) -> bool {
         self.from.is_none_or(|from| from <= time) && self.to.is_none_or(|to| time < to)
     }
+}
+
+/// A date alone is its midnight in UTC, as in an uploaded file.
+pub(super) fn time_or_date<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Time>, D::Error> {
+    let read = |text: String| {
+        let midnight = || text.parse().map(|date: NaiveDate| date.and_time(NaiveTime::MIN).and_utc());
+        let advice = "give a date such as 2024-05-14, or a time with its zone such as 2024-05-14T09:30:00Z";
+        text.parse().or_else(|_| midnight()).map_err(|_| D::Error::custom(advice))
+    };
+    Option::deserialize(deserializer)?.map(read).transpose()
 }
