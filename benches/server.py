@@ -71,6 +71,12 @@ class Server:
         """How libpq reaches the private Postgres."""
         return f"host={self.folder.name}/postgres user=newsecho dbname=postgres"
 
+    def database_url(self) -> str:
+        """How another server does."""
+        return (
+            f"postgres://newsecho@localhost/postgres?host={self.folder.name}/postgres"
+        )
+
     def megabytes(self, kind: str) -> float:
         """`kind` is a line of /proc/PID/status, such as VmHWM for the peak."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()

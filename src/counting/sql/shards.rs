@@ -1,4 +1,4 @@
-//! Claiming shards, each a sixteenth of the articles. Whoever holds a shard's row is the only writer of its results, and a
+//! Dividing and claiming shards, each a sixteenth of the articles. Whoever holds a shard's row is the only writer of its results, and a
 //! server that dies lets go with its connection.
 
 use newsecho_core::corpus::Version;
