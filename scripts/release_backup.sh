@@ -5,7 +5,8 @@ set -euo pipefail
 program=$(realpath "$1")
 cd "$(dirname "$0")/.."
 source scripts/scratch_server.sh
-serve "$program"
+# Tweets from before 2021 expire. The alert and the source name this server, so nothing else is called.
+serve "$program" --expire-after "$(($(date +%s) - $(date --date 2021-01-01 +%s)))s" --allow-private-hosts 127.0.0.1
 
 call() { curl --silent --show-error --fail-with-body "$url$1" "${@:2}"; }
 send() { call "$1" --data-binary "${2:-@-}" >/dev/null; }
@@ -36,6 +37,19 @@ send /deletions '{"ids": ["9"]}'
 send /articles/ferry/labels '{"labels": [{"tweet": "6", "relevant": true}, {"tweet": "7", "relevant": false}]}'
 send /trends/labelled '{"topic": "ferry", "label": "transit", "tweets": ["No ferry today"], "authors": ["ada"]}'
 send /follows '{"follower": "cem", "followed": "ada"}'
+send /articles '{"id": "mill", "url": "https://news.example/mill", "published_at": "2020-06-01", "title": "Fire guts Tansy Mill",
+    "section": "Local", "byline": "News desk", "exclude": ["novel"]}'
+send /tweets '[{"id": "13", "created_at": "2020-06-01T09:00Z", "text": "Smoke everywhere https://news.example/mill"},
+    {"id": "14", "created_at": "2025-03-12T09:00Z", "platform": "mastodon", "author": "jo@social.example", "likes": 7,
+     "text": "Five years on https://news.example/mill"}]'
+await /articles/mill/popularity '"expired":1'
+send /tweets '{"id": "mastodon:14", "text": "Five years on https://news.example/mill", "likes": 9}'
+call /articles/mill/story --request PUT --data '{"story_id": 1}' >/dev/null
+call /articles/ferry/featured/1 --request PUT
+call /articles/ferry/hidden/2 --request PUT
+send /alerts '{"name": "Taking off", "condition": "count", "threshold": 1000, "webhook": "'"$url"'/hook"}'
+send /sources '{"kind": "mastodon", "url": "'"$url"'", "hashtags": ["ferry"]}'
+call /sources/1 --request PATCH --data '{"enabled": false}' >/dev/null
 matchers=(default)
 for method in similarity naive_bayes svm adtree anomaly; do
     trained=$(call /articles/ferry/matchers --data "{\"method\": \"$method\", \"activate\": false}")
@@ -61,7 +75,8 @@ record() {
 folder=tests/releases/$("$program" --version | cut --delimiter ' ' --fields 2)
 mkdir -p "$folder"
 {
-    for path in /popularity /articles/{ferry,k%C3%B6pr%C3%BC}/tweets /articles/ferry/{labels,matchers} /short-links; do
+    for path in /popularity /articles/{ferry,k%C3%B6pr%C3%BC}/tweets /articles/ferry/{labels,matchers,featured,hidden} \
+        /articles/mill{,/tweets} /stories/1 /short-links /alerts /sources; do
         record "$path"
     done
     for matcher in "${matchers[@]}"; do
