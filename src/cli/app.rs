@@ -25,7 +25,7 @@ use crate::http::openapi::document;
 use crate::http::router::router;
 use crate::links::{self, Links};
 use crate::popularity::{self, Popularity};
-use crate::runtime::workers::{Presence, REPORT_EVERY};
+use crate::runtime::workers::{Presence, REPORT_EVERY, end_hung_sessions};
 use crate::runtime::{Again, Result, Runtime};
 use crate::sources::{self, Sources};
 use crate::status::{self, Monitor};
@@ -130,6 +130,7 @@ impl App {
         let formats = [counting::models::STORED_FORMAT, classify::STORED_FORMAT];
         let presence = Presence { formats, works, is_matching: !self.tweets.index.is_loading() };
         let is_newest = !presence.report(db).await?;
+        end_hung_sessions(db).await?;
         if is_newest && !*tasks.may_work.borrow() {
             classifiers::sql::retrain_other_formats(db, classify::STORED_FORMAT).await?;
             self.links.rekey().await?;

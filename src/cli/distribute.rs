@@ -28,7 +28,7 @@ pub(super) async fn run(Options { database_url, shards }: Options) -> Result<()>
     let workers =
         citus::distribute(&database.connect_options(), shards, report).await.context("cannot distribute")?;
     if !is_changed {
-        eprintln!("All tables were distributed already.");
+        eprintln!("All tables were distributed already, and keep their number of shards.");
     }
     for (address, shards, bytes) in workers {
         eprintln!("{address} holds {shards} shards, of {} MB in all.", bytes / 1_000_000);

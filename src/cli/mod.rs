@@ -78,7 +78,10 @@ pub fn run() -> ExitCode {
         Command::Openapi => print_openapi(),
     };
     if let Err(error) = &outcome {
-        eprintln!("newsecho: {error:#}");
+        let mut causes = Vec::from_iter(error.chain().map(ToString::to_string));
+        // The errors of sqlx repeat their causes.
+        causes.dedup_by(|cause, effect| effect.contains(cause.as_str()));
+        eprintln!("newsecho: {}", causes.join(": "));
     }
     ExitCode::from(u8::from(outcome.is_err()))
 }

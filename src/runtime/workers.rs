@@ -40,6 +40,20 @@ impl Presence {
     }
 }
 
+/// A worker that hangs would keep its shards, and whatever else it has locked. Its transactions are rolled back.
+pub async fn end_hung_sessions(db: &Database) -> sqlx::Result<()> {
+    let query = "WITH hung AS MATERIALIZED (
+            SELECT pid FROM pg_stat_activity JOIN workers ON name = application_name
+            WHERE datname = current_database() AND usename = current_user AND name <> $1 AND is_matching
+                AND greatest(seen_at, xact_start) < now() - $2 * interval '1 second' AND xact_start IS NOT NULL)
+        SELECT pg_terminate_backend(pid) FROM hung";
+    let ended = sqlx::query(query).bind(&*SESSION_NAME).bind(ABSENCE.as_secs_f64()).execute(db).await?;
+    if ended.rows_affected() > 0 {
+        tracing::warn!("another server hangs, so its transactions were ended and its work passes on");
+    }
+    Ok(())
+}
+
 /// This server's place among those that match, from 0, and how many they are.
 /// One that has died is missed at once, unless a pooler hides its sessions.
 pub async fn place_among_matchers(db: &Database) -> sqlx::Result<(i64, i64)> {

@@ -2,11 +2,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use nix::sys::signal::Signal;
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::app::story::{TITLE, article, link, tweet};
-use crate::app::{Gate, Reply, TestApp};
+use crate::app::{Gate, Reply, TestApp, TestDatabase};
 
 #[tokio::test]
 async fn a_worker_counts_what_an_api_server_took() {
@@ -175,4 +176,21 @@ async fn servers_that_start_amid_uploads_index_each_tweet_once() {
     for server in started.iter().chain([&app]) {
         assert_eq!(server.items("/links").await[0]["tweets"], uploaded.load(Ordering::SeqCst));
     }
+}
+
+#[tokio::test]
+async fn a_worker_that_hangs_in_a_pass_loses_its_shards() {
+    let api = TestApp::start(Some(TestDatabase::on_one_postgres().await), &["--role", "api"]).await;
+    let mut hanging = api.beside(&["--role", "worker"]).await;
+    api.load(&[article()], &[link("a")]).await;
+    let mut gate = Gate::after(&api, "INSERT ON matches").await;
+    api.post("/tweets", link("b")).await.ok();
+    gate.reached().await;
+    hanging.process.signal(Signal::SIGSTOP);
+    drop(gate);
+    api.execute("UPDATE workers SET is_matching = true").await;
+    let _other = api.beside(&["--role", "worker"]).await;
+    assert_eq!(api.counted("tram").await, "a b |");
+    hanging.process.signal(Signal::SIGCONT);
+    hanging.wait_for("/ready", |_| true).await;
 }

@@ -53,15 +53,23 @@ pub type Tracking = FxHashMap<ArticleKey, Box<Tracked>>;
 /// The `matched_through` and the `fits_version` that this process left a shard at.
 type LeftAt = (Version, i64);
 
-/// An entry for each of this server's own shards. It is empty before the first pass, and during one.
 #[derive(Default)]
-pub struct Kept(Mutex<FxHashMap<i16, Option<(LeftAt, Tracking)>>>);
+struct OwnShard {
+    /// Empty before the first pass, and during one.
+    left: Option<(LeftAt, Tracking)>,
+    /// How many the last pass left.
+    articles: usize,
+}
+
+/// By the shard's number.
+#[derive(Default)]
+pub struct Kept(Mutex<FxHashMap<i16, OwnShard>>);
 
 impl Kept {
     /// Forgets the articles of any other shard.
     pub fn limit_to(&self, own: &[i16]) {
         let mut shards = locked(&self.0);
-        *shards = own.iter().map(|&number| (number, shards.remove(&number).flatten())).collect();
+        *shards = own.iter().map(|&number| (number, shards.remove(&number).unwrap_or_default())).collect();
     }
 
     pub fn is_own(&self, article: ArticleKey) -> bool {
@@ -70,12 +78,11 @@ impl Kept {
 
     /// Whether one of the shards may have yet to reach this version of the tweets.
     pub fn is_behind(&self, version: Version) -> bool {
-        locked(&self.0).values().any(|kept| kept.as_ref().is_none_or(|(left_at, _)| left_at.0 < version))
+        locked(&self.0).values().any(|own| own.left.as_ref().is_none_or(|(left_at, _)| left_at.0 < version))
     }
 
-    /// Leaves out those of a pass that is running.
     pub fn articles(&self) -> usize {
-        locked(&self.0).values().flatten().map(|(_, tracking)| tracking.len()).sum()
+        locked(&self.0).values().map(|own| own.articles).sum()
     }
 
     /// With the open articles awake. A pass that fails puts nothing back.
@@ -83,7 +90,7 @@ impl Kept {
         let (mut tracking, mut doubtful, mut changed) =
             (Tracking::default(), Tracking::default(), Vec::new());
         for (&number, &fits_version) in &shards.fits_versions {
-            match locked(&self.0).get_mut(&number).and_then(Option::take) {
+            match locked(&self.0).get_mut(&number).and_then(|own| own.left.take()) {
                 Some((versions, kept)) if versions == (shards.matched_through, fits_version) => {
                     tracking.extend(kept)
                 }
@@ -123,7 +130,9 @@ impl Kept {
             }
         }
         for (number, kept) in shards {
-            locked(&self.0).entry(number).and_modify(|own| *own = Some(kept));
+            locked(&self.0)
+                .entry(number)
+                .and_modify(|own| *own = OwnShard { articles: kept.1.len(), left: Some(kept) });
         }
     }
 }

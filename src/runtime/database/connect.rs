@@ -8,6 +8,7 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, Result, Row, SqlStr};
 
+use super::citus::REACH_NODES;
 use super::pool::Database;
 
 /// The migrator's own lock lasts for a session, which a pooler would pass on to others.
@@ -50,7 +51,7 @@ pub enum ConnectError {
     )]
     FromNewerRelease,
     #[error(
-        "cannot set up the database's tables ({0}): use a database of newsecho's own, in which its user may create tables"
+        "cannot set up the database's tables ({0}): use a database of newsecho's own, in which its user may create tables, and on Citus the coordinator"
     )]
     Migration(MigrateError),
 }
@@ -111,6 +112,6 @@ impl Database {
     }
 
     pub async fn ping(&self) -> Result<()> {
-        self.execute("SELECT").await.map(drop)
+        self.execute(if self.is_cluster { REACH_NODES } else { "SELECT" }).await.map(drop)
     }
 }

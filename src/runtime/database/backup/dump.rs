@@ -74,8 +74,9 @@ async fn pause_cluster(connection: &mut PgConnection) -> Result<Option<PgTransac
     }
     let mut pause = connection.begin().await?;
     pause.execute(SETTINGS).await?;
-    let locks = "SELECT FROM story_head FOR UPDATE; SELECT FROM catalog_head FOR UPDATE;
-        SELECT pg_advisory_xact_lock('tweets'::regclass::bigint); SELECT FROM shards ORDER BY shard FOR UPDATE";
+    // The shards come first, so that uploads go on while a long pass ends. The check lets go if the backup is killed as it waits.
+    let locks = "SET LOCAL client_connection_check_interval = '1s'; SELECT FROM shards ORDER BY shard FOR UPDATE;
+        SELECT FROM story_head FOR UPDATE; SELECT FROM catalog_head FOR UPDATE; SELECT pg_advisory_xact_lock('tweets'::regclass::bigint)";
     pause.execute(locks).await?;
     Ok(Some(pause))
 }

@@ -31,7 +31,9 @@ const SETTINGS: &str =
 pub enum Error {
     #[error("the database holds nothing of newsecho's: check --data-dir or DATABASE_URL")]
     NothingToDump,
-    #[error("the database is in use and is untouched: restore into a new --data-dir, or an empty database")]
+    #[error(
+        "the database has newsecho's tables already, and is untouched: restore into a new --data-dir, or an empty database"
+    )]
     NotEmpty,
     #[error("the file was not written by `newsecho backup`")]
     NotABackup,
