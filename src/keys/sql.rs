@@ -27,11 +27,11 @@ pub type KeyHash = [u8; 32];
 pub enum Scope {
     /// Score texts and show the embed; safe to put in a web page
     Public,
-    /// Read everything but alerts
+    /// Read everything but alerts and sources
     Read,
     /// Also add, change and delete
     Write,
-    /// Also rebuild, delete in bulk and manage alerts
+    /// Also rebuild, delete in bulk, take uploads back, and manage alerts and sources
     Admin,
 }
 

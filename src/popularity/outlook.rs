@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DurationRound, TimeDelta, Utc};
-use newsecho_core::audience::{self, Forecast, HORIZON, Start, end_of, span};
+use newsecho_core::audience::{self, Forecast, HORIZON, Start, end_of};
 use newsecho_core::records::{ArticleId, Period, Time};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -54,7 +54,7 @@ impl Popularity {
         };
         let aged = article.published_at.map(|published| (published, age(published)));
         let (Some((published, age)), Some((first_tweet, _))) =
-            (aged.filter(|(_, age)| *age > TimeDelta::zero()), span(&corpus.dated(Period::ALWAYS)))
+            (aged.filter(|(_, age)| *age > TimeDelta::zero()), corpus.dated(Period::ALWAYS).span())
         else {
             return Ok(Outlook::default());
         };

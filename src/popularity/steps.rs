@@ -1,7 +1,6 @@
 //! The steps of a timeline, as a request asks for them.
 
 use chrono_tz::Tz;
-use newsecho_core::audience::span;
 use newsecho_core::corpus::Corpus;
 use newsecho_core::records::{Buckets, Interval, Period, Time};
 use serde::Deserialize;
@@ -20,7 +19,7 @@ pub struct TimelineRequest {
 impl TimelineRequest {
     /// The steps that the timelines of all a list's items share. `None` if the period has no dated tweet.
     pub fn buckets_for_lists(self, corpus: &Corpus) -> Result<Option<Buckets>> {
-        span(&corpus.dated(self.period)).map(|(first, last)| self.buckets(first, last)).transpose()
+        corpus.dated(self.period).span().map(|(first, last)| self.buckets(first, last)).transpose()
     }
 
     pub fn buckets(self, first: Time, last: Time) -> Result<Buckets> {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use chrono::TimeDelta;
-use newsecho_core::audience::span;
 use newsecho_core::corpus::Corpus;
 use newsecho_core::records::{Buckets, Interval, Period, Time};
 use serde::Serialize;
@@ -38,7 +37,7 @@ impl Popularity {
         let period = request.period;
         let count = move || {
             let is_bounded = window.from.is_some() && window.to.is_some();
-            let stored = span(&corpus.dated(window)).into_iter().flat_map(<[Time; 2]>::from);
+            let stored = corpus.dated(window).span().into_iter().flat_map(<[Time; 2]>::from);
             let ends = stored.chain(expired.first).chain(expired.last).filter(|_| is_bounded);
             let times = tallies.tweets.iter().filter_map(|tally| Some((tally.time?, tally.linked)));
             let times = times.filter(|&(time, _)| period.contains(time));

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
-use newsecho_core::audience::span;
 use newsecho_core::records::Period;
 
 use super::{Sources, sql};
@@ -23,7 +22,7 @@ impl Sources {
             // Only a post that has been matched is known to count for nothing.
             let corpus = self.tweets.corpus().await?;
             self.changes.matched_through(corpus.version).await?;
-            let Some((first, _)) = span(&corpus.dated(Period::between(from, cutoff))) else { break };
+            let Some((first, _)) = corpus.dated(Period::between(from, cutoff)).span() else { break };
             let to = cutoff.min(first + DROPPED_AT_ONCE);
             let ids = Vec::from_iter(corpus.dated(Period::between(from, to)).docs().map(|doc| doc.id()));
             let dropped = tweets::sql::drop_uncounted(&self.db, &ids, to).await?;

@@ -3,7 +3,6 @@
 use std::env;
 
 use chrono::Utc;
-use newsecho_core::audience::span;
 use newsecho_core::records::{Period, Time};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -68,7 +67,7 @@ impl Monitor {
             obstacles,
             articles: progress.articles,
             tweets: progress.tweets,
-            newest_tweet_at: span(&self.tweets.index.latest().dated(so_far)).map(|(_, newest)| newest),
+            newest_tweet_at: self.tweets.index.latest().dated(so_far).span().map(|(_, newest)| newest),
             settled: progress.is_settled() && !(awaits_encoder && progress.articles > 0),
             version: progress.sum_of_versions(),
             tweets_pending: progress.tweets_pending,

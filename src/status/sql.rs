@@ -29,7 +29,7 @@ pub async fn retry_fetches(db: &Database) -> Result<()> {
 pub async fn fetch_counts(db: &Database) -> Result<FetchCounts> {
     let query = "SELECT * FROM
          (SELECT count(due_at) AS pages_waiting, count(*) - count(due_at) AS pages_failed
-          FROM jobs JOIN articles USING (key) WHERE kind = 'page' AND text_state <> 'present') AS pages,
+          FROM jobs JOIN articles USING (key) WHERE kind = 'page' AND (text_state <> 'present' OR teaser)) AS pages,
          (SELECT count(due_at) AS links_waiting, count(*) - count(due_at) AS links_failed
           FROM jobs WHERE kind = 'link' AND NOT EXISTS (SELECT FROM short_links WHERE short = key AND short <> long)) AS links";
     sqlx::query_as(query).fetch_one(db).await

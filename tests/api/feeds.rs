@@ -106,3 +106,14 @@ async fn sites_address_finds_its_feed_and_a_teaser_its_page() {
     );
     assert!(poll(&app, &page).await["last_error"].as_str().unwrap().contains("announces no feed"));
 }
+
+#[tokio::test]
+async fn a_teasers_page_that_fails_is_among_the_failed_fetches() {
+    let (site, app) = (Site::start().await, TestApp::with_options(&[Site::ALLOWED]).await);
+    let page = site.serve("/gone", |_| axum::http::StatusCode::GONE);
+    let item = format!(
+        "<item><link>{page}</link><title>Tram derails</title><description>In short…</description></item>"
+    );
+    app.post_bytes("/articles/batch", format!("<rss><channel>{item}</channel></rss>")).await.ok();
+    app.wait_for("/fetches", |counts| counts["pages_failed"] == 1).await;
+}

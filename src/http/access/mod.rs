@@ -66,13 +66,12 @@ impl Access {
             None => self.key_holder(headers, needed)?,
         };
         if caller.scope < needed {
-            return Err(Error::new(
-                codes::INSUFFICIENT_SCOPE,
-                format!(
-                    "{method} {route} needs a key of scope `{needed}`, and this request has `{}`",
-                    caller.scope
-                ),
-            ));
+            let lack = match caller.key {
+                Some(_) => format!("this one has `{}`", caller.scope),
+                None => "without keys, another site's page may only score and embed: `newsecho keys create` makes one".into(),
+            };
+            let detail = format!("{method} {route} needs a key of scope `{needed}`, and {lack}");
+            return Err(Error::new(codes::INSUFFICIENT_SCOPE, detail));
         }
         self.rates.count(&caller, || self.proxies.client(peer.address.ip(), headers))?;
         Ok(caller.scope)

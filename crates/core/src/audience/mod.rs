@@ -9,7 +9,7 @@ mod momentum;
 mod spelling;
 mod timeline;
 
-pub use clock::{end_of, span};
+pub use clock::end_of;
 pub use examples::{examples, sample};
 pub use forecast::{Forecast, HORIZON, Start, forecast};
 pub use influence::{Follows, Influence, Influencer, Member};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Doc, Segment};
 
+use crate::records::Time;
 use crate::text::{Language, Term};
 
 /// A pool in which fewer docs than one in so many are in other languages counts as one of a single language.
@@ -91,6 +92,12 @@ impl<'a> Pool<'a> {
     /// The first and the last doc of each slice.
     pub fn ends(&self) -> impl Iterator<Item = Doc<'a>> + Clone {
         self.slices.iter().flat_map(|slice| [slice.docs().next(), slice.docs().next_back()]).flatten()
+    }
+
+    /// The times of its first and its last doc, if all are dated.
+    pub fn span(&self) -> Option<(Time, Time)> {
+        let times = self.ends().filter_map(Doc::time);
+        times.clone().min().zip(times.max())
     }
 
     /// How many docs there are in each language that has any.

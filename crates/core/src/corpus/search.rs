@@ -3,7 +3,6 @@
 use chrono::TimeDelta;
 
 use super::{Corpus, Doc, Pool};
-use crate::audience::span;
 use crate::links::{self, LinkKey};
 use crate::records::{Period, Time, local_part};
 use crate::text::{self, Language};
@@ -65,7 +64,7 @@ impl Search {
         // Longer and longer stretches from where the page starts, so that a page does not cost all that is stored.
         let start = match after {
             Some((time, _)) => *time,
-            None if is_newest_first => span(&corpus.dated(self.period)).map(|(_, newest)| newest),
+            None if is_newest_first => corpus.dated(self.period).span().map(|(_, newest)| newest),
             None => None,
         };
         let stretch = |start: Time, hours: i64| {
