@@ -52,11 +52,15 @@ class Node:
         children = Path(f"/proc/{first}/task/{first}/children").read_text()
         return [first, *children.split()]
 
-    def kill(self) -> None:
+    def signal(self, number: int) -> list[str]:
         processes = self.processes()
         for process in processes:
             with suppress(ProcessLookupError):
-                os.kill(int(process), signal.SIGKILL)
+                os.kill(int(process), number)
+        return processes
+
+    def kill(self) -> None:
+        processes = self.signal(signal.SIGKILL)
         # Postgres does not start again while the old one's id is taken.
         while any(Path("/proc", process).exists() for process in processes):
             time.sleep(0.05)

@@ -1,5 +1,6 @@
 """Uploads to Citus while it grows and its nodes are killed. Fails if a post is lost or doubled."""
 
+import signal
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 from citus import Cluster, Node
+from measures import timed
 from newsday import DAY, Feed
 from server import Server
 from workload import Record, Workload, lines, parse_options
@@ -16,25 +18,27 @@ from workload import Record, Workload, lines, parse_options
 KILLS = 20
 
 
+def status_of(server: Server, path: str, body: bytes | None = None) -> int:
+    url = f"http://127.0.0.1:{server.port}{path}"
+    try:
+        with build_opener(ProxyHandler({})).open(url, body) as reply:
+            return int(reply.status)
+    except HTTPError as refusal:
+        return refusal.code
+
+
 class Uploads:
     def __init__(self, feed: Feed) -> None:
         self.feed, self.is_over = feed, Event()
         self.acknowledged: list[Record] = []
         self.statuses: Counter[int] = Counter()
-
-    def send(self, server: Server, posts: list[Record]) -> int:
-        url = f"http://127.0.0.1:{server.port}/tweets"
-        try:
-            with build_opener(ProxyHandler({})).open(url, lines(posts)) as reply:
-                return int(reply.status)
-        except HTTPError as refusal:
-            return refusal.code
+        self.health: set[int] = set()
 
     def run(self, server: Server) -> None:
         """A batch is sent until it is acknowledged, and never after."""
         while not self.is_over.is_set():
             posts = self.feed.posts(200, datetime.now(UTC), DAY / 1000)
-            while (status := self.send(server, posts)) != 200:
+            while (status := status_of(server, "/tweets", lines(posts))) != 200:
                 self.statuses[status] += 1
                 time.sleep(0.1)
             self.statuses[status] += 1
@@ -46,16 +50,29 @@ class Uploads:
             time.sleep(0.02)
         return time.monotonic() - start
 
+    def ask_health(self, server: Server) -> None:
+        self.health.add(status_of(server, "/health"))
+
     def report(self, trial: str) -> None:
         print(f"{trial}: replies by status {dict(self.statuses)}", flush=True)
         self.statuses.clear()
 
 
-def crash(node: Node, uploads: Uploads) -> float:
+def hang(node: Node, server: Server, uploads: Uploads) -> float:
+    """Seconds until /health answers."""
+    node.signal(signal.SIGSTOP)
+    waited = timed(uploads.ask_health, server)
+    node.signal(signal.SIGCONT)
+    uploads.await_batches(4)
+    return waited
+
+
+def crash(node: Node, server: Server, uploads: Uploads) -> float:
     """Seconds from the node's return to the next acknowledged batch."""
     uploads.await_batches(4)
     node.kill()
     time.sleep(1)
+    uploads.ask_health(server)
     node.start()
     return uploads.await_batches(1)
 
@@ -92,17 +109,21 @@ def main() -> None:
                     "SELECT rebalance_table_shards(shard_transfer_mode => 'block_writes')"
                 )
                 uploads.report("a third worker")
+                waited = hang(cluster.workers[0], one, uploads)
+                uploads.report(f"a worker hung, and /health answered in {waited:.0f} s")
                 for name, node in [
                     ("a worker", cluster.workers[0]),
                     ("the coordinator", cluster.coordinator),
                 ]:
-                    longest = max(crash(node, uploads) for _ in range(KILLS))
+                    longest = max(crash(node, one, uploads) for _ in range(KILLS))
                     uploads.report(f"{name} killed, back within {longest:.1f} s")
                 uploads.is_over.set()
             for client in clients:
                 client.result()
             for server in (one, other):
                 check(cluster, server, uploads.acknowledged)
+            if uploads.health != {503}:
+                raise SystemExit(f"with a node away, /health gave {uploads.health}")
 
 
 if __name__ == "__main__":

@@ -26,11 +26,9 @@ pub const PLACEMENTS: [(&str, Placement); 6] = {
     ]
 };
 
-/// Reads nothing, and fails if a node with tweets is down.
-pub(super) const REACH_NODES: &str = "SELECT FROM tweets WHERE id < ''";
-
-/// Each in a transaction of its own. The recovery alone would pass over a node that is down.
-pub(super) const FINISH_COMMITS: [&str; 2] = [REACH_NODES, "SELECT recover_prepared_transactions()"];
+/// Each in a transaction of its own. The recovery passes over a node that is down, so the first statement is there to fail.
+pub(super) const FINISH_COMMITS: [&str; 2] =
+    ["SELECT FROM tweets WHERE id < ''", "SELECT recover_prepared_transactions()"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

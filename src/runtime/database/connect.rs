@@ -8,7 +8,6 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, Result, Row, SqlStr};
 
-use super::citus::REACH_NODES;
 use super::pool::Database;
 
 /// The migrator's own lock lasts for a session, which a pooler would pass on to others.
@@ -37,6 +36,12 @@ pub const BEGIN_MIGRATING: &str = "BEGIN; SET LOCAL citus.multi_shard_modify_mod
 /// Tells this process's sessions from those of other servers.
 pub static SESSION_NAME: LazyLock<String> =
     LazyLock::new(|| format!("newsecho {:016x}", rand::random::<u64>()));
+
+/// Waits for no table. On a cluster it asks every node, since one that is down or hangs fails most requests.
+pub(super) const PING: &str = "DO $$ BEGIN IF to_regclass('pg_dist_node') IS NOT NULL THEN
+        IF EXISTS (SELECT FROM pg_dist_node WHERE CASE WHEN isactive AND groupid <> 0 AND noderole = 'primary'
+            THEN NOT citus_check_connection_to_node(nodename, nodeport) END) THEN RAISE connection_failure; END IF;
+    END IF; END $$";
 
 const FIRST_CONNECTION_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -112,6 +117,6 @@ impl Database {
     }
 
     pub async fn ping(&self) -> Result<()> {
-        self.execute(if self.is_cluster { REACH_NODES } else { "SELECT" }).await.map(drop)
+        self.execute(PING).await.map(drop)
     }
 }

@@ -11,16 +11,11 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Executor, PgConnection};
 use tokio::time::{sleep, timeout};
 
 use super::relay::Relay;
-use crate::runtime::database::connect::{SESSION_NAME, for_any_database};
+use crate::runtime::database::connect::{PING, SESSION_NAME, for_any_database};
 
 const BEAT_EVERY: Duration = Duration::from_secs(3);
 const LONGEST_SILENCE: Duration = Duration::from_secs(15);
 const RECONNECT_EVERY: Duration = Duration::from_secs(1);
-
-/// On a cluster it asks each node, since one that hangs would hold every request.
-const QUESTION: &str = "DO $$ BEGIN IF to_regclass('pg_dist_node') IS NOT NULL THEN
-    PERFORM citus_check_connection_to_node(nodename, nodeport) FROM pg_dist_node WHERE isactive AND groupid <> 0 AND noderole = 'primary';
-    END IF; END $$";
 
 pub(super) async fn watch(options: PgConnectOptions, relay: Arc<Relay>) {
     let (options, mut closed_at) = (for_any_database(options), None);
@@ -46,7 +41,7 @@ pub(super) async fn watch(options: PgConnectOptions, relay: Arc<Relay>) {
 async fn beat(mut connection: PgConnection, closed_at: Option<Instant>) {
     let mut statement = closed_at.map(end_abandoned_sessions);
     loop {
-        let asked = connection.execute(AssertSqlSafe(statement.take().unwrap_or_else(|| QUESTION.into())));
+        let asked = connection.execute(AssertSqlSafe(statement.take().unwrap_or_else(|| PING.into())));
         // An error from the database is an answer too. If it ended the session, the next beat finds out.
         if !matches!(timeout(LONGEST_SILENCE, asked).await, Ok(Ok(_) | Err(sqlx::Error::Database(_)))) {
             return;
