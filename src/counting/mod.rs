@@ -41,7 +41,7 @@ pub struct Counting {
     scorers: Cache<String, u64, Arc<Scorer>>,
     freshness: Freshness,
     fits: AtomicU64,
-    kept: Arc<worker::Kept>,
+    kept: worker::Kept,
 }
 
 impl Counting {
@@ -63,7 +63,7 @@ impl Counting {
             scorers: Cache::new(20_000),
             freshness: Freshness::default(),
             fits: AtomicU64::new(0),
-            kept: Arc::default(),
+            kept: worker::Kept::default(),
         })
     }
 

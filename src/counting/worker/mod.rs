@@ -42,7 +42,6 @@ const ENCODER_WAIT: Duration = Duration::from_secs(10);
 
 /// What this process's workers keep between passes. All of it can be read again from the database.
 struct Memory {
-    kept: Arc<Kept>,
     /// The shards move through the same steps, so the first to take one prepares it for the others.
     step: Mutex<Option<(Snapshot, Arc<Delta>)>>,
     refits_at_once: AtomicUsize,
@@ -52,9 +51,8 @@ struct Memory {
 }
 
 impl Memory {
-    fn new(kept: Arc<Kept>) -> Arc<Self> {
+    fn new() -> Arc<Self> {
         Arc::new(Self {
-            kept,
             step: Mutex::new(None),
             refits_at_once: pass::MAX_REFITS.into(),
             resting_until: Mutex::new(Instant::now()),
@@ -66,10 +64,9 @@ impl Memory {
     }
 
     /// Only new tweets wait for it.
-    fn rest_left(&self, progress: &Progress) -> Duration {
+    fn rest_left(&self, progress: &Progress, kept: &Kept) -> Duration {
         let step = locked(&self.step).as_ref().map(|(last, _)| last.corpus.version);
-        let is_mid_step =
-            step.is_some_and(|step| step > progress.matched_through && self.kept.is_behind(step));
+        let is_mid_step = step.is_some_and(|step| step > progress.matched_through && kept.is_behind(step));
         let waits = progress.matched_through < progress.tweet_version && !is_heavy(progress) && !is_mid_step;
         if waits {
             locked(&self.resting_until).saturating_duration_since(Instant::now())
@@ -90,7 +87,7 @@ impl Counting {
         let encoder = self.encoder.clone();
         let loaded =
             async move { drop(timeout(ENCODER_WAIT, encoder.wait_while_loading()).await) }.boxed().shared();
-        let state = (self.clone(), Memory::new(self.kept.clone()), loaded);
+        let state = (self.clone(), Memory::new(), loaded);
         for is_helper in [false, true] {
             runtime.tasks.work(
                 "matching",
@@ -139,7 +136,7 @@ impl Counting {
             self.changes.wait_for(has_work).await;
             return Ok(Again::Now);
         }
-        let (pace, rest) = (Pace::of(&progress, uploading), memory.rest_left(&progress));
+        let (pace, rest) = (Pace::of(&progress, uploading), memory.rest_left(&progress, &self.kept));
         if pace.should_wait(&progress) || !rest.is_zero() {
             return Ok(Again::Within(rest.max(WAITING_PAUSE)));
         }
@@ -147,7 +144,7 @@ impl Counting {
         if self.tweets.index.latest().version == 0 {
             self.tweets.corpus().await?;
         }
-        let Some(shards) = self.claim(memory, &progress, pace).await? else {
+        let Some(shards) = self.claim(&progress, pace).await? else {
             let has_moved = |now: &Progress| now.sum_of_versions() != progress.sum_of_versions();
             let _ = timeout(OTHERS_PAUSE, self.changes.wait_for(has_moved)).await;
             return Ok(Again::Now);
@@ -160,10 +157,10 @@ impl Counting {
         Ok(Again::Now)
     }
 
-    async fn claim(&self, memory: &Memory, progress: &Progress, pace: Pace) -> Result<Option<Shards>> {
+    async fn claim(&self, progress: &Progress, pace: Pace) -> Result<Option<Shards>> {
         let most = if is_heavy(progress) { SHARDS_WHEN_HEAVY } else { sql::SHARDS };
         let (own, help) = (sql::own_shards(&self.db).await?, progress.waiting_seconds() > HELP_AFTER_SECONDS);
-        memory.kept.limit_to(&own);
+        self.kept.limit_to(&own);
         Ok(sql::claim_shards(&self.db, &own, help, pace != Pace::Bulk, most).await?)
     }
 }

@@ -15,7 +15,7 @@ use super::delta::{Delta, Snapshot};
 use super::judge::{Findings, judge};
 use super::pace::Pace;
 use super::policy::Need;
-use super::tracking::{Tracking, concerned, wake};
+use super::tracking::{Kept, Tracking, concerned, wake};
 use crate::counting::Counting;
 use crate::counting::sql::{ArticleResult, Refit, Shards, Spec, shard_of};
 use crate::runtime::database::failure::is_transient;
@@ -38,7 +38,7 @@ impl Counting {
             refits.retain(|refit| shards.fits_versions.contains_key(&shard_of(refit.article)));
             shards.keep_expired(&delta.removals.expired).await?;
         }
-        let mut tracking = memory.kept.take(&mut shards).await?;
+        let mut tracking = self.kept.take(&mut shards).await?;
         wake(&mut shards, closed, &mut tracking).await?;
         let (step, encoder) = (delta.clone(), meanings.clone());
         let (tracking, tainted) = spawn_blocking(move || {
@@ -116,15 +116,12 @@ impl Counting {
             .values_mut()
             .filter(|tracked| tracked.is_awake)
             .for_each(|tracked| tracked.assess(&delta, meanings.as_deref()));
-        // Only this server knows that they are due, and it forgets the articles of a shard that it has helped with.
-        let outgrown = self::outgrown(&tracking, &queued, Need::Due);
-        shards.queue(&Vec::from_iter(outgrown.filter(|&article| !memory.kept.is_own(article)))).await?;
-        let unreviewed = keep_outgrown_open(&mut shards, &mut tracking, &queued).await?;
+        let unreviewed = keep_outgrown_open(&mut shards, &mut tracking, &queued, &self.kept).await?;
 
         let fits_versions = shards.fits_versions.clone();
         shards.commit(delta.corpus.version, &unreviewed).await?;
         if failed.is_empty() {
-            memory.kept.put_back(tracking, delta.corpus.version, &fits_versions);
+            self.kept.put_back(tracking, delta.corpus.version, &fits_versions);
         }
         Ok(())
     }
@@ -180,15 +177,19 @@ async fn keep_outgrown_open(
     shards: &mut Shards,
     tracking: &mut Tracking,
     queued: &FxHashSet<ArticleKey>,
+    kept: &Kept,
 ) -> Result<Vec<i16>> {
-    let (mut unreviewed, mut reopened) = (FxHashSet::default(), Vec::new());
+    let (mut unreviewed, mut reopened, mut helped) = (FxHashSet::default(), Vec::new(), Vec::new());
     for (&article, tracked) in tracking
         .iter_mut()
         .filter(|(article, tracked)| tracked.need > Need::None && !queued.contains(article))
     {
         unreviewed.insert(shard_of(article));
         reopened.extend(std::mem::take(&mut tracked.state.is_closed).then_some(article));
+        helped.extend((!kept.is_own(article)).then_some(article));
     }
+    // Only this server knows that they are due, and it forgets the articles of a shard that it has helped with.
+    shards.queue(&helped).await?;
     shards.reopen(&reopened).await?;
     Ok(unreviewed.into_iter().collect())
 }
